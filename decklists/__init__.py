@@ -1,0 +1,1 @@
+"""Card catalogues, ban lists, submitted lists and sideboarding."""

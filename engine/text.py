@@ -1,0 +1,53 @@
+"""Wording that the engine gives to people, in both languages at once."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+LANGUAGES = ("en", "fr")
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A message in English and French. A game brings its own, so it needs no translation catalogue."""
+
+    en: str
+    fr: str
+
+    @classmethod
+    def same(cls, words: str) -> "Text":
+        """Words that are not translated, such as a proper name."""
+        return cls(words, words)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, str]) -> "Text":
+        return cls(data["en"], data["fr"])
+
+    def to_json(self) -> dict[str, str]:
+        return {"en": self.en, "fr": self.fr}
+
+    def render(self, language: str | None) -> str:
+        return self.fr if language and language.lower().startswith("fr") else self.en
+
+    def format(self, **values: object) -> "Text":
+        """Fill in `{name}` fields. Call it once: values are users' text and may hold braces."""
+        return Text(
+            self.en.format(**{name: _render(value, "en") for name, value in values.items()}),
+            self.fr.format(**{name: _render(value, "fr") for name, value in values.items()}),
+        )
+
+    def __str__(self) -> str:
+        return self.en
+
+
+def join(parts: Iterable[Text | str], separator: str = ", ") -> Text:
+    listed = list(parts)
+    return Text(*(separator.join(str(_render(part, language)) for part in listed) for language in LANGUAGES))
+
+
+def plural(count: int, one: Text, many: Text) -> Text:
+    """Choose a form by number: French, unlike English, takes the singular for zero."""
+    return Text(one.en if count == 1 else many.en, one.fr if count in (0, 1) else many.fr)
+
+
+def _render(value: object, language: str) -> object:
+    return value.render(language) if isinstance(value, Text) else value

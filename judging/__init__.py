@@ -1,0 +1,1 @@
+"""Penalties, judge calls, deck checks and rule look-up."""

@@ -1,0 +1,1 @@
+"""The optional table for remote rounds."""

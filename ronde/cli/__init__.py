@@ -1,0 +1,43 @@
+"""The `ronde` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pkgutil import iter_modules
+
+from engine.errors import InputError
+from ronde.cli import commands
+from ronde.cli.console import UNUSABLE, complain, file_error
+
+INTERRUPTED = 130
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ronde", description="Run trading card game tournaments.")
+    parser.add_argument("--version", action="version", version=f"ronde {version('ronde')}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").register(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would otherwise write pipes in a code page that lacks most players' names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = build_parser().parse_args(argv)
+    try:
+        return int(arguments.run(arguments))
+    except InputError as error:
+        complain(error.text)
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        complain(file_error(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return UNUSABLE

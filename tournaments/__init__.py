@@ -1,0 +1,1 @@
+"""Events, entries, stages, rounds, matches, results and the audit log."""
