@@ -8,7 +8,11 @@ _LOOKALIKES = str.maketrans(
         **dict.fromkeys("“”„«»″", '"'),
         **dict.fromkeys("‐‑‒–—―−", "-"),
         **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad®™", None),
-        **{"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"},
+        "æ": "ae",
+        "œ": "oe",
+        "ø": "o",
+        "ł": "l",
+        "đ": "d",
     }
 )
 
