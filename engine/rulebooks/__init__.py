@@ -1,0 +1,1 @@
+"""Rulebooks as their publishers issue them, read into numbered rules of plain text."""

@@ -1,0 +1,65 @@
+"""Lines put back into paragraphs, where page breaks and blank lines cut sentences in two."""
+
+import re
+from collections.abc import Iterable
+
+from engine.rulebooks.markup import tidy
+
+BULLET = "• "
+NESTED_BULLET = "◦ "
+
+_SENTENCE_END = re.compile(r"[.!?:;…][\s»”\")]{0,8}$")
+_BULLET = re.compile(r"(\s*)[-•]\s+")
+_STEP = re.compile(r"\d{1,2}(?:\.\d)?[.)]\s")
+_LABEL = re.compile(r"(?:Exemples?|Examples?|Notes?|Remarque|Rappel)(?: \d)?\s?:|Voir règle|See rule")
+_LONGEST_CAPTION = 60
+
+
+def is_finished(words: str) -> bool:
+    return bool(_SENTENCE_END.search(words[-12:].rstrip()))
+
+
+def paragraphs(lines: Iterable[str]) -> list[str]:
+    """A line feed inside a line is a break that the markup asked for."""
+    found: list[list[str]] = []
+    nests = False
+    for line in lines:
+        first, *others = [piece for piece in line.split("\n") if piece.strip()] or [""]
+        if bullet := _BULLET.match(first):
+            item = first[bullet.end() :].strip()
+            # Converters indent a whole list under its first item; a true parent announces its children.
+            nested = nests and len(bullet[1]) > 1
+            nests = nested or item.endswith(":")
+            mark = "" if _STEP.match(item) or _LABEL.match(item) else NESTED_BULLET if nested else BULLET
+            found.append([mark + item])
+        elif first:
+            _place(found, first.strip())
+        found.extend([piece.strip()] for piece in others)
+    return [tidy(" ".join(pieces)) for pieces in found]
+
+
+def _place(found: list[list[str]], line: str) -> None:
+    if found and _continues(found[-1][-1], line):
+        _interrupted(found).append(line)
+    else:
+        found.append([line])
+
+
+def _continues(previous: str, line: str) -> bool:
+    if _LABEL.match(line) or _STEP.match(line):
+        return False
+    if line[0].islower() or line[0] in "»”),":
+        return not (previous.startswith((BULLET, NESTED_BULLET)) and len(previous) < _LONGEST_CAPTION)
+    return len(previous) > _LONGEST_CAPTION and not is_finished(previous) and " | " not in previous
+
+
+def _interrupted(found: list[list[str]]) -> list[str]:
+    """A page break can push a sentence's last words below a bare `Exemple :` heading."""
+    if _LABEL.fullmatch(found[-1][-1]):
+        for index in range(len(found) - 2, max(-1, len(found) - 5), -1):
+            pieces = found[index]
+            for cut in range(len(pieces), 0, -1):
+                if not is_finished(pieces[cut - 1]) and (cut == len(pieces) or pieces[cut][0].isupper()):
+                    found[index : index + 1] = filter(None, (pieces[:cut], pieces[cut:]))
+                    return found[index]
+    return found[-1]
