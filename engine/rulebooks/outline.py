@@ -1,12 +1,10 @@
 """What a game's reader finds in a file, before its lines are made into paragraphs."""
 
-import re
 from dataclasses import dataclass, field
 
-from engine.rulebooks.prose import is_finished, paragraphs
+from engine.rulebooks.prose import is_citing, is_finished, paragraphs
 from engine.rulebooks.rulebook import Kind, Passage, Rule
 
-_CITING = re.compile(r"\b(?:règles?|rules?|sections?|voir|see|cf\.)$", re.IGNORECASE)
 _LONGEST_TITLE = 80
 
 
@@ -42,7 +40,7 @@ class Outline:
 
     def accepts(self, number: str) -> bool:
         """Whether a line that starts with `number` opens a rule, rather than ending a wrapped cross-reference."""
-        if self._current.lines and _CITING.search(self._current.lines[-1].rstrip()[-12:]):
+        if self._current.lines and is_citing(self._current.lines[-1]):
             return False
         if number in self._rules:
             self.repeated.append(number)

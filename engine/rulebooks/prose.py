@@ -12,11 +12,17 @@ _SENTENCE_END = re.compile(r"[.!?:;…][\s»”\")]{0,8}$")
 _BULLET = re.compile(r"(\s*)[-•]\s+")
 _STEP = re.compile(r"\d{1,2}(?:\.\d)?[.)]\s")
 _LABEL = re.compile(r"(?:Exemples?|Examples?|Notes?|Remarque|Rappel)(?: \d)?\s?:|Voir règle|See rule")
+_CITING = re.compile(r"\b(?:règles?|rules?|sections?|voir|see|cf\.)$", re.IGNORECASE)
 _LONGEST_CAPTION = 60
 
 
 def is_finished(words: str) -> bool:
-    return bool(_SENTENCE_END.search(words[-12:].rstrip()))
+    return bool(_SENTENCE_END.search(words.rstrip()[-12:]))
+
+
+def is_citing(words: str) -> bool:
+    """The line stops just short of the number that it cites."""
+    return bool(_CITING.search(words.rstrip()[-12:]))
 
 
 def paragraphs(lines: Iterable[str]) -> list[str]:
@@ -46,6 +52,8 @@ def _place(found: list[list[str]], line: str) -> None:
 
 
 def _continues(previous: str, line: str) -> bool:
+    if is_citing(previous) and line[0].isdigit():
+        return True
     if _LABEL.match(line) or _STEP.match(line):
         return False
     if line[0].islower() or line[0] in "»”),":

@@ -18,7 +18,10 @@ _DRAFT = ("le draft de boosters", "booster draft is")
 def _outline(source: list[str]) -> Outline:
     outline = Outline()
     sections: set[str] = set()
-    for line in (strip_html(strip_markdown(line)) for line in source):
+    lines = [strip_html(strip_markdown(line)) for line in source]
+    if not any((found := _RULE.match(line)) and found["letter"] for line in lines):
+        return outline
+    for line in lines:
         found = _RULE.match(line)
         if found and found["letter"] and outline.accepts(number := f"{found['section']}.{found['letter']}"):
             if found["section"] not in sections:

@@ -101,13 +101,17 @@ def _comes_next(current: str, number: str) -> bool:
 
 
 def _read_glossary(outline: Outline, lines: list[str], source: list[str]) -> None:
+    """A term is marked, or is a short line that is no sentence."""
+    is_spaced = not all(line.strip() for line in lines)
     previous = "."
     for index, line in enumerate(lines):
         words = line.strip()
         if not words:
             continue
-        opens_block = index > 0 and not lines[index - 1].strip() and "".join(lines[index + 1 : index + 2]).strip()
-        if _MARKED_TERM.match(source[index]) or (_looks_like_term(words) and (opens_block or is_finished(previous))):
+        after_gap = not is_spaced or index == 0 or not lines[index - 1].strip()
+        heads_block = is_spaced and "".join(lines[index + 1 : index + 2]).strip()
+        is_bare_term = after_gap and _looks_like_term(words) and (heads_block or is_finished(previous))
+        if is_bare_term or _MARKED_TERM.match(source[index]):
             term, *see_also = _SEE_ALSO.split(words.removeprefix("- "), maxsplit=1)
             outline.open_term(term)
             outline.add("".join(see_also))
@@ -126,5 +130,5 @@ RULEBOOK = RulebookReader(
     example="100.2a",
     title_word="magic",
     cited_edition="2022-02-18",
-    errata={"2022-02-18": {"712.118": "702.119", "702.72c": "702.71c", "702.102c": "702.101c", "702.149d": "702.151b"}},
+    errata={"2022-02-18": {"712.118": "702.119", "702.72c": "702.71c", "702.149d": "702.151b"}},
 )

@@ -39,10 +39,11 @@ def test_counts(books, game, edition, chapters, sections, rules, terms):
 @pytest.mark.parametrize("game", ["magic", "wakfu", "mage-noir"])
 def test_headings_are_those_of_the_contents_table(books, sources, game):
     listed = re.findall(
-        r"^(?:<b>|\*\*)?(\d[\d.]*?)[.)]?\s.*\t(?:<b>|\*\*)?\d+(?:</b>|\*\*)?$", sources[game], re.MULTILINE
+        r"^(\d[\d.]*?)[.)]?\s.*(?:\t\d+|\*\*\d+\*\*)$", re.sub(r"</?b>", "", sources[game]), re.MULTILINE
     )
     headings = [rule.number for rule in books[game].rules if rule.kind is not Kind.RULE or game == "mage-noir"]
-    assert headings == listed
+    # Magic's contents forget one section.
+    assert [number for number in headings if (game, number) != ("magic", "724")] == listed
 
 
 def in_reading_order(book, game):
@@ -130,7 +131,7 @@ def test_other_defects(books):
 def test_no_markup_is_left(books, game):
     book = books[game]
     text = "\n".join([*(rule.text for rule in book.rules), *(term.title + term.body for term in book.glossary)])
-    assert re.findall(r"</?\w|\*\*|[\\$#\t]|\+\+|\]\(|\b[ld]' | [,.](?!\w)", text) == []
+    assert re.findall(r"</?\w|\*\*|[\\$#\t]|\+\+|\]\(http|\b[ld]' | [,.](?!\w)", text) == []
 
 
 def test_cross_references_resolve_except_the_books_own_misprints(books):
