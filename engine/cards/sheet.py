@@ -1,0 +1,99 @@
+"""The one card table that works for every game, with which an organiser adds a missing card.
+
+Only `name` is required. A column that is not listed here becomes a fact, which the game's own rules read.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from engine.cards.card import Card, Legality, Spelling, name_key
+from engine.errors import InputError
+from engine.files.opening import OpenFile
+from engine.files.tables import Row, read_table
+from engine.folding import fold
+from engine.text import Text
+
+_SYNONYMS = {
+    "name": ("nom", "card", "carte", "card_name", "nom_de_la_carte"),
+    "name_en": ("english_name", "nom_anglais", "nom_en"),
+    "name_fr": ("french_name", "nom_francais", "nom_fr"),
+    "type": ("type_line", "types"),
+    "cost": ("cout", "mana_cost"),
+    "text": ("texte", "rules_text"),
+    "sets": ("set", "extension", "extensions", "edition"),
+    "references": ("reference",),
+    "aliases": ("alias",),
+    "image": ("image_url",),
+    "key": (),
+    "group": ("groupe",),
+    "legal": ("legal_in", "formats"),
+    "restricted": ("restreinte",),
+    "banned": ("bannie",),
+}
+_COLUMNS = {synonym: column for column, synonyms in _SYNONYMS.items() for synonym in (column, *synonyms)}
+_QUANTITIES = {"quantity", "count", "qty", "amount", "quantite"}
+_TELLING = {"type", "cost", "text", "legal", "name_fr", "name_en"}
+_HEADER_WITHIN = 10
+
+_NO_HEADER = Text(
+    "A card table needs a header row with a “name” column.",
+    "Un tableau de cartes doit avoir une ligne d’en-tête avec une colonne « name ».",
+)
+_NO_NAME = Text("Line {line} of the card table has no name.", "La ligne {line} du tableau de cartes n’a pas de nom.")
+
+
+def recognises(file: OpenFile) -> bool:
+    """A table of names and card properties. One with quantities is a deck or a collection."""
+    if file.head.lstrip()[:1] in (b"{", b"[", b"<"):
+        return False
+    # An even length keeps UTF-16 whole.
+    end = (file.head.rfind(b"\n") + 2) // 2 * 2 if b"\x00" in file.head else file.head.rfind(b"\n") + 1
+    try:
+        rows = read_table(file.read() if file.head.startswith(b"PK") else file.head[: end or None])
+        columns = set(_header(rows)[1])
+    except InputError:
+        return False
+    return bool(columns & _TELLING) and not columns & _QUANTITIES
+
+
+def read_cards(data: bytes | str) -> list[Card]:
+    rows = read_table(data)
+    start, columns = _header(rows)
+    return [_card(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows[start + 1 :]]
+
+
+def _header(rows: Sequence[Row]) -> tuple[int, list[str]]:
+    for index, row in enumerate(rows[:_HEADER_WITHIN]):
+        titles = [re.sub(r"\W+", "_", fold(cell)).strip("_") for cell in row.cells]
+        columns = [_COLUMNS.get(title, title) for title in titles]
+        if {"name", "name_en", "name_fr"} & set(columns):
+            return index, columns
+    raise InputError(_NO_HEADER)
+
+
+def _card(line: int, cells: Mapping[str, str]) -> Card:
+    name = cells.get("name") or cells.get("name_en") or cells.get("name_fr")
+    if not name:
+        raise InputError(_NO_NAME.format(line=line))
+    cost = cells.get("cost", "")
+    statuses = (Legality.LEGAL, Legality.RESTRICTED, Legality.BANNED)
+    return Card(
+        key=cells.get("key") or fold(name) or name_key(name),
+        name=name,
+        names={language: cells[f"name_{language}"] for language in ("en", "fr") if cells.get(f"name_{language}")},
+        spellings=tuple(Spelling(alias) for alias in _several(cells.get("aliases", ""), r"\|")),
+        references=_several(cells.get("references", "")),
+        type_line=cells.get("type", ""),
+        group=cells.get("group", ""),
+        cost=float(cost.replace(",", ".")) if re.fullmatch(r"[0-9]{1,7}([.,][0-9])?", cost) else None,
+        cost_text=cost,
+        text=cells.get("text", ""),
+        image_url=cells["image"] if cells.get("image", "").startswith("https://") else "",
+        sets=_several(cells.get("sets", "")),
+        legalities={fold(key): status.value for status in statuses for key in _several(cells.get(status, ""))},
+        facts={column: value for column, value in cells.items() if column and value and column not in _SYNONYMS},
+    )
+
+
+def _several(cell: str, separators: str = r"[|,;]") -> tuple[str, ...]:
+    return tuple(part.strip() for part in re.split(separators, cell) if part.strip())

@@ -1,0 +1,152 @@
+"""One line of a list: its quantity, its name, and what exporters write around them."""
+
+import re
+from dataclasses import dataclass, field
+
+from engine.decks.grammar import Grammar
+from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Reading, Written
+from engine.errors import InputError
+from engine.text import Text
+
+MAX_QUANTITY = 999
+LONGEST_LINE = 400
+
+_BAD_QUANTITY = Text(
+    "Line {line}: “{quantity}” is not a quantity. It must be a whole number up to {limit}.",
+    "Ligne {line} : « {quantity} » n’est pas une quantité. Il faut un nombre entier, {limit} au plus.",
+)
+
+_LEADING = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<count>-?\d+(?:[.,]\d+)?)(?:\s*[xX×*](?=\s))?(?:\s*[-–—:.,;)|](?=\s))?\s+(?P<rest>.+)",
+        r"(?P<count>\d+)(?:[xX×*]|\s[x×](?=[A-Z])|[-:.,;|](?=[^\W\d]|\")|(?=[A-ZÀ-Ý][a-zà-ÿ]{2}))(?P<rest>\D.*)",
+        r"[xX×]\s?(?P<count>\d+)\s+(?P<rest>.+)",
+        r"[(\[][xX×]?(?P<count>\d{1,3})[xX×]?[)\]]\s*(?P<rest>.+)",
+    )
+]
+_TIMES = re.compile(
+    r"(?P<rest>.+?)(?:\s[(\[]?[xX*]|\s?[(\[]?×)\s?(?P<count>\d+)[)\]]?|(?P<rest2>.+)\s\(?(?P<count2>\d+)\s?[xX×]\)?"
+)
+_BRACKETED_COUNT = re.compile(r"(?P<rest>.+?)\s*[(\[](?P<count>\d{1,2})(?: cards?| cartes?)?[)\]]:?")
+_BARE_COUNT = re.compile(r"(?P<rest>.*[^\s\d:,;=–-])[\s:,;=–-]+(?P<count>\d{1,2})")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+_PREFIX = re.compile(r"\[(?P<inside>[^\[\]]{0,24})\]\s*(?=\S)")
+_SUFFIXES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\s\^[^^]*\^$",
+        r"\s#(?P<tags>(?!\d+\w?[)\]]).*)$",
+        r"\s*\*(?P<flag>[^*]{1,20})\*$",
+        r"\s*[(\[](?P<set>[\w-]{2,8})[)\]]\s*(?P<number>(?:\w{2,5}-)?[A-Za-z]{0,3}\d[\w★☆†*Φ-]{0,6})$",
+        r"\s*\[(?P<inside>[^\[\]]*)\]$",
+        r"\s*\((?P<inside>[^()]*)\)$",
+        r"\s*<[^<>]*>$",
+        r"\s*(?:\{[^{}]*\})+$",
+        r"\s*\|.*$",
+        r"\s+(?:[-–]\s)?(?:[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£]|(?i:tix|eur|usd)))$",
+        r"\s(?i:foil|etched)$",
+    )
+]
+_HAS_SUFFIX = re.compile(r"[\^#*(\[<{|$€£]|(?i:tix|eur|usd|foil|etched)$")
+_PRINTING = re.compile(r"(\w{2,8})[:#\s]\s?([\w★-]*\d[\w★]*)")
+_REMARK = re.compile(r"\s+(?://+|/|[-–—]+|<-+)\s+|\t|\s{3,}")
+_LANGUAGE = re.compile(r"lang:([a-z]{2})")
+
+
+@dataclass(slots=True)
+class _Peeled:
+    name: str
+    earlier: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+    section: str = UNPLACED
+    language: str = ""
+
+
+def read_quantity(written: str, line: int) -> int:
+    """Spreadsheets write 4 as “4.0”, and people as “4x”."""
+    found = re.fullmatch(r"[xX×]?\s*(\d{1,6})(?:[.,]0{1,2})?\s*[xX×]?", written.strip())
+    if not found or int(found[1]) > MAX_QUANTITY:
+        raise InputError(_BAD_QUANTITY.format(line=line, quantity=written[:20], limit=MAX_QUANTITY))
+    return int(found[1])
+
+
+def read_card(line: int, text: str, grammar: Grammar) -> Written:
+    text = text[:LONGEST_LINE]
+    if leading := _leading_count(text):
+        whole = () if leading["count"] + " " in text[:4] else (Reading(text, 1),)
+        return named_card(line, read_quantity(leading["count"], line), leading["rest"], grammar, before=whole)
+    if times := _TIMES.fullmatch(text):
+        quantity = read_quantity(times["count"] or times["count2"], line)
+        return named_card(line, quantity, times["rest"] or times["rest2"], grammar, before=(Reading(text, 1),))
+    trailing = _BRACKETED_COUNT.fullmatch(text) or (_peel(text, grammar).name == text and _BARE_COUNT.fullmatch(text))
+    if trailing:
+        quantity, rest = int(trailing["count"]), trailing["rest"]
+        return named_card(line, quantity, rest, grammar, before=(Reading(text, 1),), counted=False)
+    return named_card(line, 1, text, grammar, counted=False)
+
+
+def named_card(
+    line: int, quantity: int, text: str, grammar: Grammar, before: tuple[Reading, ...] = (), counted: bool = True
+) -> Written:
+    peeled = _peel(text.strip()[:LONGEST_LINE], grammar)
+    # What follows a dash or slashes may be a remark, or a second face that the catalogue lacks.
+    head = _peel(_REMARK.split(peeled.name)[0], grammar).name
+    return Written(
+        line=line,
+        quantity=quantity,
+        name=" ".join(peeled.name.split()),
+        section=peeled.section,
+        references=tuple(peeled.references),
+        before=(*before, *(Reading(name, quantity) for name in peeled.earlier)),
+        after=(Reading(head, quantity),) if head != peeled.name else (),
+        counted=counted,
+        language=peeled.language,
+    )
+
+
+def _leading_count(text: str) -> re.Match[str] | None:
+    for pattern in _LEADING:
+        if found := pattern.fullmatch(text):
+            # “2026 Regionals” is a title, and “1996 World Champion” a card.
+            is_name = any(map(str.isalpha, found["rest"])) or "__" in found["rest"]
+            return found if is_name and not _YEAR.fullmatch(found["count"]) else None
+    return None
+
+
+def _peel(text: str, grammar: Grammar) -> _Peeled:
+    peeled = _Peeled(text)
+    if prefix := _PREFIX.match(text):
+        peeled.earlier.append(text)
+        peeled.name = text[prefix.end() :]
+        _learn(peeled, prefix.groupdict(), grammar)
+    while _HAS_SUFFIX.search(peeled.name) and len(peeled.earlier) < 12:
+        found = next((hit for suffix in _SUFFIXES if (hit := suffix.search(peeled.name)) and hit.start()), None)
+        if found is None:
+            break
+        peeled.earlier.append(peeled.name)
+        peeled.name = peeled.name[: found.start()].rstrip()
+        _learn(peeled, found.groupdict(), grammar)
+    return peeled
+
+
+def _learn(peeled: _Peeled, parts: dict[str, str], grammar: Grammar) -> None:
+    """Keep what a decoration says about the printing, the language or the section."""
+    inside = parts.get("inside", "")
+    if "set" in parts:
+        peeled.references.append(f"{parts['set']}:{parts['number']}")
+    elif language := _LANGUAGE.fullmatch(inside):
+        peeled.language = language[1]
+    elif printing := _PRINTING.fullmatch(inside):
+        peeled.references.append(f"{printing[1]}:{printing[2]}")
+    elif re.fullmatch(r"\w+[-_][\w*-]+", inside):
+        peeled.references.append(inside)
+    labels = [*re.sub(r"\{[^{}]*\}", "", inside).split(","), parts.get("flag", "")]
+    labels += re.findall(r"(?:^|#)\s*!(\w+)", parts.get("tags", ""))
+    # “MD1” and “MB2” are sets, and “Tokens” is where people file the cards that make them.
+    sections = [grammar.section(label) for label in labels if len(label.strip()) > 2 or label.upper() == "SB"]
+    if section := next((section for section in sections if section and section != TOKENS), None):
+        peeled.section = section
+    elif "{nodeck}" in inside.lower():
+        peeled.section = OUTSIDE

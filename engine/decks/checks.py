@@ -1,0 +1,223 @@
+"""Rules that most games share. Each check takes lines and gives every problem that it finds."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from engine.cards.card import name_key
+from engine.decks.deck import Deck, DeckLine, gather, size
+from engine.decks.formats import Kind, RulesInForce, subject_keys
+from engine.decks.problems import NO_RULE, Problem, Rule, Severity
+from engine.text import Text, plural
+
+SETTINGS = {
+    "main_min": Text("Fewest cards in the deck", "Taille minimale du deck"),
+    "main_max": Text("Most cards in the deck", "Taille maximale du deck"),
+    "sideboard_max": Text("Most cards in the sideboard", "Taille maximale de la réserve"),
+    "copies": Text("Most copies of a card", "Nombre maximal d’exemplaires d’une carte"),
+}
+THE_DECK = Text("The deck", "Le deck")
+THE_SIDEBOARD = Text("The sideboard", "La réserve")
+
+_CARDS = (Text("{count} card", "{count} carte"), Text("{count} cards", "{count} cartes"))
+_COPIES = (Text("{count} copy", "{count} exemplaire"), Text("{count} copies", "{count} exemplaires"))
+_NOT_EXACT = Text(
+    "{what} has {cards}; it must have exactly {limit}.", "{what} compte {cards} ; il en faut exactement {limit}."
+)
+_TOO_FEW = Text(
+    "{what} has {cards}; it must have at least {limit}.", "{what} compte {cards} ; il en faut au moins {limit}."
+)
+_TOO_MANY = Text("{what} has {cards}; the limit is {limit}.", "{what} compte {cards} ; la limite est de {limit}.")
+_TOO_MANY_COPIES = Text("{card}: {copies}; the limit is {limit}.", "{card} : {copies} ; la limite est de {limit}.")
+_BANNED = Text("{card} is banned in this format.", "La carte {card} est bannie dans ce format.")
+_BANNED_SINCE = Text(
+    "{card} has been banned in this format since {day}.",
+    "La carte {card} est bannie dans ce format depuis le {day}.",
+)
+_RESTRICTED = Text(
+    "{card} is restricted to {limit}; the list has {count}.",
+    "La carte {card} est restreinte à {limit} ; la liste en compte {count}.",
+)
+_TOGETHER = Text(
+    "{card} and {other} may not be played together.", "{card} et {other} ne peuvent pas être jouées ensemble."
+)
+_WRONG_SET = Text(
+    "{card} is in no set that is legal in this format on {day}.",
+    "La carte {card} ne figure dans aucune extension autorisée dans ce format le {day}.",
+)
+_NO_SET = Text(
+    "The catalogue does not give the sets of {card}: a judge must check that it is legal.",
+    "Le catalogue ne donne pas les extensions de {card} : un arbitre doit vérifier sa légalité.",
+)
+_NOT_IN_POOL = Text("{card}: {copies}, but the pool has {limit}.", "{card} : {copies}, mais le pool en compte {limit}.")
+_NOT_REGISTERED = Text(
+    "{card}: {copies}, but the registered list has {limit}.",
+    "{card} : {copies}, mais la liste enregistrée en compte {limit}.",
+)
+_CHANGED = Text(
+    "{card}: {copies} here, where the registered list has {limit}. This part must be presented as registered.",
+    "{card} : {copies} ici, contre {limit} dans la liste enregistrée. Cette partie doit être présentée telle quelle.",
+)
+
+
+def problem(
+    code: str, message: Text, rule: Rule = NO_RULE, at: DeckLine | None = None, severity: Severity = Severity.ILLEGAL
+) -> Problem:
+    return Problem(code, message, severity, rule.number, rule.edition, at.line if at else None, at.name if at else "")
+
+
+def called(line: DeckLine) -> Text:
+    """A card's name for a message: French readers get the French name too."""
+    french = line.card.name_in("fr") if line.card else line.name
+    return Text(line.name, line.name if french == line.name else f"{french} ({line.name})")
+
+
+def cards(count: int) -> Text:
+    return plural(count, *_CARDS).format(count=count)
+
+
+def copies(count: int) -> Text:
+    return plural(count, *_COPIES).format(count=count)
+
+
+def check_size(
+    lines: Sequence[DeckLine],
+    least: int | None,
+    most: int | None,
+    rule: Rule,
+    what: Text = THE_DECK,
+    code: str = "deck",
+) -> list[Problem]:
+    """The codes are `<code>_too_small` and `<code>_too_large`."""
+    count = size(lines)
+    if least is not None and count < least:
+        fault, limit, message = "too_small", least, _TOO_FEW
+    elif most is not None and count > most:
+        fault, limit, message = "too_large", most, _TOO_MANY
+    else:
+        return []
+    message = (_NOT_EXACT if least == most else message).format(what=what, cards=cards(count), limit=limit)
+    return [Problem(f"{code}_{fault}", message, rule=rule.number, edition=rule.edition)]
+
+
+def check_copies(
+    lines: Iterable[DeckLine],
+    limit: int | Callable[[DeckLine], int | None] | None,
+    rule: Rule,
+    code: str = "too_many_copies",
+) -> list[Problem]:
+    """Copies by name. An unknown card may be a misspelt one that has no limit, so it is only doubtful."""
+    problems = []
+    for line, count, most in _beyond(lines, limit if callable(limit) else lambda _: limit):
+        message = _TOO_MANY_COPIES.format(card=called(line), copies=copies(count), limit=most)
+        problems.append(problem(code, message, rule, line, Severity.ILLEGAL if line.card else Severity.UNVERIFIED))
+    return problems
+
+
+def check_bans(
+    lines: Sequence[DeckLine], rules: RulesInForce, rule: Rule, restricted_rule: Rule | None = None
+) -> list[Problem]:
+    """Banned cards, restricted cards and banned pairs."""
+    problems = []
+    for line in gather(lines):
+        ruling = rules.ruling_on(line)
+        if ruling and ruling.kind is Kind.BANNED:
+            message = (_BANNED_SINCE if ruling.since else _BANNED).format(card=called(line), day=ruling.since)
+            problems.append(problem("banned", message, rule, line))
+        elif ruling and ruling.kind is Kind.RESTRICTED:
+            limit = ruling.value if isinstance(ruling.value, int) else 1
+            problems += check_restricted(line, limit, restricted_rule or rule)
+    return problems + _check_pairs(lines, rules, rule)
+
+
+def check_restricted(gathered: DeckLine, limit: int, rule: Rule) -> list[Problem]:
+    if gathered.quantity <= limit:
+        return []
+    message = _RESTRICTED.format(card=called(gathered), limit=copies(limit), count=gathered.quantity)
+    return [problem("restricted", message, rule, gathered)]
+
+
+def check_sets(lines: Iterable[DeckLine], rules: RulesInForce, rule: Rule) -> list[Problem]:
+    problems = []
+    for line in gather(lines):
+        if rules.sets is None or line.card is None or rules.sets & {code.upper() for code in line.card.sets}:
+            continue
+        if (ruling := rules.ruling_on(line)) and ruling.kind is Kind.ALLOWED:
+            continue
+        if line.card.sets:
+            problems.append(problem("not_legal", _WRONG_SET.format(card=called(line), day=rules.day), rule, line))
+        else:
+            problems.append(problem("unknown_set", _NO_SET.format(card=called(line)), rule, line, Severity.UNVERIFIED))
+    return problems
+
+
+def check_pool(lines: Iterable[DeckLine], pool: Deck, rule: Rule = NO_RULE) -> list[Problem]:
+    """Leave out of `lines` what a player may add freely."""
+    owned = {line.key: line.quantity for line in gather(pool.lines)}
+    # A name that is unknown on either side may be a misspelling of the missing card.
+    doubtful = any(line.card is None for line in pool.lines)
+    return [
+        problem(
+            "not_in_pool",
+            _NOT_IN_POOL.format(card=called(line), copies=copies(line.quantity), limit=owned.get(line.key, 0)),
+            rule,
+            line,
+            Severity.UNVERIFIED if doubtful or line.card is None else Severity.ILLEGAL,
+        )
+        for line in gather(lines)
+        if line.quantity > owned.get(line.key, 0)
+    ]
+
+
+def check_registered(presented: Iterable[DeckLine], registered: Iterable[DeckLine], rule: Rule) -> list[Problem]:
+    """Sideboarding brings in no card from outside the registered list."""
+    owned = {line.key: line.quantity for line in gather(registered)}
+    return [
+        problem(
+            "not_registered",
+            _NOT_REGISTERED.format(card=called(line), copies=copies(line.quantity), limit=owned.get(line.key, 0)),
+            rule,
+            line,
+        )
+        for line in gather(presented)
+        if line.quantity > owned.get(line.key, 0)
+    ]
+
+
+def check_unchanged(
+    presented: Sequence[DeckLine], registered: Sequence[DeckLine], rule: Rule, code: str = "not_as_registered"
+) -> list[Problem]:
+    """For the deck of game 1, and for sections that sideboarding may not touch."""
+    now, before = ({line.key: line.quantity for line in gather(lines)} for lines in (presented, registered))
+    return [
+        problem(
+            code,
+            _CHANGED.format(card=called(line), copies=copies(now.get(line.key, 0)), limit=before.get(line.key, 0)),
+            rule,
+            line,
+        )
+        for line in gather([*presented, *registered])
+        if now.get(line.key) != before.get(line.key)
+    ]
+
+
+def _beyond(lines: Iterable[DeckLine], limit: Callable[[DeckLine], int | None]) -> list[tuple[DeckLine, int, int]]:
+    """For each name over its limit: the line that crosses it, the total, and the limit."""
+    counts: Counter[str] = Counter()
+    crossing: dict[str, tuple[DeckLine, int]] = {}
+    for line in lines:
+        name = line.name if line.card else line.key
+        counts[name] += line.quantity
+        if name not in crossing and (most := limit(line)) is not None and counts[name] > most:
+            crossing[name] = line, most
+    return [(line, counts[name], most) for name, (line, most) in crossing.items()]
+
+
+def _check_pairs(lines: Sequence[DeckLine], rules: RulesInForce, rule: Rule) -> list[Problem]:
+    present = {key: line for line in lines for key in subject_keys(line)} if rules.pairs else {}
+    problems = []
+    for pair in rules.pairs:
+        first, second = present.get(name_key(pair.subject)), present.get(name_key(str(pair.value)))
+        if first and second:
+            message = _TOGETHER.format(card=called(first), other=called(second))
+            problems.append(problem("banned_together", message, rule, second))
+    return problems

@@ -1,0 +1,155 @@
+"""The reader that every game shares: `N Name` lines under headings, or a table of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+
+from engine.decks.card_line import LONGEST_LINE, read_card
+from engine.decks.deck import MAIN, SIDEBOARD
+from engine.decks.grammar import GROUP, TOTAL, Grammar
+from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing, Written
+from engine.decks.rows import Item, read_rows
+from engine.decks.tidying import tidy_lines
+from engine.errors import InputError
+from engine.text import Text
+
+MAX_LINES = 3000
+
+TOO_MANY_LINES = Text(
+    "A list may have {limit} lines at most.", "Une liste ne peut pas dépasser {limit} lignes."
+).format(limit=MAX_LINES)
+
+_COMMENT = re.compile(r"//|#|;|<!--|LAYOUT (?:MAIN|SIDEBOARD)\b")
+_RULE = re.compile(r"[-=_*~–—#/+.]{2,}")
+_PREAMBLE = re.compile(r"about|à propos|\[metadata\]", re.IGNORECASE)
+_TITLE = re.compile(r"(?://\s*)?(?:deck ?name|name|title|titre|nom du deck|nom)\s*[:=]\s*(.*)", re.IGNORECASE)
+_DETAIL = re.compile(
+    r"(?:author|auteur|player|joueur|joueuse|pilot|creator|format|date|event|évènement|événement|tournament|tournoi"
+    r"|source|description|comments?|notes?|tags|url|e-?mail|deck ?type|archetype|archétype|price|prix)\s*[:=]"
+    r"|\d[- ]colou?rs? ",
+    re.IGNORECASE,
+)
+_PRICE = re.compile(r"[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£]|tix)", re.IGNORECASE)
+_LABELLED = re.compile(
+    r"(?P<label>[^\W\d][^:=]{1,24}?)\s*(?:[:=]|\s[-–]\s|(?<=^SB)\s(?=\d))\s*(?P<rest>\S.*)", re.IGNORECASE
+)
+
+
+def read_list(text: str, grammar: Grammar) -> Listing:
+    rows = read_rows(text, grammar)
+    items: list[Item] = [*tidy_lines(text)] if rows is None else rows
+    if len(items) > MAX_LINES:
+        raise InputError(TOO_MANY_LINES)
+    listing = _Reader(grammar).read(items)
+    if rows is None and len(items) == text.count("\n") + 1:
+        listing.lines = text.split("\n")
+    return listing
+
+
+class _Reader:
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._listing = Listing()
+        self._section = UNPLACED
+        self._in_preamble = False
+        self._blanks = 0
+        self._headed = True
+        """Whether a heading stands between the last card and here."""
+        self._commented = False
+        self._grouped: set[str] = set()
+        """Sections that are sorted under type headings."""
+        self._gaps: list[tuple[int, bool, bool]] = []
+        """Before each card: blank lines, a heading, a comment."""
+
+    def read(self, items: Iterable[Item]) -> Listing:
+        for item in items:
+            if isinstance(item, Written):
+                self._add(item)
+            else:
+                self._read_line(*item)
+        self._listing.cards = _mark_apart(_number_blocks(self._listing.cards, self._gaps), self._gaps)
+        return self._listing
+
+    def _read_line(self, number: int, line: str) -> None:
+        if not line or _RULE.fullmatch(line):
+            self._blanks += 1
+        elif kind := self._grammar.heading(line):
+            self._open(kind)
+        elif _PREAMBLE.fullmatch(line):
+            self._in_preamble = True
+        elif title := _TITLE.fullmatch(line) or (self._in_preamble and re.fullmatch(r"(?:Name|Nom) (.*)", line)):
+            self._name(title[1])
+        elif _COMMENT.match(line):
+            self._commented = True
+        elif not (_DETAIL.match(line) or _PRICE.fullmatch(line) or (self._in_preamble and "=" in line)):
+            self._read_card(number, line[:LONGEST_LINE])
+
+    def _read_card(self, number: int, line: str) -> None:
+        labelled = _LABELLED.fullmatch(line)
+        section = self._grammar.heading(labelled["label"]) if labelled else None
+        if not labelled or section is None:
+            self._add(read_card(number, line, self._grammar))
+            return
+        card = read_card(number, labelled["rest"], self._grammar)
+        if section == MAIN and not card.counted:
+            self._name(labelled["rest"])
+        elif section in (MAIN, GROUP) or (section == SIDEBOARD and len(labelled["label"]) > len("SB")):
+            self._open(section)
+            self._add(card)
+        elif section != TOTAL:
+            self._add(replace(card, section=section))
+
+    def _name(self, title: str) -> None:
+        self._listing.title = self._listing.title or title.strip()[:120]
+
+    def _open(self, kind: str) -> None:
+        if kind == TOTAL:
+            return
+        self._in_preamble = False
+        if kind == GROUP:
+            kind = self._section_of_group()
+            self._grouped.add(kind)
+        self._section, self._headed = kind, True
+
+    def _section_of_group(self) -> str:
+        """“Lands” stays in a sideboard that is itself sorted by type; after a plain one, it is the deck again."""
+        if self._section not in (SIDEBOARD, OUTSIDE, TOKENS):
+            return MAIN
+        stays = self._headed or self._section in self._grouped
+        has_deck = any(card.section in (MAIN, UNPLACED) for card in self._listing.cards)
+        return self._section if stays or (has_deck and MAIN not in self._grouped) else MAIN
+
+    def _add(self, card: Written) -> None:
+        section = card.section or self._section
+        self._listing.cards.append(card if section == card.section else replace(card, section=section))
+        self._gaps.append((self._blanks, self._headed, self._commented))
+        self._blanks, self._headed, self._commented, self._in_preamble = 0, False, False, False
+
+
+def _usual_gap(gaps: list[tuple[int, bool, bool]]) -> int:
+    """In a double-spaced paste, only a wider gap separates."""
+    widths = Counter(blanks for blanks, headed, _ in gaps if not headed)
+    return min(widths) if widths.total() >= 4 else 0
+
+
+def _number_blocks(cards: list[Written], gaps: list[tuple[int, bool, bool]]) -> list[Written]:
+    usual = _usual_gap(gaps)
+    comments_are_headings = sum(commented for _, _, commented in gaps[1:]) > 1
+    numbered, block = [], 0
+    for card, (blanks, headed, commented) in zip(cards, gaps, strict=True):
+        block += bool(numbered) and blanks > usual and not headed and not (commented and comments_are_headings)
+        numbered.append(replace(card, block=block) if block else card)
+    return numbered
+
+
+def _mark_apart(cards: list[Written], gaps: list[tuple[int, bool, bool]]) -> list[Written]:
+    marked = []
+    for _, run in groupby(zip(cards, gaps, strict=True), key=lambda pair: pair[0].block):
+        seen_count = False
+        for card, (_, headed, _) in run:
+            seen_count = seen_count or card.counted
+            after_heading = headed and card.section != UNPLACED
+            marked.append(card if seen_count or after_heading else replace(card, apart=True))
+    return marked

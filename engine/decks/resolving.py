@@ -1,0 +1,206 @@
+"""From written lines to cards. Every line ends as a card, or as a problem that says why not."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from engine.cards.card import Card, Rank, name_key
+from engine.cards.catalogue import Catalogue
+from engine.decks.deck import DeckLine
+from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing
+from engine.decks.matching import Match, match_all
+from engine.decks.problems import Choice, Problem, Severity
+from engine.errors import InputError
+from engine.text import Text, join
+
+_MOST_SUGGESTED = 40
+_MISSPELT = 85
+_NAMES_ONLY = 15
+_PROSE = re.compile(r".*[:.!?,]|.*(?:https?://|www\.|@).*|(?:\S+\s+){8}.*|[\W\d]*")
+
+NOT_A_LIST = Text(
+    "This is not a decklist. Write one card a line, with its quantity first.",
+    "Ce texte n’est pas une liste de deck. Écrivez une carte par ligne, précédée de sa quantité.",
+)
+_ONLY_A_LINK = Text(
+    "This is a link, not a list. Open it, export the deck as text, and paste that text.",
+    "Ceci est un lien, pas une liste. Ouvrez-le, exportez le deck en texte, puis collez ce texte.",
+)
+_NO_CATALOGUE = Text(
+    "This game’s cards have not been imported, so the names could not be checked.",
+    "Les cartes de ce jeu n’ont pas été importées : les noms n’ont pas pu être vérifiés.",
+)
+_UNKNOWN = Text("“{name}” is not in the catalogue.", "« {name} » ne figure pas dans le catalogue.")
+_UNKNOWN_NEAR = Text(
+    "“{name}” is not in the catalogue. Did you mean {near}?",
+    "« {name} » ne figure pas dans le catalogue. Vouliez-vous dire {near} ?",
+)
+_AMBIGUOUS = Text(
+    "“{name}” names several cards: {cards}. Which one is it?",
+    "« {name} » désigne plusieurs cartes : {cards}. De laquelle s’agit-il ?",
+)
+_READ_AS = Text("“{name}” was read as {card}.", "« {name} » a été lu comme {card}.")
+_BY_PRINTING = Text(
+    "“{name}” is not in the catalogue; its set and number are those of {card}.",
+    "« {name} » ne figure pas dans le catalogue ; son extension et son numéro sont ceux de {card}.",
+)
+_REMARK = Text(
+    "“{name}” was taken for a title or a remark. If it is a card, put its quantity before it.",
+    "« {name} » a été pris pour un titre ou une remarque. Si c’est une carte, faites-la précéder de sa quantité.",
+)
+_OUTSIDE = Text(
+    "{name} is listed outside the deck and is not registered.", "{name} figure hors du deck et n’est pas enregistré."
+)
+_NO_COPY = Text(
+    "{name} has a quantity of 0 and is not registered.", "{name} a une quantité de 0 et n’est pas enregistré."
+)
+
+
+def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
+    """One look-up for the whole list, and one more for suggestions when a name is unknown."""
+    matches = match_all(listing.cards, catalogue)
+    empty = not any(map(_is_known, matches)) and catalogue.is_empty()
+    _refuse_prose(matches, empty)
+    matches, problems = _leave_out(matches)
+    unknown = list(dict.fromkeys(match.written.name for match in matches if not match.candidates))
+    unknown = [name for name in unknown if name][:_MOST_SUGGESTED]
+    near = catalogue.suggest(unknown) if unknown and not empty else {}
+    remarks = _remarks(matches, near)
+    lines = []
+    for index, match in enumerate(matches):
+        if index in remarks:
+            problems.append(_note("ignored_line", _REMARK.format(name=match.written.name[:80]), match))
+            continue
+        card, problem = _identify(match, near.get(match.written.name, ()), listing)
+        name = card.name if card else _typed(match)
+        block = match.written.block
+        lines.append(DeckLine(match.written.section, match.reading.quantity, name, card, match.written.line, block))
+        problems += [problem] if problem and not empty else []
+    if empty:
+        problems.append(Problem("no_catalogue", _NO_CATALOGUE, Severity.UNVERIFIED))
+    return _join_headed_blocks(lines, [matches[index] for index in remarks]), problems
+
+
+def _is_known(match: Match) -> bool:
+    return bool(match.candidates or match.printed)
+
+
+def _typed(match: Match) -> str:
+    return match.written.name or next(iter(match.written.references), "?")
+
+
+def _refuse_prose(matches: Sequence[Match], empty: bool) -> None:
+    if any(match.written.counted and _is_known(match) for match in matches):
+        return
+    plain = [match for match in matches if not _PROSE.fullmatch(_typed(match))]
+    likely = [match for match in matches if _is_known(match)] + [one for one in plain if one.written.counted]
+    if len(likely) * 2 > len(matches) or (empty and len(plain) >= max(_NAMES_ONLY, 0.9 * len(matches))):
+        return
+    is_link = len(matches) == 1 and re.match(r"https?://|www\.", matches[0].written.name)
+    raise InputError(_ONLY_A_LINK if is_link else NOT_A_LIST)
+
+
+def _leave_out(matches: Sequence[Match]) -> tuple[list[Match], list[Problem]]:
+    real_tokens = all(match.candidates for match in matches if match.written.section == TOKENS)
+    # A lone token may well share a card's name.
+    real_tokens = real_tokens and sum(match.written.section == TOKENS for match in matches) > 1
+    kept, problems = [], []
+    for match in matches:
+        section = match.written.section
+        if section == OUTSIDE or (section == TOKENS and not real_tokens):
+            problems.append(_note("outside_deck", _OUTSIDE.format(name=_typed(match)), match))
+        elif match.reading.quantity == 0:
+            problems.append(_note("ignored_line", _NO_COPY.format(name=_typed(match)), match))
+        else:
+            kept.append(
+                replace(match, written=replace(match.written, section=UNPLACED)) if section == TOKENS else match
+            )
+    return kept, problems
+
+
+def _remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) -> set[int]:
+    """The lines without a quantity that are not cards. In doubt a line is an unknown card, which a judge sees."""
+    counted = [match for match in matches if match.written.counted]
+    has_quantities = len(counted) * 2 >= len(matches)
+    listed = {card.key for match in counted for card in match.cards}
+    remarks = set()
+    for index, match in enumerate(matches):
+        written = match.written
+        if written.counted or match.printed:
+            continue
+        if match.candidates:
+            # A deck is often named after one of its cards, or by a word such as “Burn” that is half of one.
+            first = match.candidates[0]
+            is_remark = (
+                has_quantities and written.apart and (first.card.key in listed or first.spelling.rank >= Rank.PART)
+            )
+        elif _is_misspelling(written.name, near.get(written.name, ())) and not (has_quantities and index == 0):
+            is_remark = False
+        elif has_quantities:
+            is_remark = written.apart or written.quantity > 1 or bool(_PROSE.fullmatch(written.name))
+        else:
+            is_remark = written.name.endswith(":")
+        if is_remark:
+            remarks.add(index)
+    return remarks
+
+
+def _is_misspelling(name: str, near: Sequence[str]) -> bool:
+    return bool(near) and len(name) > 8 and fuzz.ratio(name_key(name), name_key(near[0])) >= _MISSPELT
+
+
+def _identify(match: Match, near: Sequence[str], listing: Listing) -> tuple[Card | None, Problem | None]:
+    typed, cards, printed = match.written.name, match.cards, match.printed
+    if len(cards) > 1:
+        return None, _ask_which(match, listing)
+    if cards:
+        guessed = match.reading in match.written.after
+        return cards[0], _note("read_as", _READ_AS.format(name=typed, card=cards[0].name), match) if guessed else None
+    if printed and not (typed and match.written.references):
+        return printed, None
+    # A misspelt name beside a wrong number must not turn into another card.
+    if printed and not (_is_misspelling(typed, near) and near[0] not in (printed.name, *printed.names.values())):
+        return printed, _note("read_as", _BY_PRINTING.format(name=typed, card=printed.name), match)
+    message = (_UNKNOWN_NEAR if near else _UNKNOWN).format(name=_typed(match), near=_either(near))
+    choices = _rewrites(match, {name: name for name in near}, listing)
+    line = match.written.line
+    return None, Problem("unknown_card", message, Severity.UNVERIFIED, "", "", line, _typed(match), (*near,), choices)
+
+
+def _ask_which(match: Match, listing: Listing) -> Problem:
+    typed, names = match.written.name, sorted(card.name for card in match.cards)
+    answers = {name: name for name in names}
+    for card, spelling in match.candidates:
+        if name_key(card.name) == name_key(typed) and spelling.language:
+            answers[card.name] = f"{card.name} [lang:{spelling.language}]"
+    message = _AMBIGUOUS.format(name=typed, cards=_either(names))
+    choices = _rewrites(match, answers, listing)
+    return Problem(
+        "ambiguous_name", message, Severity.UNVERIFIED, "", "", match.written.line, typed, (*names,), choices
+    )
+
+
+def _either(names: Sequence[str]) -> Text:
+    return Text(*(join(names, word).en for word in (" or ", " ou ")))
+
+
+def _rewrites(match: Match, answers: Mapping[str, str], listing: Listing) -> tuple[Choice, ...]:
+    number, typed = match.written.line, match.written.name
+    line = listing.lines[number - 1] if 0 < number <= len(listing.lines) else ""
+    if not typed or typed not in line:
+        return ()
+    return tuple(Choice(Text.same(label), number, line.replace(typed, name, 1)) for label, name in answers.items())
+
+
+def _note(code: str, message: Text, match: Match) -> Problem:
+    return Problem(code, message, Severity.NOTE, line=match.written.line)
+
+
+def _join_headed_blocks(lines: list[DeckLine], remarks: Sequence[Match]) -> list[DeckLine]:
+    """Blocks under the player's own headings (“Threats”, “Answers”) are not a deck and a sideboard."""
+    headed = {remark.written.block for remark in remarks if remark.written.apart} & {line.block for line in lines}
+    if len(headed - {0}) < 2:
+        return lines
+    return [replace(line, block=line.block - sum(0 < block <= line.block for block in headed)) for line in lines]

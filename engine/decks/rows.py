@@ -1,0 +1,172 @@
+"""Lists laid out as tables: with a header, without one, or with the deck and the sideboard side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.cards.card import name_key
+from engine.decks.card_line import named_card, read_quantity
+from engine.decks.deck import MAIN, SIDEBOARD
+from engine.decks.grammar import Grammar
+from engine.decks.listing import UNPLACED, Reading, Written
+from engine.decks.tidying import tidy
+from engine.errors import InputError
+from engine.files.tables import Row, find_separator, split_rows
+from engine.text import Text
+
+Item = Written | tuple[int, str]
+"""A card, or a numbered line for the text reader."""
+
+_TITLES = {
+    "quantity": "quantity qty count amount quantite qte qt nb nombre copies exemplaires quantityx q qnt n",
+    "name": "name cardname card cards nom carte cartes nomdelacarte nomcarte cardtitle englishname",
+    "section": "section board zone category categories categorie location emplacement partie part deck list liste "
+    "mainside mainsideboard boardtype",
+    "sideboard": "sideboarded issideboard insideboard",
+    "commander": "iscommander",
+    "set": "set setcode edition editioncode extension setid",
+    "number": "collectornumber cardnumber collector numero",
+    "reference": "reference ref cardid code",
+}
+_ROLES = {title: role for role, titles in _TITLES.items() for title in titles.split()} | {"#": "quantity"}
+_YES = {"yes", "y", "true", "1", "x", "oui", "o", "vrai"}
+_COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0)?[xX×]?")
+_HEADER_WITHIN = 15
+
+_NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donne une quantité, mais pas de carte.")
+
+
+def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
+    """None when the text is not a table."""
+    if not re.search(r"[\t;,|]", text):
+        return None
+    separator = find_separator(text)
+    rows = split_rows(text, separator)
+    width = max((len(row.cells) for row in rows), default=0)
+    if width < 2 or (_header(rows) is None and not _has_counts(rows)):
+        return None
+    starts = _side_by_side(rows, grammar)
+    items: list[Item] = []
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        column = [Row(row.line, row.cells[start:end]) for row in rows if any(row.cells[start:end])]
+        items += [(0, ""), *_read_column(column, grammar, separator)]
+    return items
+
+
+def _roles(row: Row) -> list[str]:
+    return [_ROLES.get(name_key(cell), "") for cell in row.cells]
+
+
+def _header(rows: Sequence[Row]) -> Row | None:
+    for row in rows[:_HEADER_WITHIN]:
+        roles = _roles(row)
+        is_label = len([cell for cell in row.cells if cell]) == 2 and roles.count("") == len(roles) - 1
+        if ("name" in roles or "reference" in roles) and len(roles) > 1 and not is_label:
+            return row
+    return None
+
+
+def _has_counts(rows: Sequence[Row]) -> bool:
+    counted = sum(len(row.cells) > 1 and any(map(_COUNT.fullmatch, row.cells)) for row in rows)
+    return counted * 2 > len(rows)
+
+
+def _side_by_side(rows: Sequence[Row], grammar: Grammar) -> list[int]:
+    """The first column of each list. A second list shows by its own heading or its own header."""
+    for row in rows[:_HEADER_WITHIN]:
+        roles = _roles(row)
+        titled = [index for index, role in enumerate(roles) if role in ("name", "quantity")]
+        if roles.count("name") == roles.count("quantity") > 1:
+            return [0, *titled[2::2]]
+        headed = [index for index, cell in enumerate(row.cells) if cell and grammar.heading(cell)]
+        if len(headed) > 1 and len(headed) == sum(map(bool, row.cells)) and not {"name", "quantity"} & set(roles):
+            return [0, *(_list_start(rows, index) for index in headed[1:])]
+    return [0]
+
+
+def _list_start(rows: Sequence[Row], heading: int) -> int:
+    """A heading stands above the quantities, or above the names that follow them."""
+    pairs = (row.cells[heading - 1 : heading + 1] for row in rows if len(row.cells) > heading)
+    above_names = any(_COUNT.fullmatch(left) and right and not _COUNT.fullmatch(right) for left, right in pairs)
+    return heading - above_names
+
+
+def _read_column(rows: Sequence[Row], grammar: Grammar, separator: str) -> Iterator[Item]:
+    header = _header(rows)
+    columns = _columns(header, grammar) if header else {}
+    previous = rows[0].line if rows else 0
+    for row in rows:
+        filled = [cell for cell in row.cells if cell]
+        yield from [(row.line, "")] * min(row.line - previous - 1, 3)
+        previous = row.line + sum(cell.count("\n") for cell in row.cells)
+        if header and _roles(row) == _roles(header):
+            continue
+        if grammar.heading(" ".join(filled)) or (header and row.line < header.line) or filled[0].startswith("//"):
+            yield row.line, tidy(" ".join(filled))
+        elif header:
+            yield from _read_titled(_rejoin(row, len(header.cells), columns, separator), columns, grammar)
+        else:
+            yield _read_untitled(row.line, filled, grammar, separator)
+
+
+def _columns(header: Row, grammar: Grammar) -> dict[str, int]:
+    """By role. A column that is titled with a section holds either yes and no, or that section's quantities."""
+    columns: dict[str, int] = {}
+    for index, (cell, role) in enumerate(zip(header.cells, _roles(header), strict=True)):
+        if role in (SIDEBOARD, "commander"):
+            role = f"in {role}"
+        elif not role and cell and (section := grammar.section(re.sub(r"(?i)\s*(qty|quantity|count)$", "", cell))):
+            role = f"in {section}"
+        # A set's code is more use than its name.
+        if role and (role not in columns or "code" in cell.lower()):
+            columns[role] = index
+    return columns
+
+
+def _rejoin(row: Row, width: int, columns: dict[str, int], separator: str) -> Row:
+    """A name with a comma, in a file that does not quote it."""
+    surplus, at = len(row.cells) - width, columns.get("name")
+    if surplus <= 0 or at is None or separator != "," or not row.cells[-1]:
+        return row
+    name = ", ".join(row.cells[at : at + surplus + 1])
+    return Row(row.line, (*row.cells[:at], name, *row.cells[at + surplus + 1 :]))
+
+
+def _read_titled(row: Row, columns: dict[str, int], grammar: Grammar) -> Iterator[Item]:
+    cells = {role: row.cells[index] for role, index in columns.items() if index < len(row.cells)}
+    name, quantity = tidy(cells.get("name") or cells.get("reference", "")), cells.get("quantity", "")
+    if not name:
+        if _COUNT.fullmatch(quantity) and sum(map(bool, row.cells)) > 1:
+            raise InputError(_NO_NAME.format(line=row.line))
+        yield row.line, "" if _COUNT.fullmatch(quantity) else tidy(" ".join(row.cells))
+        return
+    card = named_card(row.line, 1, name, grammar, counted="quantity" not in columns or bool(quantity))
+    printing = f"{cells['set']}:{cells['number'].split('/')[0]}" if cells.get("set") and cells.get("number") else ""
+    card = replace(card, references=(*card.references, *filter(None, (cells.get("reference"), printing))))
+    marks = {role[3:]: cell for role, cell in cells.items() if role.startswith("in ")}
+    if MAIN in marks and not all(cell.lower() in _YES for cell in marks.values() if cell and not cell.isdigit()):
+        marks = {}
+    if MAIN in marks and "quantity" not in columns:
+        yield from (_times(card, read_quantity(cell, row.line), key) for key, cell in marks.items() if cell)
+        return
+    named = (grammar.section(label) for label in cells.get("section", "").split(","))
+    flagged = (section for section, cell in marks.items() if cell.lower() in _YES)
+    placed = MAIN if f"in {SIDEBOARD}" in columns or cells.get("section") else UNPLACED
+    section = next(flagged, None) or next(filter(None, named), None) or card.section or placed
+    yield _times(card, read_quantity(quantity, row.line) if quantity else 1, section)
+
+
+def _times(card: Written, quantity: int, section: str) -> Written:
+    before, after = (tuple(Reading(one.name, quantity) for one in some) for some in (card.before, card.after))
+    return replace(card, quantity=quantity, section=section, before=before, after=after)
+
+
+def _read_untitled(line: int, cells: list[str], grammar: Grammar, separator: str) -> Item:
+    count = next(filter(_COUNT.fullmatch, cells), None)
+    words = [cell for cell in cells if not _COUNT.fullmatch(cell) and not grammar.section(cell)]
+    if count is None or not words:
+        return line, tidy(f"{separator} ".join(cells) if separator == "," else " ".join(cells))
+    quantity = read_quantity(count, line)
+    joined = (Reading(", ".join(words[:end]), quantity) for end in (3, 2) if separator == "," and len(words) >= end)
+    card = named_card(line, quantity, tidy(words[0]), grammar, before=tuple(joined))
+    return replace(card, section=next(filter(None, map(grammar.section, cells)), card.section))

@@ -1,0 +1,116 @@
+"""What a game must say about its decks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.cards.catalogue import Catalogue
+from engine.decks import checks
+from engine.decks.blocks import place_blocks
+from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine
+from engine.decks.formats import FormatRules, RulesInForce
+from engine.decks.grammar import Grammar
+from engine.decks.listing import Listing
+from engine.decks.problems import Problem
+from engine.decks.reading import read_list
+from engine.decks.resolving import resolve
+from engine.decks.writing import write_csv, write_text
+from engine.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    key: str
+    label: Text
+    headings: tuple[str, ...] = ()
+    """What players write above it, besides the labels."""
+
+
+MAIN_SECTION = Section(MAIN, Text("Deck", "Deck"))
+SIDEBOARD_SECTION = Section(SIDEBOARD, Text("Sideboard", "Réserve"))
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    key: str
+    label: Text
+    extension: str
+    write: Callable[[Deck], str]
+    """Raises `InputError` when this form cannot hold the deck."""
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierGame:
+    deck: Deck | None = None
+    """As presented, when it is known."""
+    drawn: bool = False
+    used: tuple[str, ...] = ()
+    """Names of the cards chosen for that game alone, such as a battlefield."""
+
+
+@dataclass(frozen=True, slots=True)
+class Presentation:
+    """A deck that a player wants to present, with all its sections."""
+
+    deck: Deck
+    game: int = 2
+    earlier: tuple[EarlierGame, ...] = ()
+    uses: tuple[str, ...] = ()
+
+
+class DeckRules(ABC):
+    """A game's `decks.DECKS`."""
+
+    sections: tuple[Section, ...] = (MAIN_SECTION, SIDEBOARD_SECTION)
+    """In display order."""
+    groups: Mapping[str, Text]
+    """The labels of `Card.group`, in display order."""
+    formats: Mapping[str, FormatRules]
+    """By the key of each of the game's formats."""
+    settings: Mapping[str, Text] = checks.SETTINGS
+    """The labels of `FormatRules.values`."""
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        headings = {
+            heading: section.key
+            for section in self.sections
+            for heading in (section.key, section.label.en, section.label.fr, *section.headings)
+        }
+        return Grammar(headings, [name for label in self.groups.values() for name in (label.en, label.fr)])
+
+    def read(self, text: str) -> Listing:
+        """`N Name` lines or a table. A game tries its own forms first. Raises `InputError` for what is not a list."""
+        return read_list(text, self.grammar)
+
+    def resolve(self, listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
+        return resolve(listing, catalogue)
+
+    def arrange(self, lines: Sequence[DeckLine], rules: RulesInForce) -> tuple[list[DeckLine], list[Problem]]:
+        """Give a section to each line that stands under no heading."""
+        return place_blocks(lines, rules)
+
+    @abstractmethod
+    def check(self, deck: Deck, rules: RulesInForce) -> list[Problem]:
+        """Every broken rule at once. A line whose `card` is None is already reported: count it, assume nothing."""
+
+    def check_pool(self, deck: Deck, pool: Deck, rules: RulesInForce) -> list[Problem]:
+        return checks.check_pool(deck.lines, pool)
+
+    def check_team(self, decks: Sequence[Deck], rules: RulesInForce) -> list[Problem]:
+        """What teammates' decks may not share, beyond each deck's own check."""
+        return []
+
+    @abstractmethod
+    def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
+        """Why the deck may not be presented; nothing when it may."""
+
+    @cached_property
+    def exports(self) -> tuple[Export, ...]:
+        """The first is the game's usual form. Each reads back as the same deck."""
+        headings = {section.key: section.label.en for section in self.sections}
+        return (
+            Export("text", Text("Text", "Texte"), "txt", lambda deck: write_text(deck, headings)),
+            Export("csv", Text.same("CSV"), "csv", write_csv),
+        )

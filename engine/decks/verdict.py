@@ -1,0 +1,91 @@
+"""From whatever a player brings to a verdict."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from engine.cards.card import name_key
+from engine.cards.catalogue import Catalogue
+from engine.decks.deck import MAIN, Deck
+from engine.decks.formats import FormatRules
+from engine.decks.problems import Problem, Severity, Status, status_of
+from engine.decks.rules import DeckRules
+from engine.decks.uploads import MAX_BYTES, check_length, to_text
+from engine.errors import InputError
+
+__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    deck: Deck
+    problems: tuple[Problem, ...]
+    """The gravest first, then by line."""
+    text: str
+    """What was read, as text: the problems' lines are its lines."""
+
+    def to_json(self, language: str = "en") -> dict[str, Any]:
+        problems = [problem.to_json(language) for problem in self.problems]
+        return {"status": self.status.value, "sections": self.deck.sections(), "problems": problems}
+
+
+def judge(
+    decks: DeckRules,
+    source: bytes | str,
+    rules: FormatRules,
+    catalogue: Catalogue,
+    day: date,
+    pool: Deck | None = None,
+    accepted: Collection[str] = (),
+) -> Verdict:
+    """No input raises. `accepted` names the cards that a judge has vouched for: doubts about them become notes."""
+    text = source if isinstance(source, str) else ""
+    try:
+        text = to_text(source, decks.grammar)
+        listing = decks.read(check_length(text))
+        lines, problems = decks.resolve(listing, catalogue)
+    except InputError as error:
+        return _unreadable(error, text)
+    in_force = rules.at(day)
+    lines, questions = decks.arrange(lines, in_force)
+    deck = Deck(tuple(lines), listing.title)
+    faults = decks.check(deck, in_force) + (decks.check_pool(deck, pool, in_force) if pool else [])
+    if any(problem.code == "no_catalogue" for problem in problems):
+        # Every card is then in doubt, and saying so once is enough.
+        faults = [fault for fault in faults if fault.severity is Severity.ILLEGAL]
+    found = [*listing.problems, *problems, *questions, *faults]
+    return _verdict(deck, _accept(found, accepted), text)
+
+
+def read_pool(decks: DeckRules, source: bytes | str, catalogue: Catalogue) -> Verdict:
+    """A sealed or draft pool: any list, with all its cards in `main` and no rule applied."""
+    text = source if isinstance(source, str) else ""
+    try:
+        text = to_text(source, decks.grammar)
+        listing = decks.read(check_length(text))
+        lines, problems = decks.resolve(listing, catalogue)
+    except InputError as error:
+        return _unreadable(error, text)
+    return _verdict(Deck(tuple(replace(line, section=MAIN) for line in lines)), listing.problems + problems, text)
+
+
+def _accept(problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
+    vouched = set(map(name_key, accepted))
+    return [
+        replace(problem, severity=Severity.NOTE)
+        if problem.severity is Severity.UNVERIFIED and problem.card and name_key(problem.card) in vouched
+        else problem
+        for problem in problems
+    ]
+
+
+def _verdict(deck: Deck, problems: list[Problem], text: str) -> Verdict:
+    order = list(Severity)
+    problems = sorted(problems, key=lambda problem: (order.index(problem.severity), problem.line or 0))
+    return Verdict(status_of(problems), deck, tuple(problems), text)
+
+
+def _unreadable(error: InputError, text: str) -> Verdict:
+    return Verdict(Status.UNREADABLE, Deck(), (Problem("unreadable", error.text),), text)

@@ -1,0 +1,89 @@
+"""Rows of cells, from CSV, TSV, xlsx or cells pasted from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from engine.errors import InputError
+from engine.files.decoding import decode
+from engine.files.opening import too_large, unpack
+from engine.files.workbooks import is_workbook, read_sheets
+from engine.text import Text
+
+MAX_BYTES = 16 * 2**20
+MAX_ROWS = 100_000
+
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_TOO_MANY_ROWS = Text("The table has more than {limit} rows.", "Le tableau a plus de {limit} lignes.")
+_BAD_QUOTES = Text(
+    "The table cannot be read from line {line}: a quotation mark is not closed, or a cell is too long.",
+    "Le tableau est illisible à partir de la ligne {line} : un guillemet n’est pas fermé, ou une cellule est trop "
+    "longue.",
+)
+
+
+class Row(NamedTuple):
+    line: int
+    """Where the row starts in the file, from 1."""
+    cells: tuple[str, ...]
+    """Trimmed. Rows may differ in length."""
+
+
+def read_table(data: bytes | str, *, max_bytes: int = MAX_BYTES, max_rows: int = MAX_ROWS) -> list[Row]:
+    """The rows that are not empty, titles and header included. Of a workbook, the first sheet that has any."""
+    if isinstance(data, str):
+        if len(data) > max_bytes:
+            raise too_large(max_bytes)
+        data = data.encode(errors="replace")
+    data = unpack(data, max_bytes)
+    if is_workbook(data):
+        sheets = read_sheets(data, max_rows)
+        return _kept(enumerate(next(iter(sheets.values()), []), 1), max_rows)
+    return split_rows(decode(data), max_rows=max_rows)
+
+
+def split_rows(text: str, separator: str | None = None, *, max_rows: int = MAX_ROWS) -> list[Row]:
+    if declared := _DECLARED.match(text):
+        text, separator = text[declared.end() - 1 :], declared[1]
+    return _kept(_parse(text, separator or find_separator(text)), max_rows)
+
+
+def find_separator(text: str) -> str:
+    """The one that cuts the most rows to the same width. A tab, which names never hold, wins a tie or a blank."""
+    return max(_SEPARATORS, key=lambda separator: _regularity(text, separator))
+
+
+def _regularity(text: str, separator: str) -> int:
+    try:
+        widths = Counter(len(cells) for _, cells in islice(_parse(text, separator), _SAMPLE_ROWS) if len(cells) > 1)
+    except InputError:
+        return 0
+    # Ragged rows still count for something: some programs drop empty cells at the end of a row.
+    return max(widths.values(), default=0) + widths.total()
+
+
+def _parse(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    if separator in '"\n ':
+        separator = "\t"
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(_BAD_QUOTES.format(line=line)) from None
+
+
+def _kept(rows: Iterable[tuple[int, list[str]]], max_rows: int) -> list[Row]:
+    trimmed = (Row(line, tuple(cell.strip() for cell in cells)) for line, cells in rows)
+    kept = list(islice((row for row in trimmed if any(row.cells)), max_rows + 1))
+    if len(kept) > max_rows:
+        raise InputError(_TOO_MANY_ROWS.format(limit=max_rows))
+    return kept
