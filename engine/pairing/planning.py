@@ -1,0 +1,153 @@
+"""The best plan when only some groups' past meetings are taken into account.
+
+Ignoring meetings can only lower the cost, so a plan that real entries can fill is optimal.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate, count, groupby, pairwise
+
+from engine.pairing.groups import Field, Place, Plan
+
+_NOISE = 64
+_FIRST_SLACK = 24
+
+_Edge = tuple[int, int]
+
+
+def plan_round(field: Field, named: Collection[int]) -> Plan:
+    """`named` groups appear as their real members, the others as a few interchangeable places."""
+    graph = _Graph(field, _places(field, named))
+    return graph.solve_nearby() or graph.solve_all()
+
+
+def _places(field: Field, named: Collection[int]) -> list[Place]:
+    """In an optimum, a group's opponents from above have all met each other, or a swap would be cheaper.
+
+    So they are no more than the colours of the graph of meetings above it. The same holds below.
+    """
+    above = _colours(field, named, field.groups)
+    below = _colours(field, named, reversed(list(field.groups)))
+    places: list[Place] = []
+    for points, members in field.groups.items():
+        if points in named:
+            places += (Place(points, entry) for entry in members)
+        else:
+            needed = above[points] + below[points] + bool(field.fewest_byes)
+            places += [Place(points)] * min(len(members), needed + (needed + len(members)) % 2)
+    return places
+
+
+def _colours(field: Field, named: Collection[int], order: Iterable[int]) -> dict[int, int]:
+    """For each group, the colours that a greedy colouring needs for the named entries that come before it."""
+    colour_of: dict[str, int] = {}
+    before = {}
+    used = 1
+    for points in order:
+        before[points] = used
+        for entry in field.groups[points] if points in named else ():
+            taken = {colour_of.get(other) for other in field.history.opponents[entry]}
+            colour_of[entry] = next(colour for colour in count(1) if colour not in taken)
+            used = max(used, colour_of[entry])
+    return before
+
+
+class _Graph:
+    """Places by falling points, and after them the bye if there is one."""
+
+    def __init__(self, field: Field, places: list[Place]) -> None:
+        self.field = field
+        self.places = places
+        self.bye = len(places)
+        self.size = len(places) + len(places) % 2
+        index = {place.entry: node for node, place in enumerate(places) if place.entry is not None}
+        self.met = {
+            (node, index[other])
+            for entry, node in index.items()
+            for other in field.history.opponents[entry]
+            if other in index
+        }
+        self.bye_ranks = [self._bye_rank(place) for place in places] if field.fewest_byes else []
+        bye_group = field.bye_group
+        playing = (len(members) - (points == bye_group) for points, members in field.groups.items())
+        self.odd_above = [total % 2 for total in accumulate(playing, initial=0)][:-1]
+
+    def solve_nearby(self) -> Plan | None:
+        """Look among close opponents for a round with no rematch and the ideal bye, and prove that none is better."""
+        ideal = min(self.bye_ranks, default=None)
+        byes = [(node, self.bye) for node, rank in enumerate(self.bye_ranks) if rank == ideal]
+        steps = zip(pairwise(self.field.groups), self.odd_above[1:], strict=True)
+        least = sum((high - low) ** 2 for (high, low), odd in steps if odd)
+        widest = 2 * (self.places[0].points - self.places[-1].points) ** 2
+        slack = _FIRST_SLACK
+        while True:
+            edges = [edge for edge in self._nearby(slack) if edge not in self.met]
+            chosen = self._match([(edge, self._gap(edge)) for edge in edges] + [(edge, 0) for edge in byes])
+            if 2 * len(chosen) == self.size:
+                excess = sum(self._gap(edge) for edge in chosen if edge[1] != self.bye) - least
+                if excess <= slack or slack >= widest:
+                    return self._plan(chosen)
+                slack = excess
+            elif slack >= widest:
+                return None
+            else:
+                slack *= 8
+
+    def solve_all(self) -> Plan:
+        """Each tier costs more than all the lower ones together."""
+        bye_tier = self.size * (self.places[0].points - self.places[-1].points) ** 2 + 1
+        bye_costs = {rank: order * bye_tier for order, rank in enumerate(sorted(set(self.bye_ranks)))}
+        rematch = (len(bye_costs) + 1) * bye_tier
+        edges = ((first, second) for first in range(self.bye) for second in range(first + 1, self.bye))
+        costs = [(edge, self._gap(edge) + rematch * (edge in self.met)) for edge in edges]
+        costs += [((node, self.bye), bye_costs[rank]) for node, rank in enumerate(self.bye_ranks)]
+        return self._plan(self._match(costs))
+
+    def _nearby(self, slack: int) -> Iterator[_Edge]:
+        """The matches that can be part of a round costing at most `slack` more than its unavoidable steps.
+
+        A step between two groups is crossed an odd number of times if an odd number of entries play above it, and an
+        even number otherwise. Each crossing costs at least its square, which bounds any round that holds a match.
+        """
+        groups = [(key, list(nodes)) for key, nodes in groupby(range(self.bye), lambda node: self.places[node].points)]
+        for start, (points, nodes) in enumerate(groups):
+            yield from ((first, second) for first in nodes for second in nodes if first < second)
+            steps = 0
+            for end in range(start + 1, len(groups)):
+                lower, others = groups[end]
+                steps += (groups[end - 1][0] - lower) ** 2 * (-1 if self.odd_above[end] else 1)
+                if (points - lower) ** 2 + steps > slack:
+                    break
+                yield from ((first, second) for first in nodes for second in others)
+
+    def _gap(self, edge: _Edge) -> int:
+        return (self.places[edge[0]].points - self.places[edge[1]].points) ** 2
+
+    def _bye_rank(self, place: Place) -> tuple[int, int]:
+        byes = self.field.fewest_byes[place.points] if place.entry is None else self.field.history.byes[place.entry]
+        return byes, place.points
+
+    def _match(self, costs: list[tuple[_Edge, int]]) -> list[_Edge]:
+        """The cheapest of the largest matchings. Chance, or closeness in rank, chooses among equals."""
+        # Most rounds need no matching, and this import takes longer than they do.
+        import rustworkx
+
+        if self.field.ranks is None:
+            draw = self.field.chance.random
+            noise = [int(draw() * _NOISE) for _ in costs]
+        else:
+            noise = [second - first if second == self.bye else (second - first) ** 2 for (first, second), _ in costs]
+        tier = self.size * max(noise, default=0) + 1
+        ceiling = (max((cost for _, cost in costs), default=0) + 1) * tier
+        graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+        graph.add_nodes_from(range(self.size))
+        graph.add_edges_from(
+            [(*edge, ceiling - cost * tier - jitter) for (edge, cost), jitter in zip(costs, noise, strict=True)]
+        )
+        matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+        # A set's order changes from run to run.
+        return sorted((min(edge), max(edge)) for edge in matching)
+
+    def _plan(self, chosen: list[_Edge]) -> Plan:
+        bye = next((self.places[first] for first, second in chosen if second == self.bye), None)
+        matches = ((self.places[first], self.places[second]) for first, second in chosen if second != self.bye)
+        return Plan(bye, [(first, second) for first, second in matches if first != second])
