@@ -1,6 +1,7 @@
 """The tiebreakers that a scoring may list."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from engine.text import Text
 
@@ -11,6 +12,11 @@ class Tiebreaker:
     short: Text
     long: Text
     is_percentage: bool = True
+
+    def show(self, value: Fraction | float) -> Text:
+        digits = f"{float(value * 100 if self.is_percentage else value):.2f}"
+        english, french = ("%", "\u00a0%") if self.is_percentage else ("", "")
+        return Text(digits + english, digits.replace(".", ",") + french)
 
 
 TIEBREAKERS = {

@@ -1,0 +1,194 @@
+"""The plain event file that `ronde standings` and `ronde pair` read: players, rounds and drops."""
+
+import json
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+from engine.errors import InputError
+from engine.files import event_file_faults as faults
+from engine.files.decoding import decode
+from engine.games import Format, get_game
+from engine.policy import TournamentPolicy
+from engine.results import Outcome, Played, outcomes_of
+from engine.standings import Scoring
+from engine.standings.scoring import MAX_POD_SIZE
+from engine.text import Text
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_PLAYERS = 20_000
+MAX_ROUNDS = 200
+MAX_GAMES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class EventFile:
+    players: tuple[str, ...]
+    played: tuple[Played, ...]
+    rounds: int
+    dropped: frozenset[str]
+    scoring: Scoring
+
+    @property
+    def active(self) -> list[str]:
+        return [player for player in self.players if player not in self.dropped]
+
+
+def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
+    """`preset` names a scoring of the file's game, and overrides the file's own choice."""
+    event = _parse(data)
+    players = _names(_list(event, "players", MAX_PLAYERS), "players")
+    if not players:
+        raise InputError(faults.NO_PLAYERS)
+    known = set(players)
+    scoring = _scoring(event, preset)
+    rounds = _list(event, "rounds", MAX_ROUNDS)
+    played = [match for number, matches in enumerate(rounds, 1) for match in _round(number, matches, known, scoring)]
+    dropped = [] if event.get("dropped") is None else _list(event, "dropped", MAX_PLAYERS)
+    try:
+        gone = frozenset(_player(name, known) for name in dropped)
+    except InputError as error:
+        raise InputError(faults.IN_KEY.format(key="dropped", cause=error.text)) from None
+    # A last round that is still empty is the one to pair.
+    return EventFile(players, tuple(played), played[-1].round if played else 0, gone, scoring)
+
+
+def _parse(data: bytes) -> dict[str, Any]:
+    text = decode(data)
+    if not text.strip():
+        raise InputError(faults.EMPTY)
+    try:
+        event = json.loads(text, object_pairs_hook=_object, strict=False)
+    except json.JSONDecodeError as error:
+        raise InputError(faults.NOT_JSON.format(line=error.lineno, column=error.colno)) from None
+    except RecursionError:
+        raise InputError(faults.TOO_DEEP) from None
+    except ValueError:
+        raise InputError(faults.NUMBER_TOO_LONG) from None
+    if not isinstance(event, dict):
+        raise InputError(faults.NOT_AN_EVENT)
+    return event
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise InputError(faults.REPEATED_KEY.format(key=_show(Counter(key for key, _ in pairs).most_common(1)[0][0])))
+    return found
+
+
+def _list(parent: dict[str, Any], key: str, limit: int) -> list[Any]:
+    value = _required(parent, key)
+    if not isinstance(value, list):
+        raise InputError(faults.NOT_A_LIST.format(key=key, value=_show(value)))
+    if len(value) > limit:
+        raise InputError(faults.TOO_MANY.format(key=key, count=len(value), limit=limit))
+    return value
+
+
+def _required(parent: dict[str, Any], key: str) -> Any:
+    if key not in parent:
+        raise InputError(faults.MISSING.format(key=key))
+    return parent[key]
+
+
+def _names(values: list[Any], key: str) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    for value in values:
+        if not isinstance(value, str) or not value.strip():
+            raise InputError(faults.IN_KEY.format(key=key, cause=faults.NOT_A_NAME.format(value=_show(value))))
+        if value in names:
+            raise InputError(faults.REPEATED_PLAYER.format(name=_show(value)))
+        names[value] = None
+    return tuple(names)
+
+
+def _scoring(event: dict[str, Any], preset: str | None) -> Scoring:
+    game = event.get("game")
+    if game is not None and not isinstance(game, str):
+        raise InputError(faults.IN_KEY.format(key="game", cause=faults.NOT_A_NAME.format(value=_show(game))))
+    policy = TournamentPolicy() if game is None else get_game(game.strip().lower()[:40]).policy
+    size = 2 if event.get("pod_size") is None else _whole(event, "pod_size", 2, MAX_POD_SIZE)
+    presets = policy.presets(Format("", Text.same(""), pod_size=size))
+    wanted = preset or event.get("preset") or presets[0].key
+    for candidate in presets:
+        if candidate.key == wanted:
+            return candidate.scoring
+    raise InputError(faults.UNKNOWN_PRESET.format(value=_show(wanted), known=", ".join(one.key for one in presets)))
+
+
+def _round(number: int, matches: Any, known: Container[str], scoring: Scoring) -> list[Played]:
+    if not isinstance(matches, list):
+        raise InputError(faults.NOT_A_ROUND.format(round=number, value=_show(matches)))
+    seated: set[str] = set()
+    played = []
+    for index, written in enumerate(matches, 1):
+        try:
+            match = _match(number, written, known, scoring)
+            if not seated.isdisjoint(match.entries):
+                raise InputError(faults.SEATED_TWICE.format(name=_show(min(seated.intersection(match.entries)))))
+        except InputError as error:
+            raise InputError(faults.IN_MATCH.format(round=number, match=index, cause=error.text)) from None
+        seated.update(match.entries)
+        played.append(match)
+    return played
+
+
+def _match(number: int, match: Any, known: Container[str], scoring: Scoring) -> Played:
+    if not isinstance(match, dict):
+        raise InputError(faults.NOT_A_MATCH.format(value=_show(match)))
+    if "pod" in match:
+        return _pod(number, match, known, scoring)
+    first = _player(_required(match, "a"), known)
+    if _required(match, "b") is None:
+        for key in ("wins_a", "wins_b", "draws"):
+            if match.get(key) is not None:
+                _whole(match, key, 0, MAX_GAMES)
+        return Played(number, (first,), (Outcome.BYE,))
+    second = _player(match["b"], known)
+    if first == second:
+        raise InputError(faults.SELF_MATCH.format(name=_show(first)))
+    wins = (_whole(match, "wins_a", 0, MAX_GAMES), _whole(match, "wins_b", 0, MAX_GAMES))
+    draws = 0 if match.get("draws") is None else _whole(match, "draws", 0, MAX_GAMES)
+    return Played(number, (first, second), outcomes_of(wins), wins, draws)
+
+
+def _pod(number: int, match: dict[str, Any], known: Container[str], scoring: Scoring) -> Played:
+    pod = tuple(_player(name, known) for name in _list(match, "pod", MAX_POD_SIZE + 1))
+    if len(pod) > 2 and scoring.pod_size == 2:
+        raise InputError(faults.NO_POD_SIZE)
+    if not 0 < len(pod) <= scoring.pod_size + 1:
+        raise InputError(faults.WRONG_POD.format(count=len(pod), size=scoring.pod_size))
+    if len(set(pod)) < len(pod):
+        raise InputError(faults.SELF_MATCH.format(name=_show(max(pod, key=pod.count))))
+    winner = match.get("winner") if len(pod) == 1 else _required(match, "winner")
+    if winner is not None and winner not in pod:
+        raise InputError(faults.OUTSIDE_WINNER.format(name=_show(winner)))
+    if len(pod) == 1:
+        return Played(number, pod, (Outcome.BYE,))
+    wins = tuple(int(player == winner) for player in pod)
+    return Played(number, pod, outcomes_of(wins), wins, int(winner is None))
+
+
+def _player(name: Any, known: Container[str]) -> str:
+    if not isinstance(name, str):
+        raise InputError(faults.NOT_A_NAME.format(value=_show(name)))
+    if name not in known:
+        raise InputError(faults.UNKNOWN_PLAYER.format(name=_show(name)))
+    return name
+
+
+def _whole(parent: dict[str, Any], key: str, low: int, high: int) -> int:
+    value = _required(parent, key)
+    # Spreadsheet tools write 2.0. The type is compared exactly because true is an int too.
+    if type(value) not in (int, float) or not low <= value <= high or value != int(value):
+        raise InputError(faults.NOT_WHOLE.format(key=key, low=low, high=high, value=_show(value)))
+    return int(value)
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return "[…]" if isinstance(value, list) else "{…}"
+    shown = json.dumps(value, ensure_ascii=False)
+    return shown if len(shown) <= 60 else f"{shown[:60]}…"
