@@ -149,7 +149,8 @@ class _Progress:
                 self.seed_of.setdefault(entry, len(self.seed_of) + 1)
                 if slot.side != Side.THIRD_PLACE:
                     self.reach[entry] = (slot.round, 0)
-        entries = list(played.entries) if played else [entry for entry in expected if entry not in self.dropped]
+        present = [entry for entry in expected if entry not in self.dropped]
+        entries: list[str | None] = list(played.entries) if played else present
         if not played and len(entries) > 2:
             entries.sort(key=lambda entry: self.seed_of.get(entry or "", len(self.seed_of) + 1))
         winner = self._send_on(index, entries, played)

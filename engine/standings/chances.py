@@ -15,8 +15,9 @@ from engine.standings.records import tally
 from engine.standings.scoring import Scoring
 
 _MOST_TRIALS = 400
-_FEWEST_TRIALS = 40
-_WORK = 20_000
+_FEWEST_TRIALS = 60
+_WORK = 150_000
+"""Tables and opponents to go through in one estimate, which bounds its time in a large event."""
 _PLAYED_DRAWS = 0.05
 _SAFE = 0.95
 
@@ -71,11 +72,13 @@ class _Model:
         self.by_opponents = next((key for key in scoring.tiebreakers if key != "mw"), "") in ("omw", "omp")
 
     def estimate(self, agreed: set[_Table]) -> dict[str, Chances]:
-        trials = max(_FEWEST_TRIALS, min(_MOST_TRIALS, _WORK // max(1, len(self.contenders))))
+        counted = [other for entry in self.contenders for other in (entry, *self.opponents[entry])]
+        tables = dict.fromkeys(self.table_of[entry] for entry in counted if entry in self.table_of)
+        trials = max(_FEWEST_TRIALS, min(_MOST_TRIALS, _WORK // (len(counted) + len(tables) + 1)))
         made = {entry: [0, 0, 0] for entry in self.table_of}
+        points = dict(self.points)
         for _ in range(trials):
-            points = dict(self.points)
-            for table in self.tables:
+            for table in tables:
                 drawn = table in agreed or self.draw() < _PLAYED_DRAWS
                 self._score(points, table, None if drawn else table[int(self.draw() * len(table))])
             keys = {entry: self._key(entry, points) for entry in self.contenders}
