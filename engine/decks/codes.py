@@ -1,0 +1,37 @@
+"""Finding a deck code in a paste: alone, wrapped over several lines, after a label or inside a link."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from engine.errors import InputError
+
+_Decoded = TypeVar("_Decoded")
+
+_LONGEST = 20_000
+_CLEARLY_A_CODE = 24
+_MOST_WORDS = 40
+_CARD_LINE = re.compile(r"^[ \t]*[0-9]{1,2}[xX]?[ \t]+\w", re.MULTILINE)
+_WORD = re.compile(r"[A-Za-z0-9_+-]+")
+
+
+def read_code(text: str, shape: re.Pattern[str], decode: Callable[[str], _Decoded]) -> _Decoded | None:
+    """None when the text holds nothing of that shape. A code that does not decode raises `InputError`."""
+    if len(text) > _LONGEST or len(_CARD_LINE.findall(text)) > 1:
+        return None
+    words = _WORD.findall(text)
+    if len(words) > _MOST_WORDS:
+        return None
+    refusal = None
+    for start, word in enumerate(words):
+        # The shortest run of words that decodes: what follows it is the player's own text.
+        for end in range(start + 1, len(words) + 1):
+            if not shape.fullmatch(code := "".join(words[start:end])):
+                continue
+            try:
+                return decode(code)
+            except InputError as error:
+                refusal = refusal or (error if len(word) >= _CLEARLY_A_CODE else None)
+    if refusal:
+        raise refusal
+    return None

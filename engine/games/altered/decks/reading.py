@@ -1,0 +1,68 @@
+"""Altered's own list forms: references and deckfmt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.cards.card import reference_key
+from engine.cards.catalogue import Catalogue
+from engine.decks.codes import read_code
+from engine.decks.deck import MAIN, SIDEBOARD
+from engine.decks.listing import Listing, Written
+from engine.decks.objects import read_object
+from engine.decks.problems import Problem, Severity
+from engine.games.altered.decks import deckfmt
+from engine.games.altered.decks.versions import HERO
+from engine.games.altered.reference import PATTERN, Reference
+from engine.text import Text
+
+_CODE = re.compile(r"E[A-Za-z0-9_+-]{7,}")
+_FIELDS = {"hero": HERO, "cards": MAIN, "main": MAIN, "sideboard": SIDEBOARD}
+_TWO_READINGS = Text(
+    "This deck code can be read in two ways. Check the cards below, or paste the list as text.",
+    "Ce code de deck se lit de deux façons. Vérifiez les cartes ci-dessous, ou collez la liste en texte.",
+)
+
+
+@dataclass(slots=True)
+class CodeListing(Listing):
+    readings: list[deckfmt.Entries] = field(default_factory=list)
+
+
+def read_own_forms(text: str) -> Listing | None:
+    if listing := read_object(text, _FIELDS):
+        return listing
+    readings = None if PATTERN.search(text) else read_code(text, _CODE, deckfmt.readings)
+    return CodeListing(_written(readings[0]), readings=readings) if readings else None
+
+
+def by_reference(written: Written) -> Written:
+    """A reference tells the version, which a name beside it does not."""
+    for words in (*written.references, written.name, *(reading.name for reading in written.before)):
+        if (found := PATTERN.search(words)) and (reference := Reference.parse(found[0])):
+            return replace(written, name="", references=(str(reference),), before=(), after=(), counted=True)
+    # Printed numbers end with their language.
+    numbers = (re.sub(r"-(?:EN|FR|DE|ES|IT)$", "", words) for words in (*written.references, written.name))
+    references = tuple(number for number in numbers if re.fullmatch(r"[A-Za-z0-9]+(?:-\w+){2,3}", number))
+    if written.name.startswith(references) and any(map(str.isdigit, written.name)):
+        return replace(written, name="", references=references, before=(), after=(), counted=True)
+    return replace(written, counted=written.counted or written.section == HERO)
+
+
+def choose_reading(listing: CodeListing, catalogue: Catalogue) -> Listing:
+    """With the wrong table of widths, a code that still decodes names printings that do not exist."""
+    if len(listing.readings) == 1:
+        return listing
+    found = catalogue.find({reference_key(one.version) for entries in listing.readings for _, one in entries})
+
+    def misses(entries: deckfmt.Entries) -> int:
+        cards = ((one, found.get(reference_key(one.version), ())) for _, one in entries)
+        return sum(not any(one.serial or one.card_set in card.sets for card in known) for one, known in cards)
+
+    best, other = sorted(listing.readings, key=misses)
+    doubts = [Problem("ambiguous_code", _TWO_READINGS, Severity.UNVERIFIED)] if misses(best) == misses(other) else []
+    return Listing(_written(best), doubts)
+
+
+def _written(entries: Sequence[tuple[int, Reference]]) -> list[Written]:
+    return [Written(1, count, section=MAIN, references=(str(reference),)) for count, reference in entries]

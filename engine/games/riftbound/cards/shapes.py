@@ -1,0 +1,93 @@
+"""The three public shapes of a Riftbound printing, each turned into one `Row`."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+_MARKUP = re.compile(r"<[^<>]*>")
+_BREAK = re.compile(r"<br\s*/?>|</p>\s*<p>")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    printing: str
+    name: str
+    kind: str
+    supertypes: Sequence[str] | None
+    """None where the source does not give them."""
+    domains: Sequence[str]
+    tags: Sequence[str]
+    numbers: Mapping[str, Any]
+    text: str
+    image_url: str
+
+
+def rows_in(document: Any) -> Iterator[Row]:
+    if isinstance(document, dict):
+        document = document["items" if "items" in document else "cards" if "cards" in document else "data"]
+    for item in document:
+        if "riftbound_id" in item:
+            yield _riftcodex(item)
+        elif "publicCode" in item:
+            yield _gallery(item)
+        else:
+            yield _flat_gallery(item)
+
+
+def _riftcodex(item: Mapping[str, Any]) -> Row:
+    kind, text = item["classification"], item.get("text") or {}
+    return Row(
+        printing=item["riftbound_id"],
+        name=item["name"],
+        kind=kind["type"] or "",
+        supertypes=[kind["supertype"]] if kind.get("supertype") else [],
+        domains=kind["domain"] or [],
+        tags=item.get("tags") or [],
+        numbers=item.get("attributes") or {},
+        text=_plain(text.get("rich") or text.get("plain") or ""),
+        image_url=_under(item, "media", "image_url") or "",
+    )
+
+
+def _flat_gallery(item: Mapping[str, Any]) -> Row:
+    return Row(
+        printing=item["id"],
+        name=item["name"],
+        kind=item["type"] or "",
+        supertypes=None,
+        domains=item["domains"] or [],
+        tags=item.get("tags") or [],
+        numbers=item,
+        text=_plain(item.get("abilityHtml") or ""),
+        image_url=item.get("image") or "",
+    )
+
+
+def _gallery(item: Mapping[str, Any]) -> Row:
+    kinds = [kind["id"] for kind in _under(item, "cardType", "type") or ()]
+    supertypes = [kind["id"] for kind in _under(item, "cardType", "superType") or ()]
+    # 132.4: only a champion's subtitle is part of its name.
+    titled = item.get("subtitle") and "unit" in map(str.lower, kinds) and "champion" in map(str.lower, supertypes)
+    return Row(
+        printing=item["publicCode"] or item["id"],
+        name=f"{item['name']}, {item['subtitle']}" if titled else item["name"],
+        kind=kinds[0] if kinds else "",
+        supertypes=supertypes,
+        domains=[domain["id"] for domain in _under(item, "domain", "values") or ()],
+        tags=_under(item, "tags", "tags") or [],
+        numbers={name: _under(item, name, "value", "id") for name in ("energy", "might", "power")},
+        text=_plain(_under(item, "text", "richText", "body") or ""),
+        image_url=_under(item, "cardImage", "url") or "",
+    )
+
+
+def _under(item: Any, *path: str) -> Any:
+    for key in path:
+        item = item.get(key) if isinstance(item, dict) else None
+    return item
+
+
+def _plain(markup: str) -> str:
+    return html.unescape(_MARKUP.sub("", _BREAK.sub("\n", markup))).replace("[NO TEXT]", "").strip()

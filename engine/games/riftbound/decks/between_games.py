@@ -1,0 +1,90 @@
+"""What may change between the games of a match."""
+
+from collections.abc import Iterator
+
+from engine.cards.card import name_key
+from engine.decks import checks
+from engine.decks.checks import called, problem
+from engine.decks.deck import MAIN, Deck
+from engine.decks.formats import RulesInForce
+from engine.decks.problems import Problem, Rule
+from engine.decks.rules import Presentation
+from engine.decks.sideboarding import new_faults
+from engine.games.riftbound.decks import construction
+from engine.games.riftbound.decks.formats import LIMITED
+from engine.games.riftbound.decks.parts import BATTLEFIELDS, CHAMPION, LEGEND, PLAYED, RUNES, core, tournament
+from engine.text import Text
+
+_UNEVEN = Text(
+    "Cards are swapped one for one: the main deck has {count}, where the registered one has {registered}.",
+    "Les cartes s’échangent une pour une : le deck principal en compte {count}, contre {registered} à l’inscription.",
+)
+_AFTER_A_DRAW = Text(
+    "After a drawn game the deck stays as it was, but {card} has changed.",
+    "Après une manche nulle, le deck reste le même ; or {card} a changé.",
+)
+_NO_CHAMPION = Text("The deck needs a chosen champion.", "Il faut un champion élu.")
+_NOT_OWN = Text(
+    "{card} is not one of the deck’s battlefields.",
+    "{card} ne fait pas partie des champs de bataille du deck.",
+)
+_USED = Text(
+    "{card} was used in an earlier game of this match: choose another battlefield.",
+    "{card} a déjà servi dans ce match : choisissez un autre champ de bataille.",
+)
+
+
+def check_sideboarding(registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
+    deck = presented.deck
+    if presented.game <= 1:
+        changes = list(_changes(deck, registered, tournament("403.5", rules)))
+    else:
+        changes = [*_check_swaps(registered, deck, rules), *_check_after_draw(registered, presented, rules)]
+    return [*changes, *_check_battlefield(presented)]
+
+
+def _changes(deck: Deck, before: Deck, rule: Rule) -> Iterator[Problem]:
+    for section in (LEGEND, CHAMPION, MAIN, BATTLEFIELDS, RUNES):
+        yield from checks.check_unchanged(deck.of(section), before.of(section), rule)
+
+
+def _check_swaps(registered: Deck, deck: Deck, rules: RulesInForce) -> Iterator[Problem]:
+    rule = tournament("403.4", rules)
+    if rules.key in LIMITED:
+        # The whole pool is the sideboard, and basic runes are free.
+        owned = [line for line in deck.lines if line.section != RUNES]
+        yield from checks.check_registered(owned, registered.lines, tournament("602.4", rules))
+    else:
+        for section in (LEGEND, BATTLEFIELDS, RUNES):
+            yield from checks.check_unchanged(deck.of(section), registered.of(section), rule)
+        swappable = [line for line in deck.lines if line.section not in (LEGEND, BATTLEFIELDS, RUNES)]
+        yield from checks.check_registered(swappable, registered.lines, rule)
+        if deck.size(*PLAYED) != registered.size(*PLAYED):
+            message = _UNEVEN.format(count=deck.size(*PLAYED), registered=registered.size(*PLAYED))
+            yield problem("uneven_swap", message, rule)
+        if registered.of(CHAMPION) and not deck.of(CHAMPION) and construction.possible_champions(deck.lines):
+            yield problem("no_champion", _NO_CHAMPION, core("103.2.a"))
+    yield from new_faults(construction.check(deck, rules), construction.check(registered, rules))
+
+
+def _check_after_draw(registered: Deck, presented: Presentation, rules: RulesInForce) -> Iterator[Problem]:
+    earlier = presented.earlier
+    if not earlier or not earlier[-1].drawn:
+        return
+    # A run of drawn games was all played with one deck; from game 1, the registered one.
+    before: Deck | None = registered
+    for previous, game in zip((None, *earlier), earlier, strict=False):
+        before = game.deck or (before if previous is None or previous.drawn else None)
+    for change in _changes(presented.deck, before, tournament("403.10", rules)) if before else ():
+        yield problem("changed_after_draw", _AFTER_A_DRAW.format(card=change.card), tournament("403.10", rules))
+
+
+def _check_battlefield(presented: Presentation) -> Iterator[Problem]:
+    """A drawn game uses up none, or a long match would run out of them."""
+    own = {name_key(line.name): line for line in presented.deck.of(BATTLEFIELDS)}
+    used = [name_key(name) for game in presented.earlier if not game.drawn for name in game.used]
+    for name in presented.uses:
+        if (line := own.get(name_key(name))) is None:
+            yield problem("not_own_battlefield", _NOT_OWN.format(card=name), core("481.4.a"))
+        elif used.count(name_key(name)) >= presented.deck.counts(BATTLEFIELDS)[line.name]:
+            yield problem("battlefield_used", _USED.format(card=called(line)), core("481.5"), line)

@@ -1,0 +1,144 @@
+"""Wakfu's cards, one a name, from the community's French catalogue.
+
+Facts: `traits`, `element`, `hero_trait` (the X of “Héros : X”, where known), `force`; a Hero's `pa`, `pm`, `pv` and
+`level_2` (the same, once flipped); a Havre Sac's `size` and `resistance`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.cards.card import Card, merge_cards, name_key
+from engine.cards.download import Download, Request
+from engine.cards.source import CardSource, json_items
+from engine.files.opening import OpenFile
+from engine.folding import fold
+from engine.text import Text
+
+_URL = "https://raw.githubusercontent.com/xairon/wakfu_deck_builder/HEAD/public/data/{}.json"
+_MAIN_FILES = ("incarnam", "astrub", "amakna", "bonta-brakmar", "pandala", "otomai", "chaos-dogrest", "draft")
+_OTHER_FILES = ("dofus-collection", "ile-des-wabbits", "ankama-convention-5", "cadeau-de-nowel", "reveil-des-dragons")
+_GROUPS = {
+    "hero": ("hero",),
+    "havre_sac": ("havresac", "havenbag"),
+    "elemental": ("allieelementaire", "elemental"),
+    "ally": ("allie", "ally"),
+    "action": ("action", "sort"),
+    "equipment": ("equipement", "equipment"),
+    "zone": ("zone",),
+    "room": ("salle", "room"),
+    "dofus": ("dofus",),
+    "protector": ("protect",),
+}
+_STATS = {"pa": "pa", "pm": "pm", "pv": "pv", "taille": "size", "resistance": "resistance"}
+_STAT_TRAIT = re.compile(r"(taille|resistance)\W*([0-9]{1,3})")
+_HERO_KEYWORD = re.compile(r"^\s*H[ée]ros\s*:\s*(\w+)", re.MULTILINE)
+# The catalogue has no field for this keyword; 806.10a names these two.
+_HERO_TRAITS = {"laissespirituelle": "Osamodas", "brokle": "Iop"}
+
+
+class WakfuCards(CardSource):
+    notice = Text(
+        "Wakfu TCG, its cards and their art belong to Ankama, which neither publishes nor endorses Ronde.",
+        "Wakfu TCG, ses cartes et leurs illustrations appartiennent à Ankama, qui n’édite ni ne soutient Ronde.",
+    )
+    download = Download(
+        "Wakfu Deck Builder",
+        tuple(Request(_URL.format(name), optional=name in _OTHER_FILES) for name in (*_MAIN_FILES, *_OTHER_FILES)),
+    )
+
+    def recognises(self, file: OpenFile) -> bool:
+        has_fields = b'"mainType"' in file.head and b'"extension"' in file.head
+        return has_fields and file.head.lstrip().startswith(b"[") and b'"quantity"' not in file.head
+
+    def cards_in(self, file: OpenFile) -> Iterator[Card]:
+        return map(_card, json_items(file))
+
+    def merge(self, old: Card, new: Card) -> Card:
+        """A reprint may have lost a trait in the catalogue."""
+        merged = merge_cards(new, old)
+        traits = list(dict.fromkeys(old.facts["traits"] + new.facts["traits"]))
+        return replace(merged, facts={**merged.facts, "traits": traits})
+
+    def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
+        """A Hero that shares its name with an Ally says so in its name."""
+        for card in cards.values():
+            if card.group != "hero":
+                yield card
+            elif fold(card.name) in cards:
+                yield replace(card, name=f"{card.name} (Héros)")
+            else:
+                yield replace(card, key=fold(card.name))
+
+    def complete(self, card: Card) -> Card:
+        written = f"{card.type_line}|{card.facts.get('traits', '')}"
+        kind, *traits = (word.strip() for word in re.split(r"[|,;—–]| - ", written))
+        numbers = {_STATS.get(key, key): value for key, value in card.facts.items()}
+        facts = {
+            **card.facts,
+            **_trait_facts(card.name, [trait for trait in traits if trait], card.text),
+            **{key: int(numbers[key]) for key in _STATS.values() if numbers.get(key, "").isdecimal()},
+        }
+        return replace(card, group=_group(card.group or kind), sets=tuple(map(set_code, card.sets)), facts=facts)
+
+
+def set_code(name: str) -> str:
+    """“Bonta & Brâkmar” is BONTA-BRAKMAR, and “Chaos d’Ogrest” CHAOS-DOGREST."""
+    words = re.findall(r"[a-z0-9]+", fold(name).replace("'", ""))
+    return "-".join(word for word in words if word != "et").upper()
+
+
+def _card(item: Mapping[str, Any]) -> Card:
+    name, group = item["name"].strip(), _group(item["mainType"])
+    front = item.get("recto") or item
+    stats = {**(item.get("stats") or {}), **(front.get("stats") or {})}
+    level = stats.get("niveau") or {}
+    traits = list(dict.fromkeys([*(item.get("subTypes") or ()), *filter(None, [item.get("class")])]))
+    keywords = {keyword["name"]: keyword.get("description") or "" for keyword in front.get("keywords") or ()}
+    effects = [effect for effect in front.get("effects") or () if isinstance(effect, dict) and "kind" not in effect]
+    text = "\n".join(effect.get("description") or "" for effect in effects)
+    if "Héros" in keywords:
+        text = f"Héros : {keywords['Héros'].lstrip(': ')}\n{text}".strip()
+    if "Unique" in keywords and "Unique" not in traits:
+        traits.append("Unique")
+    facts = {**_trait_facts(name, traits, text), **_stat_facts(stats)}
+    if element := level.get("element") or (stats.get("force") or {}).get("element"):
+        facts["element"] = element
+    if back := (item.get("verso") or {}).get("stats"):
+        facts["level_2"] = _stat_facts(back)
+    cost = level.get("value") if group not in ("hero", "havre_sac") and isinstance(level.get("value"), int) else None
+    image = front.get("imageUrl") or ""
+    return Card(
+        key=f"{fold(name)} (heros)" if group == "hero" else fold(name),
+        name=name,
+        type_line=" — ".join(filter(None, [item["mainType"], ", ".join(traits)])),
+        group=group,
+        cost=cost,
+        cost_text="" if cost is None else str(cost),
+        text=text,
+        image_url=image if image.startswith("https://") else "",
+        sets=(set_code(item["extension"]["name"]),),
+        facts=facts,
+    )
+
+
+def _group(kind: str) -> str:
+    return next((group for group, starts in _GROUPS.items() if name_key(kind).startswith(starts)), "")
+
+
+def _trait_facts(name: str, traits: list[str], text: str) -> dict[str, Any]:
+    facts: dict[str, Any] = {"traits": traits}
+    facts.update({_STATS[stat]: int(value) for stat, value in _STAT_TRAIT.findall(fold(" ".join(traits)))})
+    keyword = _HERO_KEYWORD.search("\n".join([text, *traits]))
+    if trait := keyword[1] if keyword else _HERO_TRAITS.get(name_key(name)):
+        facts["hero_trait"] = trait
+    return facts
+
+
+def _stat_facts(stats: Mapping[str, Any]) -> dict[str, int]:
+    values = {fact: stats.get(key) for key, fact in _STATS.items()} | {"force": (stats.get("force") or {}).get("value")}
+    return {fact: value for fact, value in values.items() if isinstance(value, int)}
+
+
+CARDS = WakfuCards()

@@ -1,0 +1,197 @@
+"""Deck construction: section 101 of the rules, and the rules that it refers to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.cards.card import name_key
+from engine.decks import checks
+from engine.decks.checks import called, problem
+from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather, size
+from engine.decks.formats import Kind, RulesInForce
+from engine.decks.problems import Problem, Rule, Severity
+from engine.games.wakfu.decks.formats import LIMITED, OPEN
+from engine.text import Text
+
+HERO, HAVRE_SAC = "hero", "havre_sac"
+PLAYED = (HERO, HAVRE_SAC, MAIN)
+_ELEMENTALS = {"terra": "Terre", "aero": "Air", "pyro": "Feu", "akwa": "Eau"}
+_CLASSES = {
+    *("cra", "ecaflip", "eniripsa", "enutrof", "feca", "iop", "osamodas", "pandawa", "sacrieur", "sadida", "sram"),
+    *("xelor", "roublard", "zobal", "steamer", "eliatrope"),
+}
+
+_THE_DECK = Text("The deck, Hero and Havre Sac included,", "Le paquet, Héros et Havre Sac compris,")
+_KINDS = {HERO: Text("Hero", "Héros"), HAVRE_SAC: Text.same("Havre Sac")}
+_NOT_ONE = Text(
+    "The deck must have exactly one {kind}; it has {count}.",
+    "Le paquet doit contenir un et un seul {kind} ; il en compte {count}.",
+)
+_WHICH_ONE = Text(
+    "None of the known cards is a {kind}: a judge must check that the deck has one.",
+    "Aucune des cartes connues n’est un {kind} : un arbitre doit vérifier que le paquet en a un.",
+)
+_WRONG_KIND = Text("{card} is not a {kind}.", "{card} n’est pas un {kind}.")
+_NO_TYPE = Text(
+    "The catalogue does not give the type of {card}: a judge must check it.",
+    "Le catalogue ne donne pas le type de {card} : un arbitre doit le vérifier.",
+)
+_RESERVE_SIZE = Text(
+    "The sideboard has {cards}; it must have none or exactly {limit}.",
+    "La réserve compte {cards} ; il en faut 0 ou exactement {limit}.",
+)
+_NOT_IN_RESERVE = Text("A {kind}, {card}, is in the sideboard.", "Un {kind}, {card}, figure dans la réserve.")
+_PROTECTORS = Text(
+    "The list has {count} Protecteur cards; the limit is 1.",
+    "La liste compte {count} cartes Protecteur ; la limite est de 1.",
+)
+_WRONG_HERO = Text(
+    "{card} is “Héros : {trait}”, a trait that {hero} does not have.",
+    "{card} est une carte « Héros : {trait} », un trait que {hero} ne possède pas.",
+)
+_MAYBE_WRONG_HERO = Text(
+    "{card} is a {trait} spell. It is legal with {hero} unless it says “Héros : {trait}”, which the catalogue does not "
+    "record: a judge must read the card.",
+    "{card} est un Sort {trait}. Il est autorisé avec {hero}, sauf s’il porte « Héros : {trait} », ce que le catalogue "
+    "n’indique pas : un arbitre doit lire la carte.",
+)
+_DRAFT_ONLY = Text(
+    "{card} is an elemental Ally, which may be added only to a draft deck.",
+    "{card} est un Allié élémentaire, qui ne s’ajoute qu’à un paquet de draft.",
+)
+_TOO_MANY_ELEMENTALS = Text(
+    "The deck has {count} elemental Allies; the limit is {limit}.",
+    "Le paquet compte {count} Alliés élémentaires ; la limite est de {limit}.",
+)
+_WRONG_ELEMENT = Text(
+    "{card} must be of the element of the Hero or of the Havre Sac.",
+    "{card} doit être de l’élément du Héros ou du Havre Sac.",
+)
+_UNLISTED_SET = Text(
+    "{card} is from {sets}, which the rules do not list: the organiser decides whether it is legal.",
+    "{card} vient de {sets}, que les règles ne citent pas : sa légalité dépend de l’organisateur.",
+)
+
+
+def rule(number: str) -> Rule:
+    return Rule(number, "2011-10-29")
+
+
+def kind_of(line: DeckLine) -> str:
+    """The card's group or, failing that, what its name gives away."""
+    if line.card and line.card.group:
+        return line.card.group
+    key = name_key(line.name)
+    return (
+        "elemental" if key in _ELEMENTALS else HAVRE_SAC if line.name.lower()[:9] in ("havre sac", "havre-sac") else ""
+    )
+
+
+def traits(line: DeckLine) -> dict[str, str]:
+    return {name_key(trait): trait for trait in line.card.facts.get("traits", ())} if line.card else {}
+
+
+def check(deck: Deck, rules: RulesInForce) -> list[Problem]:
+    limited = rules.key in LIMITED
+    # In limited the sideboard is the rest of the pool, and may hold anything.
+    lines = deck.of(*PLAYED) if limited else deck.of()
+    least, most = rules.number("main_min"), rules.number("main_max")
+    # No card is exempt, so even an unknown one is certainly over the limit.
+    copies = checks.check_copies(lines, rules.number("copies"), rule("101.5"))
+    uniques = [line for line in lines if "unique" in traits(line)]
+    return [
+        *checks.check_size(deck.of(*PLAYED), least, most, rule("101.2" if limited else "101.1"), _THE_DECK),
+        *_check_one(deck, HERO),
+        *_check_one(deck, HAVRE_SAC),
+        *([] if limited else _check_reserve(deck.of(SIDEBOARD), rules)),
+        *(replace(found, severity=Severity.ILLEGAL) for found in copies),
+        *checks.check_copies(uniques, 1, rule("101.6, 420.1" if limited else "101.5, 420.1"), "unique"),
+        *_check_types(lines),
+        *_check_hero_traits(deck, lines, rule("806.10c" if limited else "806.10a")),
+        *_check_elementals(deck, lines, rules),
+        *checks.check_bans(lines, rules, rule("1202")),
+        *_check_sets([line for line in lines if kind_of(line) != "elemental"], rules),
+    ]
+
+
+def _check_one(deck: Deck, kind: str) -> Iterator[Problem]:
+    for line in deck.of(kind):
+        if kind_of(line) not in (kind, ""):
+            yield problem(
+                "wrong_section", _WRONG_KIND.format(card=called(line), kind=_KINDS[kind]), rule("101.3"), line
+            )
+    found = [line for line in deck.of(*PLAYED) if kind in (line.section, kind_of(line))]
+    if not found and any(not kind_of(line) and line.quantity == 1 for line in deck.of(MAIN)):
+        message = _WHICH_ONE.format(kind=_KINDS[kind])
+        yield problem(f"which_{kind}", message, rule("101.3"), severity=Severity.UNVERIFIED)
+    elif size(found) != 1:
+        message = _NOT_ONE.format(kind=_KINDS[kind], count=size(found))
+        yield problem(f"{kind}_count", message, rule("101.3"), found[-1] if found else None)
+
+
+def _check_reserve(reserve: Sequence[DeckLine], rules: RulesInForce) -> Iterator[Problem]:
+    limit = rules.number("sideboard_max")
+    if limit == 0:
+        yield from checks.check_size(reserve, None, 0, rule("101.4"), checks.THE_SIDEBOARD, "sideboard")
+    elif limit is not None and size(reserve) not in (0, limit):
+        yield problem(
+            "sideboard_size", _RESERVE_SIZE.format(cards=checks.cards(size(reserve)), limit=limit), rule("101.4")
+        )
+    for line in reserve:
+        if kind := _KINDS.get(kind_of(line)):
+            yield problem("not_in_sideboard", _NOT_IN_RESERVE.format(kind=kind, card=called(line)), rule("101.4"), line)
+
+
+def _check_types(lines: Sequence[DeckLine]) -> Iterator[Problem]:
+    protectors = [line for line in lines if kind_of(line) == "protector"]
+    if size(protectors) > 1:
+        yield problem("too_many_protectors", _PROTECTORS.format(count=size(protectors)), rule("308.3"), protectors[-1])
+    for line in gather(lines):
+        if line.card and not kind_of(line):
+            yield problem(
+                "incomplete_card", _NO_TYPE.format(card=called(line)), rule("101.3"), line, Severity.UNVERIFIED
+            )
+
+
+def _check_hero_traits(deck: Deck, lines: Sequence[DeckLine], number: Rule) -> Iterator[Problem]:
+    heroes = deck.of(HERO)
+    if len(heroes) != 1 or kind_of(heroes[0]) != HERO:
+        return
+    hero, own = called(heroes[0]), traits(heroes[0])
+    for line in gather(lines):
+        needed = line.card.facts.get("hero_trait") if line.card else None
+        foreign = [trait for key, trait in traits(line).items() if key in _CLASSES and key not in own]
+        if needed and needed != "-" and name_key(needed) not in own:
+            yield problem("wrong_hero", _WRONG_HERO.format(card=called(line), trait=needed, hero=hero), number, line)
+        elif not needed and foreign and "sort" in traits(line):
+            # 302.5 lets any deck hold a class spell, but some also carry the keyword.
+            message = _MAYBE_WRONG_HERO.format(card=called(line), trait=foreign[0], hero=hero)
+            yield problem("hero_trait_unknown", message, number, line, Severity.UNVERIFIED)
+
+
+def _check_elementals(deck: Deck, lines: Sequence[DeckLine], rules: RulesInForce) -> Iterator[Problem]:
+    elementals = gather(line for line in lines if kind_of(line) == "elemental")
+    limit = rules.number("elementals")
+    if limit and size(elementals) > limit:
+        message = _TOO_MANY_ELEMENTALS.format(count=size(elementals), limit=limit)
+        yield problem("too_many_elementals", message, rule("101.7"), elementals[-1])
+    elements = [line.card.facts.get("element") if line.card else None for line in deck.of(HERO, HAVRE_SAC)]
+    certain = len(elements) >= 2 and all(elements)
+    for line in elementals:
+        if not limit:
+            yield problem("draft_only", _DRAFT_ONLY.format(card=called(line)), rule("101.7"), line)
+        elif name_key(_ELEMENTALS.get(name_key(line.name), "")) not in map(name_key, filter(None, elements)):
+            severity = Severity.ILLEGAL if certain else Severity.UNVERIFIED
+            yield problem("wrong_element", _WRONG_ELEMENT.format(card=called(line)), rule("101.7"), line, severity)
+
+
+def _check_sets(lines: Sequence[DeckLine], rules: RulesInForce) -> Iterator[Problem]:
+    """The rules stop in 2011, so they neither allow nor forbid a set that came later."""
+    listed = {ruling.subject.upper() for ruling in rules.format.rulings if ruling.kind is Kind.SET}
+    for line in gather(lines):
+        sets = set(line.card.sets) if line.card else set()
+        for found in checks.check_sets([line], rules, rule("1201")):
+            if sets and not sets & listed and rules.key in OPEN and not rules.format.house:
+                message = _UNLISTED_SET.format(card=called(line), sets=", ".join(sorted(sets)))
+                yield problem("unlisted_set", message, rule("1201"), line, Severity.UNVERIFIED)
+            else:
+                yield found
