@@ -1,0 +1,3 @@
+from engine.games.altered.table.rules import AlteredTable
+
+TABLE = AlteredTable()

@@ -1,0 +1,3 @@
+from engine.games.mage_noir.table.rules import MageNoirTable
+
+TABLE = MageNoirTable()

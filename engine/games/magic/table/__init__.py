@@ -1,0 +1,3 @@
+from engine.games.magic.table.rules import MagicTable
+
+TABLE = MagicTable()

@@ -1,0 +1,44 @@
+"""Magic's cards as the table draws them."""
+
+import re
+from dataclasses import replace
+
+from engine.cards.card import Card
+from engine.table.dealing import plain_face
+from engine.table.faces import Face
+from engine.text import Text
+
+_TONES = {"W": "white", "U": "blue", "B": "black", "R": "red", "G": "green"}
+
+
+def read_face(card: Card) -> Face:
+    return replace(plain_face(card), kind=_kind(card.type_line), tone=_tone(card.cost_text))
+
+
+def _kind(type_line: str) -> str:
+    types = type_line.partition("//")[0].partition("—")[0].split()
+    if "Land" in types:
+        return "land"
+    return "spell" if {"Instant", "Sorcery"} & set(types) else "permanent" if types else ""
+
+
+def _tone(cost: str) -> str:
+    colours = set(re.findall("[WUBRG]", cost))
+    return "gold" if len(colours) > 1 else _TONES[colours.pop()] if colours else ""
+
+
+def _token(en: str, fr: str, stats: str = "", tone: str = "") -> Face:
+    type_line = Text("Creature token", "Jeton de créature") if stats else Text("Artifact token", "Jeton d’artefact")
+    return Face(Text(en, fr), "permanent", type_line, stats=stats, tone=tone)
+
+
+TOKENS = (
+    _token("Treasure", "Trésor"),
+    _token("Clue", "Indice"),
+    _token("Food", "Nourriture"),
+    _token("Soldier", "Soldat", "1/1", "white"),
+    _token("Spirit", "Esprit", "1/1", "white"),
+    _token("Zombie", "Zombie", "2/2", "black"),
+    _token("Goblin", "Gobelin", "1/1", "red"),
+    _token("Beast", "Bête", "3/3", "green"),
+)

@@ -1,0 +1,3 @@
+from engine.games.riftbound.table.rules import RiftboundTable
+
+TABLE = RiftboundTable()

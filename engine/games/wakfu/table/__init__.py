@@ -1,0 +1,3 @@
+from engine.games.wakfu.table.rules import WakfuTable
+
+TABLE = WakfuTable()

@@ -1,0 +1,88 @@
+"""Everything that is settled before a game starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.games import get_game
+from engine.table.chance import hash_seed
+from engine.table.faces import Face, Json
+from engine.table.parts import GONE, Phase, Zone
+
+if TYPE_CHECKING:
+    from engine.table.rules import TableRules
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    team: int
+    """Players with the same number win together. In a duel or a pod each has their own."""
+    deck: Mapping[str, Sequence[Face]]
+    """One face for each card, by the list's section."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str
+    format: str
+    seed: str
+    players: tuple[Player, ...]
+    """A player's seat is their position here."""
+    chooser: int | None = None
+    """The seat that chooses who starts; without one it is drawn."""
+    carried: Json = field(default_factory=dict)
+    """What earlier games of the match left behind."""
+    judged: bool = True
+    """Without judges, the opponent's consent is enough for any take-back."""
+
+    @cached_property
+    def rules(self) -> "TableRules":
+        return get_game(self.game).table
+
+    @cached_property
+    def seed_hash(self) -> str:
+        return hash_seed(self.seed)
+
+    @cached_property
+    def seats(self) -> range:
+        return range(len(self.players))
+
+    @cached_property
+    def has_teams(self) -> bool:
+        return len({player.team for player in self.players}) < len(self.players)
+
+    @cached_property
+    def zones(self) -> dict[str, Zone]:
+        listed = (*self.rules.zones(self), GONE)
+        placed = [replace(zone, seat=seat) for zone in listed for seat in ([None] if zone.shared else self.seats)]
+        return {zone.id: zone for zone in placed}
+
+    @cached_property
+    def phases(self) -> dict[str, Phase]:
+        return {phase.key: phase for phase in self.rules.phases}
+
+    def team(self, seat: int) -> list[int]:
+        """The seat and its teammates."""
+        return [other for other in self.seats if self.players[other].team == self.players[seat].team]
+
+    def to_json(self) -> Json:
+        faces = {face.key: face.printed for p in self.players for cards in p.deck.values() for face in cards}
+        players = [
+            {"name": p.name, "team": p.team, "deck": {name: [f.key for f in cards] for name, cards in p.deck.items()}}
+            for p in self.players
+        ]
+        plain = {name: getattr(self, name) for name in ("game", "format", "seed", "chooser", "carried", "judged")}
+        return {**plain, "players": players, "faces": faces}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Setup":
+        faces = {key: Face.from_json(face) for key, face in data["faces"].items()}
+        players = tuple(
+            Player(p["name"], p["team"], {name: tuple(faces[key] for key in keys) for name, keys in p["deck"].items()})
+            for p in data["players"]
+        )
+        return cls(
+            data["game"], data["format"], data["seed"], players, data["chooser"], data["carried"], data["judged"]
+        )
