@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from engine.cards.card import name_key
 from engine.decks.deck import Deck, DeckLine, gather, size
-from engine.decks.formats import Kind, RulesInForce, subject_keys
+from engine.decks.formats import Kind, RulesInForce, Ruling, subject_keys
 from engine.decks.problems import NO_RULE, Problem, Rule, Severity
 from engine.text import Text, plural
 
@@ -117,16 +117,21 @@ def check_bans(
     lines: Sequence[DeckLine], rules: RulesInForce, rule: Rule, restricted_rule: Rule | None = None
 ) -> list[Problem]:
     """Banned cards, restricted cards and banned pairs."""
-    problems = []
-    for line in gather(lines):
-        ruling = rules.ruling_on(line)
-        if ruling and ruling.kind is Kind.BANNED:
-            message = (_BANNED_SINCE if ruling.since else _BANNED).format(card=called(line), day=ruling.since)
-            problems.append(problem("banned", message, rule, line))
-        elif ruling and ruling.kind is Kind.RESTRICTED:
-            limit = ruling.value if isinstance(ruling.value, int) else 1
-            problems += check_restricted(line, limit, restricted_rule or rule)
-    return problems + _check_pairs(lines, rules, rule)
+    rulings = ((line, rules.ruling_on(line)) for line in gather(lines))
+    problems = [fault for line, ruling in rulings for fault in check_ruling(line, ruling, rule, restricted_rule)]
+    return problems + check_pairs(lines, rules, rule)
+
+
+def check_ruling(
+    gathered: DeckLine, ruling: Ruling | None, rule: Rule, restricted_rule: Rule | None = None
+) -> list[Problem]:
+    if ruling and ruling.kind is Kind.BANNED:
+        message = (_BANNED_SINCE if ruling.since else _BANNED).format(card=called(gathered), day=ruling.since)
+        return [problem("banned", message, rule, gathered)]
+    if ruling and ruling.kind is Kind.RESTRICTED:
+        limit = ruling.value if isinstance(ruling.value, int) else 1
+        return check_restricted(gathered, limit, restricted_rule or rule)
+    return []
 
 
 def check_restricted(gathered: DeckLine, limit: int, rule: Rule) -> list[Problem]:
@@ -212,7 +217,7 @@ def _beyond(lines: Iterable[DeckLine], limit: Callable[[DeckLine], int | None]) 
     return [(line, counts[name], most) for name, (line, most) in crossing.items()]
 
 
-def _check_pairs(lines: Sequence[DeckLine], rules: RulesInForce, rule: Rule) -> list[Problem]:
+def check_pairs(lines: Sequence[DeckLine], rules: RulesInForce, rule: Rule) -> list[Problem]:
     present = {key: line for line in lines for key in subject_keys(line)} if rules.pairs else {}
     problems = []
     for pair in rules.pairs:

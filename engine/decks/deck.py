@@ -21,6 +21,8 @@ class DeckLine:
     line: int | None = None
     block: int = 0
     """Goes up at each blank line that no heading follows. Only `DeckRules.arrange` needs it."""
+    role: str = ""
+    """What the list declares the card to be within its section, such as Magic's companion."""
 
     @property
     def key(self) -> str:
@@ -60,7 +62,7 @@ class Deck:
             if taken < line.quantity:
                 lines.append(replace(line, quantity=line.quantity - taken))
             if taken > 0:
-                lines.append(replace(line, section=target, quantity=taken))
+                lines.append(replace(line, section=target, quantity=taken, role=""))
         return replace(self, lines=tuple(lines))
 
     def to_json(self) -> dict[str, Any]:
@@ -72,6 +74,7 @@ class Deck:
                     "quantity": line.quantity,
                     "name": line.name,
                     "line": line.line,
+                    "role": line.role,
                     "card": line.card.brief().to_json() if line.card else None,
                 }
                 for line in self.lines

@@ -36,6 +36,9 @@ class Grammar:
             self._kinds |= dict.fromkeys({group, group.removesuffix("s"), f"{group}s"} - self._kinds.keys(), GROUP)
         self._kinds |= {name_key(heading): section for heading, section in headings.items()}
 
+    def extended(self, headings: Mapping[str, str], groups: Iterable[str]) -> "Grammar":
+        return Grammar({**self._kinds, **headings}, groups)
+
     def section(self, word: str) -> str | None:
         """The section that this very word names."""
         kind = self._kinds.get(name_key(word))

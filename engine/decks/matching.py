@@ -87,6 +87,8 @@ def _narrow(match: Match, list_language: str) -> Match:
     prefer(one for one in left if fold(one.spelling.text) == fold(typed))
     prefer(one for one in left if not typed.isascii() and one.spelling.text.lower() == typed.lower())
     prefer(one for one in left if language and one.spelling.language in (language, ""))
+    # “Contemplation” is also the French for the card of that name; a French list means the one that it translates.
+    prefer(one for one in left if one.spelling.language == language != "en" and fold(one.card.name) != fold(typed))
     if len({one.spelling.language for one in left} - {""}) < 2:
         best = min(one.spelling.rank for one in left)
         prefer(one for one in left if one.spelling.rank == best)

@@ -172,9 +172,10 @@ def _identify(match: Match, near: Sequence[str], listing: Listing) -> tuple[Card
 def _ask_which(match: Match, listing: Listing) -> Problem:
     typed, names = match.written.name, sorted(card.name for card in match.cards)
     answers = {name: name for name in names}
-    for card, spelling in match.candidates:
-        if name_key(card.name) == name_key(typed) and spelling.language:
-            answers[card.name] = f"{card.name} [lang:{spelling.language}]"
+    for card in match.cards:
+        language = next((language for language, name in card.names.items() if name == card.name), "")
+        if language and name_key(card.name) == name_key(typed):
+            answers[card.name] = f"{card.name} [lang:{language}]"
     message = _AMBIGUOUS.format(name=typed, cards=_either(names))
     choices = _rewrites(match, answers, listing)
     return Problem(

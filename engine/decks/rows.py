@@ -31,6 +31,7 @@ _TITLES = {
 _ROLES = {title: role for role, titles in _TITLES.items() for title in titles.split()} | {"#": "quantity"}
 _YES = {"yes", "y", "true", "1", "x", "oui", "o", "vrai"}
 _COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0)?[xX×]?")
+_COUNTED_NAME = re.compile(r"\d{1,2}[xX]? +\S")
 _HEADER_WITHIN = 15
 
 _NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donne une quantité, mais pas de carte.")
@@ -43,9 +44,9 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
     separator = find_separator(text)
     rows = split_rows(text, separator)
     width = max((len(row.cells) for row in rows), default=0)
-    if width < 2 or (_header(rows) is None and not _has_counts(rows)):
-        return None
     starts = _side_by_side(rows, grammar)
+    if width < 2 or not (_header(rows) or _has_counts(rows) or len(starts) > 1):
+        return None
     items: list[Item] = []
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         column = [Row(row.line, row.cells[start:end]) for row in rows if any(row.cells[start:end])]
@@ -67,7 +68,9 @@ def _header(rows: Sequence[Row]) -> Row | None:
 
 
 def _has_counts(rows: Sequence[Row]) -> bool:
-    counted = sum(len(row.cells) > 1 and any(map(_COUNT.fullmatch, row.cells)) for row in rows)
+    # Forge ends “4 Ponder|M12|1” with the number of an artwork.
+    cells = (row.cells for row in rows if len(row.cells) > 1 and not _COUNTED_NAME.match(row.cells[0]))
+    counted = sum(any(map(_COUNT.fullmatch, row)) for row in cells)
     return counted * 2 > len(rows)
 
 

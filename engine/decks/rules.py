@@ -9,6 +9,7 @@ from engine.cards.catalogue import Catalogue
 from engine.decks import checks
 from engine.decks.blocks import place_blocks
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine
+from engine.decks.documents import is_json, read_json
 from engine.decks.formats import FormatRules, RulesInForce
 from engine.decks.grammar import Grammar
 from engine.decks.listing import Listing
@@ -47,6 +48,8 @@ class EarlierGame:
     drawn: bool = False
     used: tuple[str, ...] = ()
     """Names of the cards chosen for that game alone, such as a battlefield."""
+    played: bool = True
+    """False for a game decided by a penalty before it began."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +84,8 @@ class DeckRules(ABC):
         return Grammar(headings, [name for label in self.groups.values() for name in (label.en, label.fr)])
 
     def read(self, text: str) -> Listing:
-        """`N Name` lines or a table. A game tries its own forms first. Raises `InputError` for what is not a list."""
-        return read_list(text, self.grammar)
+        """`N Name` lines, a table, JSON. A game tries its own forms first. Raises `InputError` if it is no list."""
+        return read_json(text, self.grammar) if is_json(text) else read_list(text, self.grammar)
 
     def resolve(self, listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
         return resolve(listing, catalogue)
@@ -97,6 +100,15 @@ class DeckRules(ABC):
 
     def check_pool(self, deck: Deck, pool: Deck, rules: RulesInForce) -> list[Problem]:
         return checks.check_pool(deck.lines, pool)
+
+    def check_without_pool(self, rules: RulesInForce) -> list[Problem]:
+        """What to say when no pool is recorded."""
+        return []
+
+    def check_team_pool(self, decks: Sequence[Deck], pool: Deck, rules: RulesInForce) -> list[Problem]:
+        """Teammates build from one pool, so a card serves one deck only."""
+        in_play = (line for deck in decks for line in deck.lines if line.section != SIDEBOARD)
+        return self.check_pool(Deck(tuple(in_play)), pool, rules)
 
     def check_team(self, decks: Sequence[Deck], rules: RulesInForce) -> list[Problem]:
         """What teammates' decks may not share, beyond each deck's own check."""

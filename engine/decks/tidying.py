@@ -16,7 +16,7 @@ _LINK = re.compile(r"\[([^\[\]]{1,150})\]\(https?://[^()\s]{1,400}\)|\[\[([^\[\]
 _BULLET = re.compile(r"^(?:>\s*)+|^[-–—*+•·●▪◦‣]\s+|^[•·●▪◦‣]|^\d{1,3}[.)]\s+(?=\d{1,2}[xX]?\s)")
 _LONE_COUNT = re.compile(r"[xX×]?\d{1,2}\s?[xX×]?")
 _NEXT_CARD = re.compile(r"(?:\s*[,;]\s*|\s+)(?=\d{1,2}[xX]? [^\W\d])|[,;]?\s+(?=(?i:sideboard|réserve)\b)")
-_NEXT_IN_SERIES = re.compile(r"\s*[,;]\s+(?=\d{1,2}[xX]? [^\W\d]{2})")
+_NEXT_IN_SERIES = re.compile(r"\s*[,;/]\s+(?=\d{1,2}[xX]? [^\W\d]{2})")
 _BREAK = re.compile(r"<br\s*/?>(?=.)|\\n", re.IGNORECASE)
 _RUN_ON = 6
 

@@ -51,11 +51,15 @@ def judge(
     in_force = rules.at(day)
     lines, questions = decks.arrange(lines, in_force)
     deck = Deck(tuple(lines), listing.title)
-    faults = decks.check(deck, in_force) + (decks.check_pool(deck, pool, in_force) if pool else [])
+    faults = decks.check(deck, in_force) + (
+        decks.check_pool(deck, pool, in_force) if pool else decks.check_without_pool(in_force)
+    )
     if any(problem.code == "no_catalogue" for problem in problems):
         # Every card is then in doubt, and saying so once is enough.
         faults = [fault for fault in faults if fault.severity is Severity.ILLEGAL]
     found = [*listing.problems, *problems, *questions, *faults]
+    if not listing.lines:
+        found = [replace(problem, choices=()) for problem in found]
     return _verdict(deck, _accept(found, accepted), text)
 
 

@@ -1,0 +1,70 @@
+"""Magic's cards, from MTGJSON and Scryfall."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from engine.cards.card import Card, Spelling, merge_cards
+from engine.cards.download import Download, Request
+from engine.cards.source import CardSource
+from engine.files.opening import OpenFile
+from engine.games.magic.cards import mtgjson, scryfall
+from engine.games.magic.cards.characteristics import group_of, identity_from_text, mana_value
+from engine.games.magic.cards.omenpaths import digital_names
+from engine.text import Text
+
+_ATOMIC_CARDS = "https://mtgjson.com/api/v5/AtomicCards.json.gz"
+
+
+class MagicCards(CardSource):
+    notice = Text(
+        "Ronde is unofficial Fan Content permitted under the Fan Content Policy. Not approved/endorsed by Wizards. "
+        "Portions of the materials used are property of Wizards of the Coast. ©Wizards of the Coast LLC. "
+        "Card data comes from MTGJSON and Scryfall, which do not endorse this site.",
+        "Ronde est un contenu de fan non officiel autorisé dans le cadre de la Politique des contenus de fans. Ni "
+        "approuvé, ni promu par Wizards. Certaines parties des matériaux utilisés sont la propriété de Wizards of the "
+        "Coast. ©Wizards of the Coast LLC. Les données des cartes proviennent de MTGJSON et de Scryfall, qui ne "
+        "cautionnent pas ce site.",
+    )
+    # MTGJSON has the French names and the sets; Scryfall adds the pictures.
+    download = Download(
+        source="MTGJSON, Scryfall",
+        requests=(
+            Request(_ATOMIC_CARDS, checksum_url=f"{_ATOMIC_CARDS}.sha256"),
+            Request(scryfall.BULK_INDEX, holds_cards=False, follow=scryfall.follow_index, optional=True),
+        ),
+        headers={"Accept": "application/json;q=0.9,*/*;q=0.8"},
+        delay=0.5,
+    )
+
+    def recognises(self, file: OpenFile) -> bool:
+        return scryfall.recognises(file.head) or mtgjson.recognises(file.head)
+
+    def cards_in(self, file: OpenFile) -> Iterable[Card]:
+        return (scryfall if scryfall.recognises(file.head) else mtgjson).read_cards(file)
+
+    def merge(self, old: Card, new: Card) -> Card:
+        """The later file has the last word, and the whole of it: a format that it leaves out is no longer legal."""
+        earlier, later = sorted((old, new), key=lambda card: card.facts["as_of"])
+        if earlier.legalities and not later.legalities:
+            earlier, later = later, earlier  # A playtest card that shares a real card's name.
+        return replace(merge_cards(earlier, later), legalities=later.legalities, facts=later.facts)
+
+    def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
+        for card in cards.values():
+            alias = digital_names().get(card.name.split(" // ")[0])
+            yield replace(card, spellings=(*card.spellings, Spelling(alias))) if alias else card
+
+    def complete(self, card: Card) -> Card:
+        identity = card.facts.get("identity", card.facts.get("color_identity"))
+        known = "".join(colour for colour in "WUBRG" if colour in str(identity).upper()) if identity else None
+        if known is None and "{" in card.cost_text:
+            known = identity_from_text(card)
+        return replace(
+            card,
+            group=card.group or (group_of(card.type_line) if card.type_line else ""),
+            cost=mana_value(card.cost_text) if "{" in card.cost_text else card.cost,
+            facts={} if known is None else {"identity": known},
+        )
+
+
+CARDS = MagicCards()

@@ -1,0 +1,81 @@
+"""Scryfall's card objects: an array, JSON Lines, or a page of search results."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from engine.cards.card import Card
+from engine.cards.download import Request
+from engine.cards.source import json_items
+from engine.errors import InputError
+from engine.files.opening import OpenFile
+from engine.games.magic.cards.collecting import NOT_CARDS, Collector, Face, Oracle, playable_in
+from engine.text import Text
+
+BULK_INDEX = "https://api.scryfall.com/bulk-data/oracle-cards"
+
+_CARD = re.compile(rb'"object"\s*:\s*"card"|"color_identity"\s*:')
+_PAGE = re.compile(rb'\s*\{\s*"object"\s*:\s*"list"')
+_FILE_ADDRESS = re.compile(r"https://[\w.-]+\.scryfall\.(?:io|com)/[\w./-]+")
+_NO_FILE = Text(
+    "Scryfall’s reply does not give the address of its card file.",
+    "La réponse de Scryfall ne donne pas l’adresse de son fichier de cartes.",
+)
+
+
+def recognises(head: bytes) -> bool:
+    return head.lstrip()[:1] in (b"[", b"{") and b'"legalities"' in head and bool(_CARD.search(head))
+
+
+def follow_index(reply: bytes) -> list[Request]:
+    try:
+        index = json.loads(reply)
+        address = index.get("jsonl_download_uri") or index["download_uri"]
+        if _FILE_ADDRESS.fullmatch(address):
+            return [Request(address, optional=True)]
+    except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
+        pass
+    raise InputError(_NO_FILE)
+
+
+def read_cards(file: OpenFile) -> Iterator[Card]:
+    prefix = "item" if file.head.lstrip().startswith(b"[") else "data.item" if _PAGE.match(file.head) else ""
+    collector, latest = Collector(), 0
+    for row in json_items(file, prefix):
+        if row["layout"] not in NOT_CARDS and not row.get("type_line", "").startswith(("Token", "Card")):
+            image = (row.get("image_uris") or row.get("card_faces", [{}])[0].get("image_uris") or {}).get("normal", "")
+            _add(collector, row, image)
+            # The file bears no date, but it is no older than its newest picture, whose address ends with a timestamp.
+            stamp = image.rpartition("?")[2]
+            latest = max(latest, int(stamp)) if len(stamp) == 10 and stamp.isdecimal() else latest
+    return collector.cards(datetime.fromtimestamp(latest, UTC).date().isoformat() if latest else "")
+
+
+def _add(collector: Collector, row: Mapping[str, Any], image: str) -> None:
+    sides = row.get("card_faces") or [row]
+    faces = [
+        Face(
+            side["name"],
+            side.get("type_line", ""),
+            side.get("mana_cost", ""),
+            side.get("oracle_text", ""),
+            "power" in side,
+        )
+        for side in sides
+    ]
+    oracle = Oracle(row["name"], row["layout"], faces, row["color_identity"], playable_in(row["legalities"]))
+    printings = collector.add(oracle)
+    language = row.get("lang", "en")
+    for index, side in enumerate(sides):
+        printed = side.get("printed_name") or (None if index else row.get("printed_name"))
+        if language == "fr" and printed:
+            printings.add_french(index, printed)
+        elif language == "en":
+            printings.add_alias(index, printed)
+        printings.add_alias(index, side.get("flavor_name"), "")
+    if "set" in row:
+        printings.add_printing(row["set"], row.get("collector_number", ""))
+    if language == "en" and image.startswith("https://"):
+        printings.image_url = printings.image_url or image

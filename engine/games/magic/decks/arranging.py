@@ -1,0 +1,168 @@
+"""Exporters put the commander and the companion in the sideboard, in a block of their own, or nowhere special."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, groupby, pairwise
+
+from engine.cards.card import name_key
+from engine.decks.blocks import place_blocks
+from engine.decks.checks import called, problem
+from engine.decks.deck import MAIN, SIDEBOARD, DeckLine, size
+from engine.decks.formats import RulesInForce
+from engine.decks.listing import UNPLACED
+from engine.decks.problems import Problem, Severity
+from engine.games.magic.decks.commanders import is_command, possible_commands
+from engine.games.magic.decks.companions import is_companion
+from engine.games.magic.decks.extra_decks import EXTRA_DECKS, home_of
+from engine.games.magic.decks.formats import has_commander, is_limited
+from engine.games.magic.decks.vocabulary import COMMANDER, COMPANION
+from engine.text import Text
+
+_Lines = list[DeckLine]
+_COMMAND_ZONE = 3
+"""Two commanders and a companion."""
+
+_GUESSED = Text(
+    "No commander is marked, so {card} was taken as one.",
+    "Aucun commandant n’est indiqué : la carte {card} a été retenue.",
+)
+_LISTED_TWICE = Text(
+    "{card} stands both as commander and in the deck, and was counted once.",
+    "La carte {card} figure à la fois comme commandant et dans le deck ; elle n’a été comptée qu’une fois.",
+)
+_NO_COMMANDERS = Text(
+    "This format has no commander, so {card} was counted in the deck.",
+    "Ce format n’a pas de commandant : la carte {card} a été comptée dans le deck.",
+)
+
+
+def arrange(read: Sequence[DeckLine], rules: RulesInForce) -> tuple[_Lines, list[Problem]]:
+    lines = _end_short_section(_end_short_section(list(read), COMPANION, rules), COMMANDER, rules)
+    if section := EXTRA_DECKS.get(rules.key):
+        lines = _move(lines, [line for line in lines if line.card and home_of(line.card) == section], section)
+    if has_commander(rules):
+        return _arrange_commander(lines, rules)
+    stray = _of(lines, COMMANDER)
+    lines, problems = place_blocks(lines, rules)
+    lines = _move(lines, stray, MAIN)
+    return _seat_companion(lines), problems + _notes("read_as", _NO_COMMANDERS, stray)
+
+
+def _of(lines: _Lines, *sections: str) -> _Lines:
+    return [line for line in lines if line.section in sections]
+
+
+def _move(lines: _Lines, chosen: Sequence[DeckLine], section: str) -> _Lines:
+    moved = set(map(id, chosen))
+    return [replace(line, section=section) if id(line) in moved else line for line in lines]
+
+
+def _blocks(lines: _Lines) -> list[_Lines]:
+    return [list(block) for _, block in groupby(lines, key=lambda line: line.block)]
+
+
+def _notes(code: str, message: Text, lines: Sequence[DeckLine]) -> list[Problem]:
+    return [problem(code, message.format(card=called(line)), at=line, severity=Severity.NOTE) for line in lines]
+
+
+def _end_short_section(lines: _Lines, section: str, rules: RulesInForce) -> _Lines:
+    """People write “Commander” above their commander, and nothing above the deck that follows."""
+    under = _of(lines, section)
+    if size(under) <= _COMMAND_ZONE + 1:
+        return lines
+    first = _blocks(under)[0]
+    if size(first) > _COMMAND_ZONE:
+        first = under[:2] if section == COMMANDER and is_command(under[:2], rules) else under[:1]
+    return _move(lines, under[len(first) :], UNPLACED)
+
+
+def _seat_companion(lines: _Lines) -> _Lines:
+    """A companion is a sideboard card. Arena lists it under both headings, and it counts once."""
+    declared = _of(lines, COMPANION)
+    for companion in declared:
+        twin = next((line for line in _of(lines, SIDEBOARD) if line.key == companion.key and not line.role), None)
+        lines = [
+            replace(line, section=SIDEBOARD, role=COMPANION) if line is companion else line
+            for line in _take_one(lines, twin)
+        ]
+    return lines
+
+
+def _take_one(lines: _Lines, chosen: DeckLine | None) -> _Lines:
+    fewer = (replace(line, quantity=line.quantity - 1) if line is chosen else line for line in lines)
+    return [line for line in fewer if line.quantity]
+
+
+def _arrange_commander(lines: _Lines, rules: RulesInForce) -> tuple[_Lines, list[Problem]]:
+    problems: list[Problem] = []
+    for marked in _of(lines, COMMANDER, COMPANION):
+        lines = _take_one(lines, next((line for line in _of(lines, SIDEBOARD) if line.key == marked.key), None))
+    if not _of(lines, COMMANDER):
+        lines, problems = _find_commanders(lines, rules)
+    elif twins := _listed_twice(lines, rules):
+        lines, problems = [line for line in lines if line not in twins], _notes("read_as", _LISTED_TWICE, twins)
+    if is_limited(rules):
+        counted_apart = replace(
+            rules, values={**rules.values, "main_min": (rules.number("main_min") or 0) - size(_of(lines, COMMANDER))}
+        )
+        lines, questions = place_blocks(lines, counted_apart)
+        return lines, problems + questions
+    lines = _find_companion(lines, rules)
+    return _move(lines, _of(lines, UNPLACED), MAIN), problems
+
+
+def _listed_twice(lines: _Lines, rules: RulesInForce) -> _Lines:
+    """Only when the deck is too large by exactly its commanders."""
+    commanders = {line.key for line in _of(lines, COMMANDER)}
+    twins = [line for line in _of(lines, MAIN, UNPLACED) if line.key in commanders and line.quantity == 1]
+    return twins if size(_of(lines, COMMANDER, MAIN, UNPLACED)) - len(twins) == rules.number("main_max") else []
+
+
+def _find_commanders(lines: _Lines, rules: RulesInForce) -> tuple[_Lines, list[Problem]]:
+    deck, side = _of(lines, MAIN, UNPLACED), _of(lines, SIDEBOARD)
+    full = size(deck) == rules.number("main_max")
+    blocks, side_blocks = _blocks(deck), _blocks(side)
+    ends = [blocks[-1], blocks[0]] if len(blocks) > 1 else []
+    side_ends = [side_blocks[-1], side_blocks[0]] if side and not full else []
+    apart = [block for block in (*side_ends, *ends) if size(block) <= _COMMAND_ZONE]
+    for block in apart:
+        if command := next(_commands_in(block, rules), None):
+            return _move(lines, command, COMMANDER), []
+    if command := _guess_command(deck, rules):
+        return _move(lines, command, COMMANDER), _notes("guessed_commander", _GUESSED, command)
+    # What stands apart is then meant as the commander, and the check says why it cannot be.
+    meant = next((block for block in apart if size(block) < _COMMAND_ZONE), [])
+    return _move(lines, meant, COMMANDER), []
+
+
+def _commands_in(block: _Lines, rules: RulesInForce) -> Iterator[Sequence[DeckLine]]:
+    """The whole block, or all of it but a companion."""
+    if is_command(block, rules):
+        yield block
+    for command in combinations(block, len(block) - 1) if len(block) > 1 else ():
+        if is_command(command, rules) and all(is_companion(line) for line in block if line not in command):
+            yield command
+
+
+def _guess_command(deck: _Lines, rules: RulesInForce) -> Sequence[DeckLine]:
+    """The only possible commander, or the one that opens a list that is otherwise in alphabetical order."""
+    for count in (2, 1):
+        names = [name_key(line.name) for line in deck[count:]]
+        descents = sum(before > after for before, after in pairwise(names))
+        # Sites differ on where a space or a comma sorts, hence a few descents.
+        out_of_place = len(names) > 10 and descents * 10 <= len(names) and name_key(deck[count - 1].name) > names[0]
+        if out_of_place and is_command(deck[:count], rules):
+            return deck[:count]
+    commands = possible_commands(deck, rules)
+    return commands[0] if len(commands) == 1 else ()
+
+
+def _find_companion(lines: _Lines, rules: RulesInForce) -> _Lines:
+    """With no sideboard in the format, a companion beyond the deck's size can only be the companion."""
+    if _of(lines, COMPANION):
+        return lines
+    spare = _of(lines, SIDEBOARD)
+    if not spare and size(_of(lines, COMMANDER, MAIN, UNPLACED)) - 1 == rules.number("main_max"):
+        blocks = _blocks(_of(lines, UNPLACED))
+        spare = next((block for block in blocks if size(block) == 1), []) if len(blocks) > 1 else []
+    return _move(lines, spare, COMPANION) if size(spare) == 1 and is_companion(spare[0]) else lines
