@@ -1,9 +1,11 @@
 import os
 
 import pytest
+from django.core.cache import cache
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.requirements"]
+pytest_plugins = ["tests.support.requirements", "tests.support.browser", "tests.support.factories"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -15,3 +17,11 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 @pytest.fixture(autouse=True)
 def _english_console(monkeypatch):
     monkeypatch.setenv("RONDE_LANGUAGE", "en")
+
+
+@pytest.fixture(autouse=True)
+def _own_cache_keys_and_english():
+    # Clearing the cache would flush a Redis that others may be using.
+    cache.version += 1
+    with translation.override("en"):
+        yield

@@ -35,7 +35,7 @@ def language() -> str:
 
 
 def say(text: Text) -> None:
-    print(text.render(language()))
+    print(text.render(language()), flush=True)
 
 
 def complain(text: Text) -> None:

@@ -1,0 +1,59 @@
+from collections.abc import Iterable
+from typing import Any, cast
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Role, User
+from accounts.wording import one_line
+
+
+class LineField(forms.CharField):
+    """One line of text, such as a name."""
+
+    def to_python(self, value: object) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class SignupNameForm(forms.Form):
+    name = LineField(
+        label=_("Name"),
+        max_length=100,
+        help_text=_("As it will appear on pairings."),
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+    field_order = ["name"]
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.name = self.cleaned_data["name"]
+        user.language = get_language() or "en"
+        user.save()
+
+
+class SetupForm(SignupNameForm):
+    email = forms.EmailField(label=_("Email"))
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    organisation = LineField(label=_("Your shop or club"), max_length=100)
+
+
+class NameForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=100)
+
+
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(label=_("Role"), initial=Role.JUDGE)
+    email = forms.EmailField(
+        label=_("Email"), required=False, help_text=_("Leave it empty to hand over the link or its QR code yourself.")
+    )
+
+    def __init__(self, data: Any, *, roles: Iterable[Role]) -> None:
+        super().__init__(data)
+        cast(forms.ChoiceField, self.fields["role"]).choices = [(role.value, role.label) for role in roles]

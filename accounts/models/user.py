@@ -1,0 +1,50 @@
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str | None, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower() if email else None, **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_administrator=True, **fields)
+
+
+class User(AbstractBaseUser):
+    """A person. A guest has no email or password: a private link or a join code signed them in."""
+
+    email = models.EmailField(_("Email"), unique=True, null=True, blank=True)
+    name = models.CharField(_("Name"), max_length=100)
+    language = models.CharField(_("Language"), max_length=5, choices=settings.LANGUAGES, default="en")
+    is_active = models.BooleanField(default=True)
+    is_administrator = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+    REQUIRED_FIELDS: ClassVar[list[str]] = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_guest(self) -> bool:
+        return not self.email
+
+
+class SetupLink(models.Model):
+    """The one-time link that creates the first administrator."""
+
+    token_digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return "set-up link"

@@ -1,0 +1,78 @@
+"""Mail, pushes and webhooks: queued in the database, delivered at least once by Celery."""
+
+import logging
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from accounts.models import OutboxMessage
+
+Payload = dict[str, Any]
+Sender = Callable[[Payload], None]
+
+MAX_ATTEMPTS = 8
+FIRST_RETRY = timedelta(minutes=1)
+
+logger = logging.getLogger(__name__)
+_senders: dict[str, Sender] = {}
+
+
+def sends(channel: str) -> Callable[[Sender], Sender]:
+    """Register a channel's sender, from a module that the app's `tasks` imports. It raises to be retried."""
+
+    def register(sender: Sender) -> Sender:
+        _senders[channel] = sender
+        return sender
+
+    return register
+
+
+def enqueue(channel: str, payloads: Iterable[Payload]) -> None:
+    if OutboxMessage.objects.bulk_create(OutboxMessage(channel=channel, payload=payload) for payload in payloads):
+        start_task("accounts.tasks.deliver_outbox")
+
+
+def start_task(name: str, *arguments: Any) -> None:
+    """Ask for a task once the transaction commits. The broker may be down, so beat must also find the work."""
+
+    def ask() -> None:
+        try:
+            current_app.send_task(name, arguments, retry=False)
+        except OperationalError as error:
+            logger.warning("The broker is unreachable, so %s waits: %s", name, error)
+
+    transaction.on_commit(ask, robust=True)
+
+
+def deliver_due() -> int:
+    """Send what is due and return how many messages went."""
+    delivered = 0
+    while message := _claim_next():
+        try:
+            _senders[message.channel](message.payload)
+        except Exception as error:
+            logger.warning("Could not deliver %s: %s", message, error)
+            message.last_error = repr(error)[:1000]
+            message.due_at = message.due_at if message.attempts < MAX_ATTEMPTS else None
+            message.save(update_fields=["last_error", "due_at"])
+        else:
+            message.delete()
+            delivered += 1
+    return delivered
+
+
+@transaction.atomic
+def _claim_next() -> OutboxMessage | None:
+    """Schedule the retry before sending, so that a worker killed in mid-task loses nothing."""
+    due = OutboxMessage.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "id")
+    message = due.select_for_update(skip_locked=True).first()
+    if message:
+        message.due_at = timezone.now() + FIRST_RETRY * 2**message.attempts
+        message.attempts += 1
+        message.save(update_fields=["due_at", "attempts"])
+    return message

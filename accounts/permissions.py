@@ -1,0 +1,84 @@
+"""The one table of who may do what. Pages, the API and sockets all ask it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Protocol
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+
+from accounts.models import Role, User
+
+Actor = User | AnonymousUser
+
+
+class Permission(StrEnum):
+    MANAGE_ORGANISATION = "manage_organisation"
+    MANAGE_STAFF = "manage_staff"
+    CREATE_EVENTS = "create_events"
+    MANAGE_EVENT = "manage_event"
+    EXPORT_EVENT = "export_event"
+    MANAGE_ENTRIES = "manage_entries"
+    RUN_ROUNDS = "run_rounds"
+    CORRECT_RESULTS = "correct_results"
+    VIEW_LOG = "view_log"
+    MANAGE_LISTS = "manage_lists"
+    VIEW_LISTS = "view_lists"
+    ENTER_RESULTS = "enter_results"
+    EXTEND_TIME = "extend_time"
+    JUDGE = "judge"
+    HEAD_JUDGE = "head_judge"
+    VIEW_BACKSTAGE = "view_backstage"
+
+
+_ORGANISERS = frozenset({Role.OWNER, Role.ORGANISER})
+_DESK = _ORGANISERS | {Role.SCOREKEEPER, Role.HEAD_JUDGE}
+_ALL_STAFF = frozenset(Role)
+
+ROLES_ALLOWED: dict[Permission, frozenset[Role]] = {
+    Permission.MANAGE_ORGANISATION: frozenset({Role.OWNER}),
+    Permission.MANAGE_STAFF: _ORGANISERS,
+    Permission.CREATE_EVENTS: _ORGANISERS,
+    Permission.MANAGE_EVENT: _ORGANISERS,
+    Permission.EXPORT_EVENT: _ORGANISERS,
+    Permission.MANAGE_ENTRIES: _DESK,
+    Permission.RUN_ROUNDS: _DESK,
+    Permission.CORRECT_RESULTS: _DESK,
+    Permission.VIEW_LOG: _DESK,
+    Permission.MANAGE_LISTS: _ALL_STAFF,
+    Permission.VIEW_LISTS: _ALL_STAFF,
+    Permission.ENTER_RESULTS: _ALL_STAFF,
+    Permission.EXTEND_TIME: _ALL_STAFF,
+    # In a shop the organiser is also the head judge.
+    Permission.JUDGE: _ORGANISERS | {Role.HEAD_JUDGE, Role.JUDGE},
+    Permission.HEAD_JUDGE: _ORGANISERS | {Role.HEAD_JUDGE},
+    Permission.VIEW_BACKSTAGE: _ALL_STAFF,
+}
+
+
+class Scope(Protocol):
+    """What roles are held in: an organisation or an event."""
+
+    def roles_of(self, user: User) -> Iterable[str]: ...
+
+
+def permissions_of(actor: Actor, scope: Scope) -> frozenset[Permission]:
+    if not isinstance(actor, User) or not actor.is_active or actor.is_guest:
+        return frozenset()
+    roles = set(scope.roles_of(actor))
+    return frozenset(permission for permission, allowed in ROLES_ALLOWED.items() if allowed & roles)
+
+
+def may(actor: Actor, permission: Permission, scope: Scope) -> bool:
+    return permission in permissions_of(actor, scope)
+
+
+def require(actor: Actor, permission: Permission, scope: Scope) -> None:
+    if not may(actor, permission, scope):
+        raise PermissionDenied
+
+
+def require_administrator(actor: Actor) -> None:
+    """For what belongs to the whole site, such as card catalogues and rulebooks."""
+    if not (isinstance(actor, User) and actor.is_active and actor.is_administrator):
+        raise PermissionDenied

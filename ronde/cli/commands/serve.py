@@ -1,0 +1,113 @@
+import argparse
+import ipaddress
+import os
+import socket
+
+from engine.errors import InputError
+from engine.text import Text
+from ronde.cli.console import ALL_WELL, Commands, say
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+LARGEST_SOCKET_MESSAGE = 64 * 1024
+
+_CANNOT_LISTEN = Text(
+    "Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port.",
+    "Impossible d’écouter sur {host}, port {port} : {cause}. Changez-en avec --host ou --port.",
+)
+_PREPARING_DEMO = Text("Preparing the demo…", "Préparation de la démo…")
+_RUNNING = Text("Ronde is running at {url} (Ctrl+C stops it).", "Ronde tourne sur {url} (Ctrl+C pour l’arrêter).")
+_LOCAL_ONLY = Text(
+    "Only this computer can reach it. For players’ phones, start it with --host 0.0.0.0.",
+    "Seul cet ordinateur y a accès. Pour les téléphones des joueurs, lancez-le avec --host 0.0.0.0.",
+)
+_FIRST_START = Text(
+    "Create the first administrator with this one-time link:\n  {url}",
+    "Créez le premier compte administrateur avec ce lien à usage unique :\n  {url}",
+)
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("serve", help="serve the site")
+    parser.add_argument("--demo", action="store_true", help="serve demo events, kept apart from real data")
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 opens it to the network")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.set_defaults(run=serve)
+
+
+def serve(arguments: argparse.Namespace) -> int:
+    import uvicorn
+
+    from ronde.startup import start_django
+
+    listener = _listen(arguments.host, arguments.port)
+    _describe_site(arguments.host, listener.getsockname()[1])
+    if arguments.demo:
+        _switch_to_demo_data()
+    start_django()
+    _prepare_site(local_only=ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
+    config = uvicorn.Config(
+        "ronde.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        ws_max_size=LARGEST_SOCKET_MESSAGE,
+        timeout_graceful_shutdown=3,
+    )
+    uvicorn.Server(config).run(sockets=[listener])
+    return ALL_WELL
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else str(error)
+        raise InputError(_CANNOT_LISTEN.format(host=host, port=port, cause=cause)) from None
+
+
+def _describe_site(host: str, port: int) -> None:
+    """Tell the settings under which names the site is reached, so that links and QR codes work from a phone."""
+    names = [f"[{host}]" if ":" in host else host]
+    if host in EVERY_ADDRESS:
+        machine = socket.gethostname().lower()
+        names = [*(_network_addresses() or ["127.0.0.1"]), machine, f"{machine}.local"]
+    os.environ.setdefault("RONDE_PUBLIC_URL", f"http://{names[0]}:{port}")
+    os.environ.setdefault("RONDE_ALLOWED_HOSTS", ",".join(names))
+
+
+def _network_addresses() -> list[str]:
+    import ifaddr
+
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+    # Shops' routers hand out 192.168; 172 is most often a virtual machine's bridge.
+    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
+
+
+def _switch_to_demo_data() -> None:
+    """The demo's accounts have no secret, so they never share a database, key or mail server with real ones."""
+    from ronde.data_folder import data_folder
+
+    os.environ.update(RONDE_DATA_DIR=str(data_folder() / "demo"), RONDE_DEMO="1")
+    for variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RONDE_SECRET_KEY"):
+        os.environ.pop(variable, None)
+
+
+def _prepare_site(*, local_only: bool) -> None:
+    from django.conf import settings
+
+    from accounts.actions.setup import issue_setup_link
+    from ronde.background import start_background_tasks
+    from ronde.demo.events import demo_is_ready, prepare_demo
+
+    if settings.DEMO and not demo_is_ready():
+        say(_PREPARING_DEMO)
+        prepare_demo()
+    if not settings.REDIS_URL:
+        start_background_tasks()
+    say(_RUNNING.format(url=settings.PUBLIC_URL))
+    if local_only:
+        say(_LOCAL_ONLY)
+    if link := issue_setup_link():
+        say(_FIRST_START.format(url=link))

@@ -1,0 +1,63 @@
+"""Tags that every template has."""
+
+from functools import cache
+
+import segno
+from django import template
+from django.apps import apps
+from django.conf import settings
+from django.template.context import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django_stubs_ext import StrOrPromise
+
+from accounts.links import absolute_url
+from accounts.wording import localise
+from engine.text import Text
+from ronde.demo.people import PARTS
+
+register = template.Library()
+register.filter(absolute_url)
+
+
+@register.filter
+def local(text: Text | dict[str, str] | None) -> str:
+    """Show an engine `Text`, or its stored form, in the reader's language."""
+    if not text:
+        return ""
+    return localise(text if isinstance(text, Text) else Text.from_json(text))
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: Context, name: str) -> SafeString:
+    """Render `templates/<app>/slots/<name>/*.html` of every installed app: how an app adds to another's page."""
+    assert context.template is not None
+    engine = context.template.engine
+    return mark_safe("".join(engine.get_template(path).render(context) for path in _slot_templates(name)))
+
+
+@cache
+def _slot_templates(name: str) -> list[str]:
+    root = settings.BASE_DIR / "templates"
+    found = [path for app in apps.get_app_configs() for path in root.glob(f"{app.label}/slots/{name}/*.html")]
+    return [path.relative_to(root).as_posix() for path in sorted(found, key=lambda path: path.name)]
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, url: str, label: str, exact: bool = False) -> SafeString:
+    """A navigation link, marked as current on its page and, unless `exact`, on the pages under it."""
+    path = context["request"].path
+    if path == url or (not exact and path.startswith(url)):
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.simple_tag
+def qr_code(url: str, label: str) -> SafeString:
+    image = segno.make_qr(url, error="m").svg_data_uri(light="#fff", border=3, omitsize=True)
+    return format_html('<img class="qr" src="{}" alt="{}" width="200" height="200">', image, label)
+
+
+@register.simple_tag
+def demo_parts() -> dict[str, StrOrPromise]:
+    return PARTS if settings.DEMO else {}

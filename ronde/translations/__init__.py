@@ -1,0 +1,1 @@
+"""The site's French, as one .po file for each area under `fr/`."""

@@ -1,0 +1,14 @@
+from django.conf import settings
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("accounts.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("", include("tournaments.urls")),
+    path("", include("decklists.urls")),
+    path("", include("judging.urls")),
+]
+if settings.ONLINE:
+    urlpatterns.append(path("", include("online.urls")))
+if settings.DEMO:
+    urlpatterns.append(path("demo/", include("ronde.demo.urls")))

@@ -1,0 +1,26 @@
+"""The real settings, in a data folder and under Redis keys of this test process's own."""
+
+import atexit
+import os
+import secrets
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="ronde-tests-")
+_run = secrets.token_hex(4)
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ.update(RONDE_DATA_DIR=_folder, RONDE_REDIS_PREFIX=f"ronde-test-{_run}")
+
+from ronde.settings import *  # noqa: E402, F403
+from ronde.settings import DATA_DIR, DATABASES  # noqa: E402
+
+_database = DATABASES["default"]
+_database["CONN_MAX_AGE"] = 0
+if _database["ENGINE"].endswith("sqlite3"):
+    # A file, because threads and other processes cannot share a database in memory.
+    _database["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    _database["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+else:
+    _database["TEST"] = {"NAME": f"ronde_test_{_run}"}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

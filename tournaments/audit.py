@@ -1,0 +1,73 @@
+"""The audit log. Every action records what it changed, which also refreshes the open pages that show it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django_stubs_ext import StrOrPromise
+
+from accounts.models import User
+from accounts.wording import one_line
+from tournaments import live
+from tournaments.models import Entry, Event, LogEntry
+from tournaments.signals import change_recorded
+
+LABELS: dict[str, StrOrPromise] = {}
+
+
+@dataclass(frozen=True)
+class Change:
+    """A kind of change, declared beside its action. The code is stored and sent to webhooks, so it never changes."""
+
+    code: str
+    label: StrOrPromise
+    for_everyone: bool = False
+    """Whether every open page of the event must refresh, not only those of staff and of the entries concerned."""
+
+    def __post_init__(self) -> None:
+        LABELS[self.code] = self.label
+
+
+def record(
+    event: Event,
+    actor: User | None,
+    change: Change,
+    subject: object = "",
+    *,
+    before: Any = None,
+    after: Any = None,
+    reason: str = "",
+    entries: Iterable[Entry] = (),
+) -> LogEntry:
+    """Desk staff read the log, so it never holds a judge's notes, a hidden list or an email address."""
+    entry = LogEntry.objects.create(
+        event=event,
+        actor=actor,
+        actor_name=actor.name if actor else "",
+        change=change.code,
+        subject=str(subject)[:500],
+        before=_plain(before),
+        after=_plain(after),
+        reason=one_line(reason)[:500],
+    )
+    change_recorded.send(LogEntry, entry=entry)
+    live.refresh(event, entries=entries, everyone=change.for_everyone)
+    return entry
+
+
+def update_fields(row: models.Model, values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Validate and save new values. Returns `before` and `after` for `record`, or nothing if none differs."""
+    after = {name: value for name, value in values.items() if getattr(row, name) != value}
+    before = {name: getattr(row, name) for name in after}
+    for name, value in after.items():
+        setattr(row, name, value)
+    row.full_clean()
+    row.save(update_fields=after)
+    return {"before": before, "after": after} if after else {}
+
+
+def _plain(value: Any) -> Any:
+    return json.loads(json.dumps(value, cls=DjangoJSONEncoder))

@@ -1,0 +1,92 @@
+from datetime import datetime
+from typing import Any, cast
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from tzlocal import get_localzone_name
+
+from accounts.models import Organisation
+from accounts.wording import localise
+from engine.games import all_games
+from tournaments.actions.events import EDITABLE
+from tournaments.models import Event
+from tournaments.models.event import TIME_ZONES
+from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
+
+
+class LocalTimeInput(forms.DateTimeInput):
+    input_type = "datetime-local"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%dT%H:%M")
+
+
+def local_time_zone() -> str:
+    try:
+        name = get_localzone_name()
+    except (LookupError, ValueError):
+        return "UTC"
+    return name if name in TIME_ZONES and not name.startswith("Etc/") else "UTC"
+
+
+def format_choices() -> list[tuple[str, list[tuple[str, str]]]]:
+    return [
+        (game.name, [(f"{game.key}:{each.key}", f"{localise(each.name)} · {game.name}") for each in game.formats])
+        for game in all_games().values()
+    ]
+
+
+class ZonedEventForm(forms.ModelForm[Event]):
+    """Times are typed in the time zone that the same form chooses."""
+
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), choices=[(name, name.replace("_", " ")) for name in sorted(TIME_ZONES)]
+    )
+
+    def full_clean(self) -> None:
+        chosen = self.data.get("time_zone")
+        with timezone.override(chosen if chosen in TIME_ZONES else None):
+            super().full_clean()
+
+
+class NewEventForm(ZonedEventForm):
+    organisation = forms.ModelChoiceField(Organisation.objects.none(), label=_("Organisation"), empty_label=None)
+    format = forms.ChoiceField(label=_("Game and format"), choices=format_choices)
+    rounds = forms.IntegerField(label=_("Swiss rounds"), required=False, min_value=1, max_value=MAX_ROUNDS)
+    minutes = forms.IntegerField(label=_("Minutes a round"), required=False, min_value=0, max_value=MAX_MINUTES)
+    cut = forms.IntegerField(
+        label=_("Cut"), required=False, min_value=0, max_value=1024, help_text=_("8 for a top 8, 0 for none.")
+    )
+
+    class Meta:
+        model = Event
+        fields = ["name", "starts_at", "time_zone", "lists", "level", "is_listed"]
+        widgets = {"starts_at": LocalTimeInput}
+
+    def __init__(self, data: Any, organisations: QuerySet[Organisation]) -> None:
+        zone = local_time_zone()
+        with timezone.override(zone):
+            now: datetime = timezone.make_naive(timezone.now())
+        super().__init__(data, initial={"time_zone": zone, "starts_at": now, "organisation": organisations.first()})
+        field = cast("forms.ModelChoiceField[Organisation]", self.fields["organisation"])
+        field.queryset = organisations
+        if len(organisations) == 1:
+            field.widget = forms.HiddenInput()
+
+    def event_details(self) -> dict[str, Any]:
+        details = dict(self.cleaned_data)
+        details["game_key"], details["format_key"] = details.pop("format").split(":")
+        return details
+
+
+class EventSettingsForm(ZonedEventForm):
+    class Meta:
+        model = Event
+        fields = EDITABLE
+        widgets = {
+            "starts_at": LocalTimeInput,
+            "list_deadline": LocalTimeInput,
+            "description": forms.Textarea({"rows": 4}),
+        }

@@ -1,0 +1,53 @@
+from dataclasses import replace
+from typing import Any, cast
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from tournaments.actions.results import may_draw
+from tournaments.models import Match
+from tournaments.scores import MAX_DRAWN_GAMES, Score, ScoreKind, usual_scores
+
+
+def choice_of(score: Score) -> str:
+    """The value of a score's radio button."""
+    return "-".join(map(str, score.wins)) if score.kind == ScoreKind.PLAYED else score.kind.value
+
+
+class ScoreForm(forms.Form):
+    """Each choice names the winner, so that a score cannot be entered reversed."""
+
+    choice = forms.ChoiceField(label=_("Result"), error_messages={"required": _("Choose a result.")})
+    draws = forms.IntegerField(label=_("Drawn games"), required=False, min_value=0, max_value=MAX_DRAWN_GAMES)
+
+    def __init__(self, data: Any, match: Match, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.scores = {choice_of(score): score for score in self.offered_scores(match)}
+        entries = match.entries
+        choices = [(value, score.describe(entries)) for value, score in self.scores.items()]
+        cast(forms.ChoiceField, self.fields["choice"]).choices = choices
+
+    def offered_scores(self, match: Match) -> list[Score]:
+        return usual_scores(
+            seats=len(match.entries), wins_needed=match.round.stage.wins_needed, may_draw=may_draw(match)
+        )
+
+    def score(self) -> Score:
+        chosen = self.scores[self.cleaned_data["choice"]]
+        draws = self.cleaned_data["draws"]
+        return replace(chosen, draws=draws) if draws is not None and chosen.kind == ScoreKind.PLAYED else chosen
+
+
+class ReportForm(ScoreForm):
+    drop = forms.BooleanField(label=_("I drop from the event after this round"), required=False)
+
+
+class ResultForm(ScoreForm):
+    seen_version = forms.IntegerField(widget=forms.HiddenInput)
+    reason = forms.CharField(label=_("Reason"), required=False, max_length=500)
+
+    def offered_scores(self, match: Match) -> list[Score]:
+        seats = len(match.entries)
+        if seats == 1:
+            return [Score.bye(match.round.stage.scoring.bye_games), Score.all_lose(1, ScoreKind.MISSED)]
+        return [*super().offered_scores(match), Score.all_lose(seats)]

@@ -1,0 +1,51 @@
+"""The one guard against races: whoever changes an event holds its row until the transaction ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from accounts.permissions import Actor, Permission, require
+from tournaments.models import Event
+
+
+def lock(event: Event) -> None:
+    # NO KEY, so that rows which only refer to the event can still be inserted.
+    event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+
+
+@contextmanager
+def changing(event: Event, *rows: models.Model) -> Iterator[None]:
+    """Open a transaction, lock the event, and reload it and `rows`, which were read before the lock."""
+    with transaction.atomic():
+        lock(event)
+        for row in rows:
+            reload(row)
+        with timezone.override(event.zone):
+            yield
+
+
+@contextmanager
+def acting(actor: Actor, permission: Permission, event: Event, *rows: models.Model) -> Iterator[None]:
+    """As `changing`, for staff who need a permission."""
+    require(actor, permission, event)
+    with changing(event, *rows):
+        yield
+
+
+def reload(row: models.Model) -> None:
+    try:
+        row.refresh_from_db()
+    except ObjectDoesNotExist:
+        raise RefusedError(_("Somebody changed this meanwhile. Look at it again."), "gone") from None
+    # `refresh_from_db` keeps what `Match.objects.with_details` put there.
+    vars(row).pop("current_results", None)
+
+
+def refuse_if_over(event: Event) -> None:
+    if event.is_over:
+        raise RefusedError(_("This event is over."), "event_over")

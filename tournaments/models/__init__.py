@@ -1,0 +1,22 @@
+from tournaments.models.entry import Entry, Player
+from tournaments.models.event import Event, EventRole
+from tournaments.models.log import LogEntry
+from tournaments.models.match import Match, Report, Result, Seat
+from tournaments.models.round import Round, RoundSnapshot
+from tournaments.models.stage import Qualifier, Stage
+
+__all__ = [
+    "Entry",
+    "Event",
+    "EventRole",
+    "LogEntry",
+    "Match",
+    "Player",
+    "Qualifier",
+    "Report",
+    "Result",
+    "Round",
+    "RoundSnapshot",
+    "Seat",
+    "Stage",
+]

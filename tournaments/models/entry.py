@@ -1,0 +1,89 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from tournaments.models.event import Event
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def active(self) -> "EntryQuerySet":
+        """Those that the next round would pair."""
+        return self.filter(status=Entry.Status.ACTIVE)
+
+    def taking_part(self) -> "EntryQuerySet":
+        """Those that have, or had, a place in the event."""
+        return self.exclude(status__in=[Entry.Status.WAITING, Entry.Status.WITHDRAWN])
+
+
+class Entry(models.Model):
+    """What gets paired: one player or a team. It needs no account."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active", _("Registered")
+        WAITING = "waiting", _("Waiting list")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        DROPPED = "dropped", _("Dropped")
+        DISQUALIFIED = "disqualified", _("Disqualified")
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entries")
+    number = models.PositiveIntegerField()
+    """Within the event. Pairing works on it, so a round can be recomputed after an export."""
+    name = models.CharField(_("Name"), max_length=100)
+    folded_name = models.CharField(max_length=300)
+    namesake = models.PositiveSmallIntegerField(default=1)
+    """2 for the second entry of this name, and so on."""
+    status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE)
+    dropped_after = models.PositiveSmallIntegerField(null=True, blank=True)
+    """The last round that was published when it left."""
+    club = models.CharField(_("Club"), max_length=100, blank=True)
+    awarded_byes = models.PositiveSmallIntegerField(_("Awarded byes"), default=0)
+    fixed_table = models.PositiveIntegerField(_("Fixed table"), null=True, blank=True)
+    registered_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["folded_name", "namesake"]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "number"], name="one_entry_a_number"),
+            models.UniqueConstraint(fields=["event", "folded_name", "namesake"], name="namesakes_told_apart"),
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def label(self) -> str:
+        return self.name if self.namesake == 1 else f"{self.name} ({self.namesake})"
+
+    @property
+    def key(self) -> str:
+        """How the engine knows it."""
+        return str(self.number)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+
+class Player(models.Model):
+    """One person in an entry. Decklists and penalties belong to players."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="players")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="players")
+    position = models.PositiveSmallIntegerField(default=0)
+    name = models.CharField(_("Name"), max_length=100)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="players")
+    email = models.EmailField(_("Email"), blank=True)
+    """Given by staff, for a player without an account."""
+
+    class Meta:
+        ordering = ["entry_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["entry", "position"], name="one_player_a_position"),
+            models.UniqueConstraint(fields=["event", "user"], name="one_player_an_account"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,125 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from accounts.models import User
+from engine.results import Outcome
+from tournaments.models.entry import Entry
+from tournaments.models.round import Round
+from tournaments.scores import Score, ScoreKind
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def outstanding(self) -> "MatchQuerySet":
+        return self.exclude(models.Exists(Result.objects.filter(match=models.OuterRef("pk"), is_current=True)))
+
+    def with_details(self) -> "MatchQuerySet":
+        """Load what `entries`, `result` and `reports` need, in three queries whatever the number of matches."""
+        return self.prefetch_related(
+            models.Prefetch("seats", Seat.objects.select_related("entry")),
+            models.Prefetch("results", Result.objects.filter(is_current=True), to_attr="current_results"),
+            "reports",
+        )
+
+
+class Match(models.Model):
+    """One seat is a bye or a missed round, two are a duel, more are a pod."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="matches")
+    table = models.PositiveIntegerField(null=True, blank=True)
+    is_manual = models.BooleanField(default=False)
+    """Made by staff rather than drawn from the round's seed."""
+    extension = models.DurationField(default=timedelta)
+    version = models.PositiveIntegerField(default=0)
+    """Rises whenever the result changes. A form sends back the one it saw, so that a stale form is refused."""
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        ordering = [models.F("table").asc(nulls_last=True), "id"]
+        constraints = [models.UniqueConstraint(fields=["round", "table"], name="one_match_a_table")]
+
+    def __str__(self) -> str:
+        words = {"round": self.round.number, "table": self.table}
+        return gettext("Round %(round)s, table %(table)s") % words if self.table else str(self.round)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """In seat order."""
+        return [seat.entry for seat in self.seats.all()]
+
+    @property
+    def result(self) -> "Result | None":
+        loaded: list[Result] | None = getattr(self, "current_results", None)
+        return self.results.filter(is_current=True).first() if loaded is None else next(iter(loaded), None)
+
+    @property
+    def in_conflict(self) -> bool:
+        return len({(tuple(report.wins), report.draws) for report in self.reports.all()}) > 1
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="seats")
+    position = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["match_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["round", "entry"], name="seated_once_a_round"),
+            models.UniqueConstraint(fields=["match", "position"], name="one_entry_a_seat"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.match}: {self.entry}"
+
+
+class StoredScore(models.Model):
+    kind = models.CharField(max_length=20, choices=ScoreKind, default=ScoreKind.PLAYED)
+    wins = models.JSONField()
+    """Games won, by seat."""
+    draws = models.PositiveSmallIntegerField(default=0)
+    outcomes = models.JSONField()
+    entered_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    entered_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.score)
+
+    @property
+    def score(self) -> Score:
+        return Score(tuple(self.wins), self.draws, tuple(map(Outcome, self.outcomes)), ScoreKind(self.kind))
+
+
+class Result(StoredScore):
+    """One version of a match's result. Earlier ones stay."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results")
+    version = models.PositiveIntegerField()
+    is_current = models.BooleanField(default=True)
+    replaced_at = models.DateTimeField(null=True, blank=True)
+    reason = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        ordering = ["match_id", "version"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "version"], name="one_result_a_version"),
+            models.UniqueConstraint(fields=["match"], condition=models.Q(is_current=True), name="one_current_result"),
+        ]
+
+
+class Report(StoredScore):
+    """What an entry says the result was, while the match has none."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reports")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="reports")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["match", "entry"], name="one_report_an_entry")]

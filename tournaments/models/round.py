@@ -1,0 +1,58 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from tournaments.models.event import Event
+from tournaments.models.stage import Stage
+
+
+class RoundQuerySet(models.QuerySet["Round"]):
+    def published(self) -> "RoundQuerySet":
+        return self.filter(status=Round.Status.PUBLISHED)
+
+
+class Round(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", pgettext_lazy("round status", "Draft")
+        PUBLISHED = "published", _("Published")
+        DISCARDED = "discarded", _("Discarded")
+        TAKEN_BACK = "taken_back", _("Taken back")
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="rounds")
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    """Within the event, across its stages."""
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
+    seed = models.PositiveBigIntegerField()
+    paired_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True, blank=True)
+    clock_ends_at = models.DateTimeField(null=True, blank=True)
+    """Set while the clock runs."""
+    clock_left = models.DurationField(null=True, blank=True)
+    """Set while the clock stands still. Neither is set in an untimed round."""
+
+    objects = RoundQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["event", "number"],
+                condition=models.Q(status__in=["draft", "published"]),
+                name="one_live_round_a_number",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Round %(number)s") % {"number": self.number}
+
+
+class RoundSnapshot(models.Model):
+    """A published round's pairings, ready for the pages that everyone opens at once."""
+
+    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="snapshot")
+    tables = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.round)

@@ -1,0 +1,86 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from engine.games import Format
+from engine.standings import Scoring
+from tournaments.models.entry import Entry
+from tournaments.models.event import Event
+
+MAX_ROUNDS = 64
+MAX_MINUTES = 60 * 24 * 31
+
+
+class Stage(models.Model):
+    """Rounds that share a system, a format and a scoring."""
+
+    class System(models.TextChoices):
+        SWISS = "swiss", _("Swiss rounds")
+        SINGLE_ELIMINATION = "single_elimination", _("Single elimination")
+
+    class Admission(models.TextChoices):
+        EVERYONE = "everyone", _("Everyone")
+        RANK = "rank", _("The best ranked")
+        POINTS = "points", _("Those with enough points")
+
+    class ListVisibility(models.TextChoices):
+        PRIVATE = "private", _("Private")
+        OPPONENT = "opponent", _("Open to the opponent")
+        PUBLIC = "public", _("Public")
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="stages")
+    number = models.PositiveSmallIntegerField()
+    system = models.CharField(_("System"), max_length=30, choices=System)
+    format_key = models.CharField(_("Format"), max_length=40)
+    scoring_settings = models.JSONField(default=dict, blank=True)
+    wins_needed = models.PositiveSmallIntegerField(
+        _("Games to win a match"), default=2, validators=[MinValueValidator(1), MaxValueValidator(5)]
+    )
+    planned_rounds = models.PositiveSmallIntegerField(
+        _("Rounds"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MAX_ROUNDS)]
+    )
+    """Empty until the event starts means: as the game's policy says for the attendance."""
+    round_minutes = models.PositiveIntegerField(_("Minutes a round"), validators=[MaxValueValidator(MAX_MINUTES)])
+    """Zero means untimed."""
+    admission = models.CharField(_("Who plays it"), max_length=20, choices=Admission, default=Admission.EVERYONE)
+    cut = models.PositiveSmallIntegerField(_("Cut"), null=True, blank=True)
+    """The rank or the points needed. By rank, empty follows the policy and zero skips the stage."""
+    list_visibility = models.CharField(
+        _("Decklists"), max_length=20, choices=ListVisibility, default=ListVisibility.PRIVATE
+    )
+    is_open = models.BooleanField(default=False)
+    """The first stage is open from the start, a later one once its cut is confirmed."""
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_stage_a_number")]
+
+    def __str__(self) -> str:
+        return self.get_system_display()
+
+    @property
+    def format(self) -> Format:
+        return self.event.game.format(self.format_key)
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring.from_json(self.scoring_settings)
+
+    @property
+    def is_elimination(self) -> bool:
+        return self.system == self.System.SINGLE_ELIMINATION
+
+
+class Qualifier(models.Model):
+    """An entry's place in a stage after the first."""
+
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="qualifiers")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="qualifications")
+    seed = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["seed"]
+        constraints = [models.UniqueConstraint(fields=["stage", "entry"], name="qualified_once")]
+
+    def __str__(self) -> str:
+        return f"{self.seed}. {self.entry}"

@@ -1,0 +1,24 @@
+from collections import defaultdict
+
+from engine.results import Outcome, Played
+from tournaments.models import Result, Seat
+from tournaments.models.round import RoundQuerySet
+
+
+def history_of(rounds: RoundQuerySet) -> list[Played]:
+    """The matches of the published ones among `rounds`, as the engine takes them."""
+    number_of = dict(rounds.published().values_list("id", "number"))
+    seated: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
+    for round_id, match, entry in Seat.objects.filter(round__in=number_of).values_list(
+        "round", "match", "entry__number"
+    ):
+        seated[number_of[round_id], match].append(str(entry))
+    current = Result.objects.filter(match__round__in=number_of, is_current=True).order_by()
+    scores = {
+        match: (tuple(map(Outcome, outcomes)), tuple(wins), draws)
+        for match, outcomes, wins, draws in current.values_list("match", "outcomes", "wins", "draws")
+    }
+    return [
+        Played(number, tuple(entries), *scores.get(match, ((), (), 0)))
+        for (number, match), entries in sorted(seated.items())
+    ]

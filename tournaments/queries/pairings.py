@@ -1,0 +1,73 @@
+"""A round's tables, for review and for the public."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TypedDict
+
+from engine.pairing.flaws import find_flaws
+from tournaments.models import Entry, Result, Round
+from tournaments.queries.history import history_of
+from tournaments.queries.structure import entrants_of
+
+
+class SeatRow(TypedDict):
+    entry: int
+    name: str
+    points: int
+
+
+class TableRow(TypedDict):
+    match: int
+    table: int | None
+    manual: bool
+    seats: list[SeatRow]
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A rematch or a second bye."""
+
+    kind: str
+    entries: list[Entry]
+    earlier_round: int
+
+
+def tables_of(round_: Round) -> list[TableRow]:
+    """Each seat's points are those from before the round."""
+    points: Counter[str] = Counter()
+    worth = round_.stage.scoring.points
+    for played in history_of(round_.event.rounds.filter(number__lt=round_.number)):
+        for key, outcome in zip(played.entries, played.outcomes, strict=False):
+            points[key] += worth[outcome]
+    tables = {
+        match: TableRow(match=match, table=table, manual=manual, seats=[])
+        for match, table, manual in round_.matches.values_list("id", "table", "is_manual")
+    }
+    entries = {entry.pk: entry for entry in round_.event.entries.all()}
+    for match, entry_id in round_.seats.values_list("match", "entry"):
+        entry = entries[entry_id]
+        tables[match]["seats"].append(SeatRow(entry=entry.number, name=entry.label, points=points[entry.key]))
+    return list(tables.values())
+
+
+def flaws_of(round_: Round, tables: list[TableRow]) -> list[Flaw]:
+    if round_.stage.is_elimination:
+        return []
+    keys = [tuple(str(seat["entry"]) for seat in table["seats"]) for table in tables]
+    found = find_flaws(keys, history_of(round_.event.rounds.filter(number__lt=round_.number)))
+    entries = {entry.key: entry for entry in round_.event.entries.all()} if found else {}
+    flaws = (Flaw(flaw.kind, [entries[key] for key in flaw.entries], flaw.round) for flaw in found)
+    return [flaw for flaw in flaws if len(flaw.entries) > 1 or flaw.entries[0].awarded_byes < round_.number]
+
+
+def draft_misses_entries(draft: Round) -> bool:
+    """Whether somebody came or left since the draft was paired."""
+    seated = set(draft.seats.values_list("entry", flat=True))
+    entrants = set(entrants_of(draft.stage).values_list("id", flat=True))
+    return not seated <= entrants if draft.stage.is_elimination else seated != entrants
+
+
+def draft_misses_results(draft: Round) -> bool:
+    """Whether a result was corrected since the draft was paired."""
+    earlier = Result.objects.filter(match__round__in=draft.event.rounds.published())
+    return earlier.filter(replaced_at__gt=draft.paired_at).exists()

@@ -1,0 +1,94 @@
+"""A match's score as a plain value, and the scores that a match may have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext, gettext_lazy
+
+from accounts.errors import RefusedError
+from engine.results import Outcome, outcomes_of
+
+MAX_DRAWN_GAMES = 9
+
+
+class ScoreKind(models.TextChoices):
+    PLAYED = "played", gettext_lazy("Played")
+    INTENTIONAL_DRAW = "intentional_draw", gettext_lazy("Intentional draw")
+    BYE = "bye", gettext_lazy("Bye")
+    MISSED = "missed", gettext_lazy("Missed round")
+    NO_SHOW = "no_show", gettext_lazy("No-show")
+    PENALTY = "penalty", gettext_lazy("Penalty")
+
+
+@dataclass(frozen=True)
+class Score:
+    wins: tuple[int, ...]
+    draws: int
+    outcomes: tuple[Outcome, ...]
+    kind: ScoreKind = ScoreKind.PLAYED
+
+    @classmethod
+    def of(cls, wins: Sequence[int], draws: int = 0, kind: ScoreKind = ScoreKind.PLAYED) -> "Score":
+        """Games won by seat; the most wins the match."""
+        return cls(tuple(wins), draws, outcomes_of(wins) if wins else (), kind)
+
+    @classmethod
+    def intentional_draw(cls, seats: int, wins_needed: int) -> "Score":
+        """Every game counts as drawn: 0-0-3 in a match of two wins (MTR 2.5)."""
+        return cls.of([0] * seats, 2 * wins_needed - 1, ScoreKind.INTENTIONAL_DRAW)
+
+    @classmethod
+    def all_lose(cls, seats: int, kind: ScoreKind = ScoreKind.NO_SHOW) -> "Score":
+        return cls((0,) * seats, 0, (Outcome.LOSS,) * seats, kind)
+
+    @classmethod
+    def bye(cls, games: int) -> "Score":
+        return cls((games,), 0, (Outcome.BYE,), ScoreKind.BYE)
+
+    def as_fields(self) -> dict[str, Any]:
+        outcomes = [outcome.value for outcome in self.outcomes]
+        return {"wins": list(self.wins), "draws": self.draws, "outcomes": outcomes, "kind": self.kind.value}
+
+    def __str__(self) -> str:
+        return "–".join(map(str, (*self.wins, self.draws) if self.draws else self.wins))
+
+    def describe(self, names: Sequence[object]) -> str:
+        """In words that name the winner, so that nobody can read it reversed."""
+        if Outcome.WIN in self.outcomes:
+            winner = names[self.outcomes.index(Outcome.WIN)]
+            if len(self.wins) > 2:
+                return gettext("%(name)s wins") % {"name": winner}
+            score = Score.of(sorted(self.wins, reverse=True), self.draws)
+            return gettext("%(name)s wins %(score)s") % {"name": winner, "score": score}
+        if len(self.wins) == 1 or self.kind == ScoreKind.INTENTIONAL_DRAW:
+            return str(self.kind.label)
+        if Outcome.DRAW not in self.outcomes:
+            return gettext("Loss for everyone")
+        return gettext("Draw %(score)s") % {"score": self if len(self.wins) == 2 else ""}
+
+
+def check_score(score: Score, *, seats: int, wins_needed: int, may_draw: bool) -> None:
+    if len(score.wins) != seats or len(score.outcomes) != seats:
+        raise RefusedError(gettext("The score must give the games won at each seat."), "bad_score")
+    in_range = all(0 <= won <= wins_needed for won in score.wins) and 0 <= score.draws <= MAX_DRAWN_GAMES
+    if not in_range or score.wins.count(wins_needed) > 1 or score.outcomes.count(Outcome.WIN) > 1:
+        words = {"score": score, "wins": wins_needed}
+        raise RefusedError(gettext("%(score)s cannot happen in a match played to %(wins)s.") % words, "bad_score")
+    if Outcome.DRAW in score.outcomes and not may_draw:
+        raise RefusedError(gettext("An elimination match needs a winner."), "draw_in_elimination")
+
+
+def usual_scores(*, seats: int, wins_needed: int, may_draw: bool) -> list[Score]:
+    """What a result form offers: each seat's wins, likeliest first, then the draws."""
+    if seats == 2:
+        margins = [(won, lost) for won in range(wins_needed, 0, -1) for lost in range(won)]
+        scores = [Score.of(wins) for wins in (*margins, *((lost, won) for won, lost in margins))]
+    else:
+        scores = [Score.of([wins_needed * (seat == winner) for seat in range(seats)]) for winner in range(seats)]
+    if may_draw:
+        level = range(wins_needed - 1, -1, -1) if seats == 2 else [0]
+        scores += [Score.of([won] * seats, draws=0 if won else 1) for won in level]
+        scores.append(Score.intentional_draw(seats, wins_needed))
+    return scores

@@ -1,0 +1,18 @@
+"""How the apps above this one follow it. Each is sent inside the action's transaction, with the event locked."""
+
+from django.dispatch import Signal
+
+result_proposed = Signal()
+"""`match`, `score`: before a report or a result is stored. A receiver may raise `RefusedError`."""
+
+result_changed = Signal()
+"""`match`, `result` (None once cleared), `actor`."""
+
+round_published = Signal()
+"""`round`, `actor`."""
+
+pairings_changed = Signal()
+"""`round`, `matches` (the new ones), `actor`: tables of a published round were made anew."""
+
+change_recorded = Signal()
+"""`entry`: the `LogEntry` just written."""

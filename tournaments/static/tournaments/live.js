@@ -1,0 +1,95 @@
+// Keeps an event's page current. On the server's word, or by polling when the socket is down, it fetches the page
+// again and replaces every element that has `data-live` and an id.
+
+const POLL_MS = 10_000;
+const LEAST_GAP_MS = 700;
+const socketPath = document.querySelector("meta[name=live-socket]").content;
+const servedAs = new WeakMap();
+
+let socket;
+let failures = 0;
+let pending;
+let missed = false;
+let refreshedAt = 0;
+
+// The token differs in every reply and the clock's seconds in most, yet neither is a change worth a lost focus.
+const fingerprint = (region) =>
+  region.innerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "").replace(/<span class="clock[^]*?<\/span>/g, "");
+
+const regions = (page) => page.querySelectorAll("[data-live][id]");
+
+function isBeingFilledIn(region) {
+  const typing = region.contains(document.activeElement) && document.activeElement.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  return typing && document.activeElement.value !== "";
+}
+
+function carryOver(region, fresh) {
+  for (const input of region.querySelectorAll("input:checked")) {
+    const form = `form[action="${CSS.escape(input.form?.getAttribute("action") ?? "")}"]`;
+    const twin = fresh.querySelector(`${form} input[name="${CSS.escape(input.name)}"][value="${CSS.escape(input.value)}"]`);
+    if (twin) twin.checked = true;
+  }
+  for (const details of region.querySelectorAll("details[open][id]")) {
+    fresh.querySelector(`#${CSS.escape(details.id)}`)?.setAttribute("open", "");
+  }
+}
+
+function swap(page) {
+  for (const region of regions(document)) {
+    const fresh = page.getElementById(region.id);
+    if (!fresh) continue;
+    const served = fingerprint(fresh);
+    if (served === servedAs.get(region)) {
+      const clocks = fresh.querySelectorAll(".clock");
+      region.querySelectorAll(".clock").forEach((clock, index) => clock.replaceWith(clocks[index] ?? clock));
+    } else if (isBeingFilledIn(region)) {
+      missed = true;
+    } else {
+      carryOver(region, fresh);
+      region.replaceChildren(...fresh.childNodes);
+      servedAs.set(region, served);
+    }
+  }
+  document.dispatchEvent(new CustomEvent("live:refreshed"));
+}
+
+async function refresh() {
+  pending = undefined;
+  missed = document.hidden;
+  if (missed) return;
+  refreshedAt = Date.now();
+  try {
+    const response = await fetch(location.href, { headers: { "X-Live": "1" }, cache: "no-store" });
+    if (response.ok) swap(new DOMParser().parseFromString(await response.text(), "text/html"));
+    else missed = response.status >= 500;
+  } catch {
+    missed = true;
+  }
+}
+
+function refreshSoon(spread = 0) {
+  pending ??= setTimeout(refresh, Math.max(Math.random() * spread, refreshedAt + LEAST_GAP_MS - Date.now()));
+}
+
+function connect() {
+  socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}${socketPath}`);
+  socket.onopen = () => {
+    // Something may have changed between the page's rendering, or the last socket's end, and now.
+    refreshSoon(failures ? POLL_MS : 1000);
+    failures = 0;
+    document.documentElement.dataset.socket = "open";
+  };
+  socket.onmessage = (message) => refreshSoon(JSON.parse(message.data).spread);
+  socket.onclose = () => {
+    document.documentElement.dataset.socket = "closed";
+    setTimeout(connect, Math.min(60_000, 1000 * 2 ** failures++) * (0.5 + Math.random()));
+  };
+}
+
+if (regions(document).length) {
+  for (const region of regions(document)) servedAs.set(region, fingerprint(region));
+  connect();
+  setInterval(() => (missed || socket.readyState !== WebSocket.OPEN) && refreshSoon(), POLL_MS);
+  document.addEventListener("visibilitychange", () => document.hidden || refreshSoon());
+  window.addEventListener("online", () => refreshSoon());
+}

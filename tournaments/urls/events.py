@@ -1,0 +1,16 @@
+from django.urls import path
+
+from tournaments.views import events, log, staff
+
+urlpatterns = [
+    path("", events.home, name="home"),
+    path("events/new/", events.create, name="create"),
+    path("events/<slug:event>/", events.overview, name="event"),
+    path("events/<slug:event>/log/", log.log, name="log"),
+    path("events/<slug:event>/settings/", events.edit, name="settings"),
+    path("events/<slug:event>/settings/cancel/", events.cancel, name="cancel"),
+    path("events/<slug:event>/settings/reopen/", events.reopen, name="reopen"),
+    path("events/<slug:event>/settings/staff/", staff.staff, name="staff"),
+    path("events/<slug:event>/settings/staff/<int:grant>/remove/", staff.remove, name="remove_staff"),
+    path("event-invitations/<slug:token>/", staff.invitation, name="invitation"),
+]
