@@ -14,5 +14,11 @@ round_published = Signal()
 pairings_changed = Signal()
 """`round`, `matches` (the new ones), `actor`: tables of a published round were made anew."""
 
+round_taken_back = Signal()
+"""`round`, `actor`: its matches and results stay, but no longer count."""
+
+round_restored = Signal()
+"""`round`, `actor`: a round that was taken back counts again."""
+
 change_recorded = Signal()
 """`entry`: the `LogEntry` just written."""

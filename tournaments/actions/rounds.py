@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
-from engine.pairing.tables import number_tables
+from engine.pairing.tables import number_tables, parse_ranges
 from tournaments.actions.stages import settle_structure
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Entry, Event, Match, Result, Round, RoundSnapshot, Seat
-from tournaments.queries.pairings import draft_misses_entries, tables_of
+from tournaments.queries.pairings import draft_misses_entries, draft_misses_results, tables_of
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.structure import entrants_of
 from tournaments.scores import Score
@@ -51,7 +51,8 @@ def pair_round(actor: User, event: Event) -> Round:
         tables = system_of(stage).pair(list(entrants.values()), number, seed)
         fixed = {key: entry.fixed_table for key, entry in entrants.items() if entry.fixed_table}
         round_ = Round.objects.create(event=event, stage=stage, number=number, seed=seed)
-        seat_tables(round_, [[entrants[key] for key in table] for table in tables], number_tables(tables, fixed=fixed))
+        numbers = number_tables(tables, ranges=parse_ranges(event.table_ranges), fixed=fixed)
+        seat_tables(round_, [[entrants[key] for key in table] for table in tables], numbers)
         record(event, actor, PAIRED, round_, after={"seed": seed, "tables": len(tables)})
         return round_
 
@@ -100,6 +101,8 @@ def publish_round(actor: User, round_: Round) -> None:
             raise RefusedError(_WHY_NOT_PAIR[Step.PLAY], "results_missing")
         if draft_misses_entries(round_):
             raise RefusedError(gettext("A player came or left since this round was paired. Pair it again."), "stale")
+        if round_.stage.is_elimination and draft_misses_results(round_):
+            raise RefusedError(gettext("A result was corrected since this round was paired. Pair it again."), "stale")
         if not event.has_started:
             settle_structure(event)
             event.status = Event.Status.RUNNING

@@ -77,6 +77,7 @@ class Player(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="players")
     email = models.EmailField(_("Email"), blank=True)
     """Given by staff, for a player without an account."""
+    wants_mail = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["entry_id", "position"]

@@ -65,6 +65,10 @@ class Event(models.Model):
         help_text=_("Lists lock when round 1 is published at the latest."),
     )
     lists_public_after = models.BooleanField(_("Publish the decklists once the event is over"), default=False)
+    table_ranges = models.CharField(
+        _("Tables to use"), max_length=500, blank=True, help_text=_("For example 1-40, 101-120. Empty means from 1 up.")
+    )
+    mails_players = models.BooleanField(_("Email players their table"), default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
