@@ -76,7 +76,11 @@ def read_card(line: int, text: str, grammar: Grammar) -> Written:
     text = text[:LONGEST_LINE]
     if leading := _leading_count(text):
         whole = () if leading["count"] + " " in text[:4] else (Reading(text, 1),)
-        return named_card(line, read_quantity(leading["count"], line), leading["rest"], grammar, before=whole)
+        quantity = read_quantity(leading["count"], line)
+        # In “2 X Marks the Spot”, the X belongs to the name.
+        if text.startswith(f"{leading['count']} X "):
+            whole = (named_card(line, quantity, f"X {leading['rest']}", grammar).readings()[0],)
+        return named_card(line, quantity, leading["rest"], grammar, before=whole)
     if times := _TIMES.fullmatch(text):
         quantity = read_quantity(times["count"] or times["count2"], line)
         return named_card(line, quantity, times["rest"] or times["rest2"], grammar, before=(Reading(text, 1),))

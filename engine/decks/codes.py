@@ -8,7 +8,8 @@ from engine.errors import InputError
 
 _Decoded = TypeVar("_Decoded")
 
-_LONGEST = 20_000
+_LONGEST = 5000
+_MOST_TRIES = 4
 _CLEARLY_A_CODE = 24
 _MOST_WORDS = 40
 _CARD_LINE = re.compile(r"^[ \t]*[0-9]{1,2}[xX]?[ \t]+\w", re.MULTILINE)
@@ -23,7 +24,8 @@ def read_code(text: str, shape: re.Pattern[str], decode: Callable[[str], _Decode
     if len(words) > _MOST_WORDS:
         return None
     refusal = None
-    for start, word in enumerate(words):
+    starts = [(start, word) for start, word in enumerate(words) if shape.fullmatch(word)]
+    for start, word in sorted(starts, key=lambda pair: -len(pair[1]))[:_MOST_TRIES]:
         # The shortest run of words that decodes: what follows it is the player's own text.
         for end in range(start + 1, len(words) + 1):
             if not shape.fullmatch(code := "".join(words[start:end])):

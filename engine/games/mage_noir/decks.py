@@ -21,8 +21,14 @@ _PAIRS = (("Rituel des Reflets", "Hermine"), ("Mine Souterraine", "Destin Diffé
 _CONSTRUCTED = FormatRules(
     "constructed",
     {
-        "main_min": 40, "main_max": None, "sideboard_max": 10, "copies": 4, "animals": 1,
-        "animal_counts": True, "pairs_banned_alone": False, "restricted_spans_sideboard": True,
+        "main_min": 40,
+        "main_max": None,
+        "sideboard_max": 10,
+        "copies": 4,
+        "animals": 1,
+        "animal_counts": True,
+        "pairs_banned_alone": False,
+        "restricted_spans_sideboard": True,
     },
     (
         *(Ruling(Kind.BANNED, name) for name in _BANNED),

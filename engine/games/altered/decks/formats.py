@@ -59,8 +59,13 @@ _RULINGS = (
     Ruling(Kind.BANNED, "YZ_05_U", _ODYSSEY),
 )
 _STANDARD: dict[str, Value] = {
-    "main_min": 40, "main_max": 60, "sideboard_max": 0,
-    "copies": 3, "rares": 15, "exalted": 3, "uniques": 3,
+    "main_min": 40,
+    "main_max": 60,
+    "sideboard_max": 0,
+    "copies": 3,
+    "rares": 15,
+    "exalted": 3,
+    "uniques": 3,
 }
 _SINGLETON: dict[str, Value] = {"main_min": 60, "main_max": 80, "sideboard_max": 0, "copies": 3, "copies_by_rarity": 1}
 

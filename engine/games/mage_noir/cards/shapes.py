@@ -14,8 +14,14 @@ from engine.folding import fold
 
 _COLUMNS = ("name_fr", "name_en", "type", "subtype", "element", "extension")
 _ELEMENTS = {
-    "air": "Air", "arcane": "Arcane", "vegetal": "Végétal", "mineral": "Minéral",
-    "feu": "Feu", "fire": "Feu", "eau": "Eau", "water": "Eau",
+    "air": "Air",
+    "arcane": "Arcane",
+    "vegetal": "Végétal",
+    "mineral": "Minéral",
+    "feu": "Feu",
+    "fire": "Feu",
+    "eau": "Eau",
+    "water": "Eau",
 }
 _GROUPS = {
     "animal": ("animal",),

@@ -51,6 +51,11 @@ _WHICH_CHAMPION = Text(
     "Which card is the chosen champion? Put one copy under a “Champion:” heading.",
     "Quelle carte est le champion élu ? Placez-en un exemplaire sous un titre « Champion : ».",
 )
+_COUNTED_TWICE = Text(
+    "The chosen champion, {card}, may be counted twice: the main deck should list only its other copies.",
+    "Le champion élu, {card}, est peut-être compté deux fois : le deck principal ne doit citer que ses autres "
+    "exemplaires.",
+)
 _WRONG_SIGNATURE = Text(
     "{card} is another champion’s signature card; the legend’s tag is {tag}.",
     "{card} est la carte signature d’un autre champion ; le tag de la légende est {tag}.",
@@ -101,7 +106,7 @@ def _check_constructed(deck: Deck, rules: RulesInForce) -> Iterator[Problem]:
         yield replace(twice, severity=Severity.ILLEGAL)
     side_max, side_rule = rules.number("sideboard_max"), tournament("601.1.c", rules)
     yield from checks.check_size(deck.of(SIDEBOARD), None, side_max, side_rule, checks.THE_SIDEBOARD, "sideboard")
-    yield from _check_champion(deck)
+    yield from _check_champion(deck, most)
     yield from _check_identity(deck)
     yield from _check_copies(deck.of(*parts.WITH_SIDEBOARD), rules)
     yield from _check_signatures(deck, rules)
@@ -151,7 +156,7 @@ def _is_untagged(line: DeckLine) -> bool:
     return parts.home(line) == LEGEND and not parts.champion_tag(line)
 
 
-def _check_champion(deck: Deck) -> Iterator[Problem]:
+def _check_champion(deck: Deck, most: int | None) -> Iterator[Problem]:
     chosen, tag = deck.of(CHAMPION), parts.champion_tag(the_legend(deck.lines))
     if not chosen and (possible_champions(deck.lines) or any(line.card is None for line in deck.of(MAIN))):
         yield problem("which_champion", _WHICH_CHAMPION, core("103.2.a"), severity=Severity.UNVERIFIED)
@@ -159,6 +164,8 @@ def _check_champion(deck: Deck) -> Iterator[Problem]:
     yield from checks.check_size(chosen, 1, 1, core("103.2.a.2"), _CHAMPION_ZONE, "champion")
     yield from _check_champion_type(deck)
     for line in chosen:
+        if deck.size(MAIN) == most and any(line.key == other.key for other in deck.of(MAIN)):
+            yield problem("champion_twice", _COUNTED_TWICE.format(card=called(line)), at=line, severity=Severity.NOTE)
         if tag and parts.supertype(line) == "champion" and not parts.has_tag(line, tag):
             yield problem("wrong_champion", _WRONG_CHAMPION.format(card=called(line), tag=tag), core("103.2.a.2"), line)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from engine.decks.card_line import read_quantity
 from engine.decks.codes import read_code
 from engine.decks.deck import MAIN, SIDEBOARD, DeckLine
 from engine.decks.listing import Listing, Reading, Written
@@ -30,7 +31,9 @@ _FIELDS = {
     **dict.fromkeys(("chosenchampion", "championid"), CHAMPION),
     **dict.fromkeys(("main", "maindeck", "cards"), MAIN),
     **dict.fromkeys(("sideboard", "side"), SIDEBOARD),
-    "battlefields": BATTLEFIELDS, "runes": RUNES, "additionallegends": EXTRA_LEGENDS,
+    "battlefields": BATTLEFIELDS,
+    "runes": RUNES,
+    "additionallegends": EXTRA_LEGENDS,
 }
 
 
@@ -52,7 +55,11 @@ def read_own_forms(text: str) -> Listing | None:
         MAIN: deck.main,
         SIDEBOARD: deck.sideboard,
     }
-    cards = [Written(1, count, card, section) for section, cards in sections.items() for card, count in cards.items()]
+    cards = [
+        Written(1, read_quantity(str(count), 1), card, section)
+        for section, cards in sections.items()
+        for card, count in cards.items()
+    ]
     cards += [Written(1, 1, card, EXTRA_LEGENDS) for card in deck.extra_legends]
     if len(cards) > MAX_LINES:
         raise InputError(TOO_MANY_LINES)

@@ -22,8 +22,13 @@ from engine.games.wakfu.decks.formats import FORMATS, LIMITED, SETTINGS
 from engine.text import Text
 
 _FIELDS = {
-    "hero": HERO, "heros": HERO, "havresac": HAVRE_SAC,
-    "cards": MAIN, "main": MAIN, "reserve": SIDEBOARD, "sideboard": SIDEBOARD,
+    "hero": HERO,
+    "heros": HERO,
+    "havresac": HAVRE_SAC,
+    "cards": MAIN,
+    "main": MAIN,
+    "reserve": SIDEBOARD,
+    "sideboard": SIDEBOARD,
 }
 _MARKS = {HERO: " (Héros)", HAVRE_SAC: " (Havre-Sac)"}
 _TITLE = re.compile(r"\s*#+ *(.{1,120})")
@@ -65,7 +70,23 @@ class WakfuDecks(DeckRules):
         listing = read_object(text, _FIELDS) or super().read(text)
         title = _TITLE.match(text)
         named = title[1].strip() if title and not self.grammar.heading(title[1]) else ""
-        return replace(listing, cards=list(map(_as_marked, listing.cards)), title=listing.title or named)
+        cards = [_as_marked(written) for written in listing.cards]
+        spares = self._marked_in_sideboard(listing.lines)
+        cards = [
+            replace(written, section=SIDEBOARD) if written.line in spares and written.section in _MARKS else written
+            for written in cards
+        ]
+        return replace(listing, cards=cards, title=listing.title or named)
+
+    def _marked_in_sideboard(self, lines: Sequence[str]) -> set[int]:
+        """Under “Réserve”, “(Héros)” gives a card's type and not its section."""
+        numbers, section = set(), UNPLACED
+        for number, line in enumerate(lines, 1):
+            if (heading := self.grammar.heading(line)) in (*PLAYED, SIDEBOARD):
+                section = heading
+            elif section == SIDEBOARD and line.rstrip().endswith(")"):
+                numbers.add(number)
+        return numbers
 
     def arrange(self, lines: Sequence[DeckLine], rules: RulesInForce) -> tuple[list[DeckLine], list[Problem]]:
         """The first Hero and the first Havre Sac are the ones played."""

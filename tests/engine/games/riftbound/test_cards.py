@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from engine.errors import InputError
+from engine.games import get_game
+from tests.support.deck_desk import real_desk
+
+CARDS = get_game("riftbound").cards
+
+
+def _gallery_row(number, name, subtitle, kind, supertype, tags):
+    return {
+        "id": f"rad-{number:03}-167",
+        "publicCode": f"RAD-{number:03}/167",
+        "name": name,
+        "subtitle": subtitle,
+        "set": {"value": {"id": "RAD"}},
+        "cardType": {"type": [{"id": kind}] if kind else [], "superType": [{"id": supertype}] if supertype else []},
+        "domain": {"values": [{"id": "calm"}]},
+        "tags": {"tags": tags},
+        "energy": {"value": {"id": 2}},
+    }
+
+
+def test_riots_gallery(tmp_path):
+    rows = [
+        _gallery_row(1, "Testa", "First", "unit", "champion", ["Testa", "Yordle"]),
+        _gallery_row(2, "Old Legend", "Testa", "legend", "champion", ["Testa", "Yordle"]),
+        _gallery_row(3, "Big Spell", "Testa", "spell", "signature", ["Testa"]),
+        _gallery_row(4, "Reminder", None, None, None, []),
+    ]
+    (tmp_path / "page").write_text(json.dumps({"data": rows, "metadata": {}, "linkdata": {}}))
+    cards = CARDS.read([tmp_path]).cards
+    assert [(card.name, card.type_line, card.references[0], card.cost) for card in cards] == [
+        ("Testa, First", "Champion Unit", "RAD-001", 2),
+        ("Testa, Old Legend", "Legend", "RAD-002", 2),
+        ("Big Spell", "Signature Spell", "RAD-003", 2),
+    ]
+    assert (cards[1].facts["champion"], cards[1].facts["domains"]) == ("Testa", ["Calm"])
+
+
+def test_the_download_pages_until_the_total():
+    follow = CARDS.download.requests[0].follow
+    (second,) = follow(json.dumps({"data": [{}] * 200, "metadata": {"totalItems": 300}}).encode())
+    assert "from=200&" in second.url
+    assert second.follow(json.dumps({"data": [{}] * 100, "metadata": {"totalItems": 300}}).encode()) == []
+    with pytest.raises(InputError):
+        follow(b"<html>")
+
+
+def test_a_page_of_riftcodex(tmp_path):
+    row = {"riftbound_id": "ogn-001-298", "name": "Test (Metal)", "classification": {"type": "Gear", "domain": []}}
+    (tmp_path / "page").write_text(json.dumps({"items": [row], "total": 1}))
+    assert [card.name for card in CARDS.read([tmp_path]).cards] == ["Test"]
+
+
+def test_both_real_sources_agree_and_merge(desk, shared):
+    codex = desk.catalogue.cards
+    gallery = real_desk(shared, "riftbound", "cards/gallery_flat_cards.json.gz").catalogue.cards
+    assert (len(codex), len(gallery)) == (927, 931)
+    for key, card in codex.items():
+        facts = ("domains", "champion", "unique", "any_number", *(() if card.group == "rune" else ("supertype",)))
+        assert [card.facts.get(fact) for fact in facts] == [gallery[key].facts.get(fact) for fact in facts]
+    assert real_desk(shared, "riftbound", ".").catalogue.cards.keys() == gallery.keys()
+
+
+def test_a_card_keeps_what_a_table_needs(desk):
+    card = desk.catalogue.cards["blazing scorcher"]
+    assert (card.cost, card.facts["might"], card.references[0]) == (5, 5, "OGN-001")
