@@ -112,8 +112,8 @@ class TournamentPolicy:
     duel_presets: tuple[Preset, ...] = (
         Preset("standard", Text.same("Standard (3/1/0)"), Scoring(), SWISS_ROUNDS, house_rule=True),
     )
-    replaces_in_cut: bool = False
-    """Whether the next in the standings takes the place of an entry that leaves once the cut is made."""
+    replaces_in_cut: bool = True
+    """Whether the next in the standings may take the place of an entry that leaves once the cut is made."""
 
     def presets(self, game_format: Format) -> tuple[Preset, ...]:
         """The default comes first."""

@@ -12,10 +12,11 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
 from engine.pairing.tables import number_tables, parse_ranges
+from tournaments.actions.draws import prepare_stage
 from tournaments.actions.stages import settle_structure
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
-from tournaments.models import Entry, Event, Match, Result, Round, RoundSnapshot, Seat
+from tournaments.models import Entry, Event, Match, Result, Round, RoundDraw, RoundSnapshot, Seat
 from tournaments.queries.pairings import draft_misses_entries, draft_misses_results, tables_of
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.structure import entrants_of
@@ -48,9 +49,13 @@ def pair_round(actor: User, event: Event) -> Round:
             raise RefusedError(_WHY_NOT_PAIR[progress.step], "cannot_pair")
         stage, number, seed = progress.stage, progress.next_number, secrets.randbits(SEED_BITS)
         entrants = {entry.key: entry for entry in entrants_of(stage).order_by("number")}
-        tables = system_of(stage).pair(list(entrants.values()), number, seed)
+        prepare_stage(actor, stage, seed)
+        system = system_of(stage)
+        draw = system.draw(list(entrants.values()), number)
+        tables = system.tables(draw, seed)
         fixed = {key: entry.fixed_table for key, entry in entrants.items() if entry.fixed_table}
         round_ = Round.objects.create(event=event, stage=stage, number=number, seed=seed)
+        RoundDraw.objects.create(round=round_, settings=draw.to_json())
         numbers = number_tables(tables, ranges=parse_ranges(event.table_ranges), fixed=fixed)
         seat_tables(round_, [[entrants[key] for key in table] for table in tables], numbers)
         record(event, actor, PAIRED, round_, after={"seed": seed, "tables": len(tables)})

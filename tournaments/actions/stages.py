@@ -1,49 +1,50 @@
+"""An event's structure: its stages, and the cuts between them."""
+
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import F
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
+from engine.games import Build
+from tournaments.actions.scoring import default_scoring, share_scoring
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Event, Qualifier, Stage
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.standings import proposed_cut
-from tournaments.queries.structure import cut_of, next_stage, planned_rounds
+from tournaments.queries.structure import (
+    current_stage,
+    cut_of,
+    editable_settings,
+    entrants_of,
+    has_rounds,
+    next_stage,
+    planned_rounds,
+)
 
+ADDED = Change("stage.added", _("Stage added"), for_everyone=True)
 EDITED = Change("stage.edited", _("Stage changed"), for_everyone=True)
+REMOVED = Change("stage.removed", _("Stage removed"), for_everyone=True)
 CUT_MADE = Change("stage.cut_made", _("Cut confirmed"), for_everyone=True)
+CUT_UNDONE = Change("stage.cut_undone", _("Cut undone"), for_everyone=True)
+
+MAX_STAGES = 8
+ADDED_STAGE_ROUNDS = 3
 
 
 def add_default_stages(event: Event, *, rounds: int | None, minutes: int | None, cut: int | None) -> None:
-    policy = event.game.policy
-    timing = policy.timing(event.format)
-    shared = {
-        "event": event,
-        "format_key": event.format_key,
-        "scoring_settings": policy.scoring(event.format).to_json(),
-        "wins_needed": event.format.wins_needed,
-    }
-    swiss = Stage(
-        number=1,
-        system=Stage.System.SWISS,
-        planned_rounds=rounds,
-        round_minutes=timing.swiss_minutes if minutes is None else minutes,
-        is_open=True,
-        **shared,
-    )
-    playoff = Stage(
-        number=2,
-        system=Stage.System.SINGLE_ELIMINATION,
-        round_minutes=timing.playoff_minutes,
-        admission=Stage.Admission.RANK,
-        cut=cut,
-        **shared,
-    )
-    for stage in (swiss, playoff):
+    system = Stage.System.DRAFT if event.format.build is Build.DRAFT else Stage.System.SWISS
+    first = _new_stage(event, 1, system)
+    first.planned_rounds, first.is_open = rounds, True
+    first.round_minutes = first.round_minutes if minutes is None else minutes
+    playoff = _new_stage(event, 2, Stage.System.SINGLE_ELIMINATION)
+    playoff.cut = cut
+    for stage in (first, playoff):
         stage.full_clean()
         stage.save()
 
@@ -51,11 +52,32 @@ def add_default_stages(event: Event, *, rounds: int | None, minutes: int | None,
 def settle_structure(event: Event) -> None:
     """Fix what followed the attendance: the announced number of rounds cannot change (MTR 10.2)."""
     for stage in event.stages.all():
-        if not stage.is_elimination:
+        # A round robin's length is known only once its entries are.
+        if not stage.is_elimination and (stage.system != Stage.System.ROUND_ROBIN or stage.number == 1):
             stage.planned_rounds = planned_rounds(stage)
         if stage.admission == Stage.Admission.RANK:
             stage.cut = cut_of(stage)
         stage.save(update_fields=["planned_rounds", "cut"])
+
+
+def add_stage(actor: User, event: Event, system: str, **settings: Any) -> Stage:
+    """At the end, but before an elimination stage, which is always the last."""
+    with acting(actor, Permission.MANAGE_EVENT, event):
+        refuse_if_over(event)
+        last = event.stages.latest("number")
+        if last.number >= MAX_STAGES:
+            raise RefusedError(gettext("An event has at most %(limit)s stages.") % {"limit": MAX_STAGES}, "too_many")
+        stage = _new_stage(event, last.number + 1, system)
+        if last.is_elimination and not last.is_open:
+            event.stages.filter(pk=last.pk).update(number=F("number") + 1)
+            stage.number = last.number
+        if system == Stage.System.SWISS:
+            stage.planned_rounds = ADDED_STAGE_ROUNDS
+        stage.full_clean()
+        stage.save()
+        _change(stage, settings)
+        record(event, actor, ADDED, stage, after={"number": stage.number, "system": system, **settings})
+        return stage
 
 
 def update_stage(actor: User, stage: Stage, **settings: Any) -> None:
@@ -64,10 +86,22 @@ def update_stage(actor: User, stage: Stage, **settings: Any) -> None:
         refuse_if_over(event)
         if 0 < (settings.get("planned_rounds") or 0) < stage.rounds.published().count():
             raise RefusedError(gettext("More rounds than that have been played."), "too_few_rounds")
-        if changes := update_fields(stage, settings):
+        if changes := _change(stage, settings):
             record(event, actor, EDITED, stage, before=changes["before"], after=changes["after"])
-        if event.has_started:
-            settle_structure(event)
+
+
+def remove_stage(actor: User, stage: Stage) -> None:
+    event = stage.event
+    with acting(actor, Permission.MANAGE_EVENT, event, stage):
+        refuse_if_over(event)
+        if stage.is_open or stage.rounds.exists():
+            raise RefusedError(gettext("A stage that has begun cannot be removed."), "stage_begun")
+        record(event, actor, REMOVED, stage, before={"number": stage.number, "system": stage.system})
+        stage.delete()
+        for later in event.stages.filter(number__gt=stage.number):
+            later.number -= 1
+            later.save(update_fields=["number"])
+        share_scoring(event)
 
 
 def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> Stage:
@@ -81,6 +115,7 @@ def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> St
             raise RefusedError(gettext("The standings changed meanwhile. Check the cut again."), "stale")
         if len(entries) < 2:
             raise RefusedError(gettext("Fewer than two players make this cut."), "too_few_entries")
+        stage.qualifiers.all().delete()
         Qualifier.objects.bulk_create(
             Qualifier(stage=stage, entry=entry, seed=seed) for seed, entry in enumerate(entries, 1)
         )
@@ -88,3 +123,74 @@ def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> St
         stage.save(update_fields=["is_open"])
         record(event, actor, CUT_MADE, stage, after=[entry.label for entry in entries])
         return stage
+
+
+def undo_cut(actor: User, event: Event, reason: str = "") -> None:
+    """Go back to before the cut, to correct a result or, where the game allows, to replace an entry that left."""
+    with acting(actor, Permission.RUN_ROUNDS, event):
+        refuse_if_over(event)
+        stage = current_stage(event)
+        if stage.number == 1 or has_rounds(stage):
+            raise RefusedError(gettext("A cut can be undone only until its first round is paired."), "no_cut")
+        qualified = [qualifier.entry for qualifier in stage.qualifiers.select_related("entry")]
+        by_rank = stage.admission == Stage.Admission.RANK
+        if by_rank and not event.game.policy.replaces_in_cut and entrants_of(stage).count() < len(qualified):
+            why = gettext("Somebody has left since the cut, and this game’s rules let nobody take their place.")
+            raise RefusedError(why, "no_replacement")
+        stage.qualifiers.all().delete()
+        stage.draft_seats.all().delete()
+        stage.is_open, stage.building_ends_at = False, None
+        stage.save(update_fields=["is_open", "building_ends_at"])
+        record(event, actor, CUT_UNDONE, stage, before=[entry.label for entry in qualified], reason=reason)
+
+
+def _new_stage(event: Event, number: int, system: str) -> Stage:
+    stage = Stage(event=event, number=number, system=system, format_key=event.format_key)
+    timing = event.game.policy.timing(event.format)
+    stage.round_minutes = timing.playoff_minutes if stage.is_elimination else timing.swiss_minutes
+    stage.admission = Stage.Admission.RANK if stage.is_elimination else Stage.Admission.EVERYONE
+    stage.wins_needed = event.format.wins_needed
+    stage.scoring_settings = default_scoring(stage).to_json()
+    return stage
+
+
+def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    event = stage.event
+    changed = {name for name, value in settings.items() if getattr(stage, name) != value}
+    if not changed <= set(editable_settings(stage)):
+        raise RefusedError(gettext("This cannot change once the stage has begun."), "stage_begun")
+    if "format_key" in changed:
+        game_format = event.game.format(settings["format_key"])
+        if game_format.team_size != event.format.team_size:
+            raise RefusedError(gettext("Every stage must have teams of the same size."), "team_size")
+        if game_format.pod_size != stage.format.pod_size:
+            settings = settings | {"scoring_settings": event.game.policy.scoring(game_format).to_json()}
+        if "wins_needed" not in changed:
+            settings = settings | {"wins_needed": game_format.wins_needed}
+    if "system" in changed and "planned_rounds" not in changed:
+        settings = settings | {"planned_rounds": None}
+    changes = update_fields(stage, settings)
+    if "system" in changed and stage.number == 1:
+        stage.qualifiers.all().delete()
+        if stage.is_elimination:
+            # Nothing follows an elimination, so the default playoff goes.
+            event.stages.filter(number=2, system=Stage.System.SINGLE_ELIMINATION, rounds=None).delete()
+    _check_chain(event)
+    share_scoring(event)
+    if event.has_started:
+        settle_structure(event)
+    return changes
+
+
+def _check_chain(event: Event) -> None:
+    stages = list(event.stages.all())
+    if any(stage.is_elimination for stage in stages[:-1]):
+        raise RefusedError(gettext("An elimination stage must be the last one."), "elimination_not_last")
+    for stage in stages:
+        duels_only = stage.system in (Stage.System.ROUND_ROBIN, Stage.System.DOUBLE_ELIMINATION)
+        if stage.format.pod_size > 2 and (duels_only or stage.team_seats):
+            raise RefusedError(gettext("This structure needs matches between two entries, not pods."), "needs_duels")
+        if stage.admission == Stage.Admission.POINTS and stage.cut is None:
+            raise RefusedError(gettext("Give the points needed to make the cut."), "cut_needed")
+        if stage.admission == Stage.Admission.RANK and stage.cut == 1:
+            raise RefusedError(gettext("Fewer than two players make this cut."), "too_few_entries")

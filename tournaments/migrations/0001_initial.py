@@ -455,6 +455,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RoundDraw",
+            fields=[
+                (
+                    "round",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="draw",
+                        serialize=False,
+                        to="tournaments.round",
+                    ),
+                ),
+                ("settings", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="RoundSnapshot",
             fields=[
                 (
@@ -537,6 +553,98 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SeatResult",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("played", "Played"),
+                            ("intentional_draw", "Intentional draw"),
+                            ("bye", "Bye"),
+                            ("missed", "Missed round"),
+                            ("no_show", "No-show"),
+                            ("penalty", "Penalty"),
+                        ],
+                        default="played",
+                        max_length=20,
+                    ),
+                ),
+                ("wins", models.JSONField()),
+                ("draws", models.PositiveSmallIntegerField(default=0)),
+                ("outcomes", models.JSONField()),
+                ("entered_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("position", models.PositiveSmallIntegerField()),
+                ("is_current", models.BooleanField(default=True)),
+                (
+                    "entered_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seat_results", to="tournaments.match"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Series",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("slug", models.SlugField(max_length=60, unique=True)),
+                ("name", models.CharField(max_length=120, verbose_name="Name")),
+                (
+                    "counts_match_points",
+                    models.BooleanField(default=True, verbose_name="Count each event’s match points"),
+                ),
+                (
+                    "attendance_points",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        validators=[django.core.validators.MaxValueValidator(10000)],
+                        verbose_name="Points for taking part",
+                    ),
+                ),
+                ("place_points", models.JSONField(blank=True, default=list)),
+                (
+                    "best_events",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="0 counts them all.",
+                        validators=[django.core.validators.MaxValueValidator(999)],
+                        verbose_name="Best results that count",
+                    ),
+                ),
+                (
+                    "events",
+                    models.ManyToManyField(
+                        blank=True, related_name="series", to="tournaments.event", verbose_name="Events"
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="series", to="accounts.organisation"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "series",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Stage",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -544,7 +652,13 @@ class Migration(migrations.Migration):
                 (
                     "system",
                     models.CharField(
-                        choices=[("swiss", "Swiss rounds"), ("single_elimination", "Single elimination")],
+                        choices=[
+                            ("swiss", "Swiss rounds"),
+                            ("draft", "Swiss rounds in draft pods"),
+                            ("round_robin", "Round robin"),
+                            ("single_elimination", "Single elimination"),
+                            ("double_elimination", "Double elimination"),
+                        ],
                         max_length=30,
                         verbose_name="System",
                     ),
@@ -603,6 +717,20 @@ class Migration(migrations.Migration):
                         verbose_name="Decklists",
                     ),
                 ),
+                (
+                    "resets_points",
+                    models.BooleanField(default=False, verbose_name="Everyone starts this stage at 0 points"),
+                ),
+                (
+                    "power_pairing",
+                    models.BooleanField(default=False, verbose_name="Pair the last round by rank (1–2, 3–4…)"),
+                ),
+                (
+                    "separates_clubs",
+                    models.BooleanField(default=False, verbose_name="Keep clubmates apart in the first round"),
+                ),
+                ("third_place", models.BooleanField(default=False, verbose_name="Third-place match")),
+                ("building_ends_at", models.DateTimeField(blank=True, null=True)),
                 ("is_open", models.BooleanField(default=False)),
                 (
                     "event",
@@ -644,6 +772,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["seed"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DraftSeat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("pod", models.PositiveSmallIntegerField()),
+                ("seat", models.PositiveSmallIntegerField()),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="draft_seats", to="tournaments.entry"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="draft_seats", to="tournaments.stage"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pod", "seat"],
             },
         ),
         migrations.AddConstraint(
@@ -703,6 +854,12 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("match", "position"), name="one_entry_a_seat"),
         ),
         migrations.AddConstraint(
+            model_name="seatresult",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_current", True)), fields=("match", "position"), name="one_current_seat_result"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="stage",
             constraint=models.UniqueConstraint(fields=("event", "number"), name="one_stage_a_number"),
         ),
@@ -717,5 +874,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="qualifier",
             constraint=models.UniqueConstraint(fields=("stage", "entry"), name="qualified_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="draftseat",
+            constraint=models.UniqueConstraint(fields=("stage", "entry"), name="one_draft_seat_an_entry"),
+        ),
+        migrations.AddConstraint(
+            model_name="draftseat",
+            constraint=models.UniqueConstraint(fields=("stage", "pod", "seat"), name="one_entry_a_draft_seat"),
         ),
     ]

@@ -4,10 +4,13 @@ from tournaments.models.floor import Announcement, NoShow, PushSubscription
 from tournaments.models.log import LogEntry
 from tournaments.models.match import Match, Report, Result, Seat
 from tournaments.models.round import Round, RoundSnapshot
+from tournaments.models.series import Series
 from tournaments.models.stage import Qualifier, Stage
+from tournaments.models.structures import DraftSeat, RoundDraw, SeatResult
 
 __all__ = [
     "Announcement",
+    "DraftSeat",
     "Entry",
     "Event",
     "EventRole",
@@ -20,7 +23,10 @@ __all__ = [
     "Report",
     "Result",
     "Round",
+    "RoundDraw",
     "RoundSnapshot",
     "Seat",
+    "SeatResult",
+    "Series",
     "Stage",
 ]

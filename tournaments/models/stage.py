@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from engine.games import Format
+from engine.games import Build, Format
 from engine.standings import Scoring
 from tournaments.models.entry import Entry
 from tournaments.models.event import Event
@@ -16,7 +18,10 @@ class Stage(models.Model):
 
     class System(models.TextChoices):
         SWISS = "swiss", _("Swiss rounds")
+        DRAFT = "draft", _("Swiss rounds in draft pods")
+        ROUND_ROBIN = "round_robin", _("Round robin")
         SINGLE_ELIMINATION = "single_elimination", _("Single elimination")
+        DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
 
     class Admission(models.TextChoices):
         EVERYONE = "everyone", _("Everyone")
@@ -48,6 +53,12 @@ class Stage(models.Model):
     list_visibility = models.CharField(
         _("Decklists"), max_length=20, choices=ListVisibility, default=ListVisibility.PRIVATE
     )
+    resets_points = models.BooleanField(_("Everyone starts this stage at 0 points"), default=False)
+    power_pairing = models.BooleanField(_("Pair the last round by rank (1–2, 3–4…)"), default=False)
+    separates_clubs = models.BooleanField(_("Keep clubmates apart in the first round"), default=False)
+    third_place = models.BooleanField(_("Third-place match"), default=False)
+    building_ends_at = models.DateTimeField(null=True, blank=True)
+    """When deck building ends, in a limited stage."""
     is_open = models.BooleanField(default=False)
     """The first stage is open from the start, a later one once its cut is confirmed."""
 
@@ -68,11 +79,25 @@ class Stage(models.Model):
 
     @property
     def is_elimination(self) -> bool:
-        return self.system == self.System.SINGLE_ELIMINATION
+        return self.system in (self.System.SINGLE_ELIMINATION, self.System.DOUBLE_ELIMINATION)
+
+    @property
+    def is_limited(self) -> bool:
+        return self.format.build is not Build.CONSTRUCTED
+
+    @property
+    def team_seats(self) -> int:
+        """How many duels make a match when teams play seat against seat; zero otherwise."""
+        return self.event.team_size if self.event.team_size > self.format.team_size else 0
+
+    @property
+    def scored_format(self) -> Format:
+        """The format as the policy scores it: seat against seat is a team event too."""
+        return replace(self.format, team_size=self.event.team_size)
 
 
 class Qualifier(models.Model):
-    """An entry's place in a stage after the first."""
+    """An entry's place in a stage after the first, or its lot in a first stage that needs an order."""
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="qualifiers")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="qualifications")

@@ -64,7 +64,7 @@ def draft_misses_entries(draft: Round) -> bool:
     """Whether somebody came or left since the draft was paired."""
     seated = set(draft.seats.values_list("entry", flat=True))
     entrants = set(entrants_of(draft.stage).values_list("id", flat=True))
-    return not seated <= entrants if draft.stage.is_elimination else seated != entrants
+    return not seated <= entrants if draft.stage.is_elimination and draft.number > 1 else seated != entrants
 
 
 def draft_misses_results(draft: Round) -> bool:

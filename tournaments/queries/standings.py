@@ -1,10 +1,12 @@
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from engine.standings import Scoring, Standing, compute_standings
-from tournaments.models import Entry, Event, Stage
-from tournaments.queries.history import history_of
-from tournaments.queries.structure import current_round, current_stage
-from tournaments.systems.elimination import SingleElimination
+from engine.results import Played
+from engine.standings import Scoring, Standing
+from tournaments.models import Entry, Event, Qualifier, Round, Stage
+from tournaments.queries.ranking import rank_rounds
+from tournaments.queries.structure import current_round, current_stage, entrants_of, group_by_points
+from tournaments.systems import bracket_of
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,8 @@ class Row:
     rank: int
     entry: Entry
     standing: Standing
+    played: Sequence[Played] = field(default=(), repr=False, compare=False)
+    """The matches that the standing was computed from."""
 
 
 @dataclass(frozen=True)
@@ -22,33 +26,36 @@ class Standings:
 
 
 def standings_of(event: Event, after_round: int | None = None) -> Standings:
-    """By points and tiebreakers, after the last complete round: a new round's byes must not count early."""
+    """By points and tiebreakers, after the last complete round: a new round's byes must not count early.
+
+    Those who made a cut stay above those who missed it. An event of elimination alone counts those rounds instead.
+    """
     if after_round is None:
         after_round = _last_complete_round(event)
-    stages = [stage for stage in event.stages.filter(is_open=True) if not stage.is_elimination]
-    rounds = event.rounds.filter(stage__in=stages, number__lte=after_round)
-    entries = {entry.key: entry for entry in event.entries.taking_part().order_by("number")}
-    excluded = [key for key, entry in entries.items() if entry.status == Entry.Status.DISQUALIFIED]
-    first, last = rounds.published().first(), rounds.published().last()
-    scoring = (stages[-1] if stages else current_stage(event)).scoring
-    # The first round's seed settles complete ties, the same way every time.
-    ranked = compute_standings(
-        list(entries), history_of(rounds), scoring, excluded=excluded, seed=first.seed if first else 0
-    )
-    rows = [Row(standing.rank, entries[standing.entry], standing) for standing in ranked]
-    return Standings(rows, scoring, last.number if last else 0)
+    opened = list(event.stages.filter(is_open=True))
+    stages = [stage for stage in opened if not stage.is_elimination] or opened
+    rounds = list(event.rounds.published().filter(stage__in=stages, number__lte=after_round))
+    stages = [stage for stage in stages if any(round_.stage_id == stage.pk for round_ in rounds)] or stages[:1]
+    ranked = event.entries.taking_part().exclude(status=Entry.Status.DISQUALIFIED)
+    entries = {entry.key: entry for entry in ranked.order_by("number")}
+    rows: list[Row] = []
+    for group in group_by_points(stages):
+        counted = [round_ for round_ in rounds if any(round_.stage_id == stage.pk for stage in group)]
+        rows = _rank_group(group, counted, entries, stages[-1].scoring, rows)
+    return Standings(_renumbered(rows), stages[-1].scoring, rounds[-1].number if rounds else 0)
 
 
 def final_standings(event: Event) -> Standings:
     """As `standings_of`, with the playoff's entries on top, in the order in which it left them."""
     standings = standings_of(event)
-    stage = current_stage(event)
-    if not stage.is_elimination:
+    bracket = bracket_of(current_stage(event))
+    if bracket is None:
         return standings
-    place = {key: index for index, key in enumerate(SingleElimination(stage).bracket().placings)}
-    rows = sorted(standings.rows, key=lambda row: place.get(row.entry.key, len(place)))
-    reranked = [Row(rank, row.entry, row.standing) for rank, row in enumerate(rows, 1)]
-    return Standings(reranked, standings.scoring, standings.after_round)
+    place = {key: index for index, key in enumerate(bracket.placings)}
+    # Whoever made the cut and left before playing still finishes above those who missed it.
+    qualified = set(current_stage(event).qualifiers.values_list("entry", flat=True))
+    rows = sorted(standings.rows, key=lambda row: (place.get(row.entry.key, len(place)), row.entry.pk not in qualified))
+    return replace(standings, rows=_renumbered(rows))
 
 
 def champion_of(event: Event) -> Entry | None:
@@ -56,12 +63,40 @@ def champion_of(event: Event) -> Entry | None:
     return rows[0].entry if rows else None
 
 
+def still_in(event: Event) -> list[Row]:
+    """Those who play the current stage and have not left, best first."""
+    playing = set(entrants_of(current_stage(event)).values_list("id", flat=True))
+    return [row for row in standings_of(event).rows if row.entry.pk in playing]
+
+
 def proposed_cut(stage: Stage, cut: int) -> list[Row]:
     """Who would go on to `stage`, best first. Those who have dropped leave their place to the next."""
-    still_in = [row for row in standings_of(stage.event).rows if row.entry.is_active]
+    rows = still_in(stage.event)
     if stage.admission == Stage.Admission.POINTS:
-        return [row for row in still_in if row.standing.points >= cut]
-    return still_in[:cut] if stage.admission == Stage.Admission.RANK else still_in
+        return [row for row in rows if row.standing.points >= cut]
+    return rows[:cut] if stage.admission == Stage.Admission.RANK else rows
+
+
+def _rank_group(
+    stages: list[Stage], rounds: list[Round], entries: dict[str, Entry], shown: Scoring, earlier: list[Row]
+) -> list[Row]:
+    """Rank stages that share their points. Those who did not reach them keep their `earlier` rows."""
+    scoring = replace(stages[-1].scoring, tiebreakers=shown.tiebreakers)
+    ranking = rank_rounds(rounds, entries, scoring)
+    rows = [Row(row.rank, entries[row.entry], row, ranking.played) for row in ranking.standings]
+    cuts = [stage for stage in stages if stage.number > 1 and stage.admission != Stage.Admission.EVERYONE]
+    if cuts:
+        qualifiers = Qualifier.objects.filter(stage__in=cuts).order_by("stage__number")
+        reached = dict(qualifiers.values_list("entry", "stage__number"))
+        rows.sort(key=lambda row: reached.get(row.entry.pk, 0), reverse=True)
+    if not earlier:
+        return rows
+    seated = {key for match in ranking.played for key in match.entries}
+    return [row for row in rows if row.entry.key in seated] + [row for row in earlier if row.entry.key not in seated]
+
+
+def _renumbered(rows: list[Row]) -> list[Row]:
+    return [row if row.rank == rank else replace(row, rank=rank) for rank, row in enumerate(rows, 1)]
 
 
 def _last_complete_round(event: Event) -> int:

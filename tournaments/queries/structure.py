@@ -1,8 +1,13 @@
 """An event's stages and rounds: which is current, who plays in it, how long it is."""
 
+from collections.abc import Sequence
+
+from engine.pairing.round_robin import round_robin_length
 from engine.policy import Recommendation
 from tournaments.models import Event, Round, Stage
 from tournaments.models.entry import EntryQuerySet
+
+ROUNDS_A_DRAFT = 3
 
 
 def current_stage(event: Event) -> Stage:
@@ -26,13 +31,65 @@ def draft_round(event: Event) -> Round | None:
     return event.rounds.filter(status=Round.Status.DRAFT).first()
 
 
+def has_rounds(stage: Stage) -> bool:
+    return stage.rounds.filter(status__in=[Round.Status.DRAFT, Round.Status.PUBLISHED]).exists()
+
+
 def entrants_of(stage: Stage) -> EntryQuerySet:
     active = stage.event.entries.active()
-    return active if stage.number == 1 else active.filter(qualifications__stage=stage)
+    return active if is_for_everyone(stage) else active.filter(qualifications__stage=stage)
+
+
+def is_for_everyone(stage: Stage) -> bool:
+    """Whether no cut stands between registration and this stage."""
+    if stage.number == 1 or stage.admission != Stage.Admission.EVERYONE or stage.is_elimination:
+        return stage.number == 1
+    passed = stage.event.stages.filter(is_open=True, number__range=(2, stage.number))
+    return not passed.exclude(admission=Stage.Admission.EVERYONE).exists()
+
+
+def group_by_points(stages: Sequence[Stage]) -> list[list[Stage]]:
+    """Runs of stages whose points add up. Duels and pods are scored too differently to do so."""
+    groups: list[list[Stage]] = []
+    for stage in stages:
+        fresh = not groups or stage.resets_points or stage.is_elimination
+        if fresh or groups[-1][-1].scoring.pod_size != stage.scoring.pod_size:
+            groups.append([])
+        groups[-1].append(stage)
+    return groups
+
+
+def stages_sharing_points(stage: Stage) -> list[Stage]:
+    stages = list(stage.event.stages.all())
+    # A stage that was passed over resets nothing.
+    last_open = max(each.number for each in stages if each.is_open)
+    kept = [each for each in stages if each.is_open or each.number > last_open or each == stage]
+    return next(group for group in group_by_points(kept) if stage in group)
+
+
+def editable_settings(stage: Stage) -> list[str]:
+    """What the organiser may still change."""
+    settings = [] if has_rounds(stage) else ["system", "format_key"]
+    if not stage.is_open:
+        settings += ["admission", "cut", "resets_points"]
+    settings += ["planned_rounds", "round_minutes", "wins_needed", "list_visibility"]
+    return [*settings, "power_pairing", "separates_clubs", "third_place"]
 
 
 def planned_rounds(stage: Stage) -> int:
-    return stage.planned_rounds or max(1, _recommendation(stage).swiss_rounds)
+    if stage.planned_rounds:
+        return stage.planned_rounds
+    if stage.system == Stage.System.ROUND_ROBIN:
+        return max(1, round_robin_length(_round_robin_size(stage)))
+    recommended = max(1, _recommendation(stage).swiss_rounds)
+    return min(recommended, ROUNDS_A_DRAFT) if stage.system == Stage.System.DRAFT else recommended
+
+
+def _round_robin_size(stage: Stage) -> int:
+    if stage.is_open and (stage.number > 1 or stage.rounds.published().exists()):
+        return stage.qualifiers.count()
+    active = stage.event.entries.active().count()
+    return min(active, cut_of(stage)) if stage.admission == Stage.Admission.RANK else active
 
 
 def cut_of(stage: Stage) -> int:
@@ -41,4 +98,6 @@ def cut_of(stage: Stage) -> int:
 
 def _recommendation(stage: Stage) -> Recommendation:
     byes = list(stage.event.entries.active().values_list("awarded_byes", flat=True))
-    return stage.event.game.policy.recommend(len(byes), stage.format, awarded_byes=byes)
+    policy, scoring = stage.event.game.policy, stage.event.stages.earliest("number").scoring
+    preset = next((preset.key for preset in policy.presets(stage.format) if preset.scoring == scoring), "")
+    return policy.recommend(len(byes), stage.format, preset=preset, awarded_byes=byes)

@@ -1,23 +1,32 @@
 from collections.abc import Sequence
 
-from engine.pairing import Bracket, single_elimination
+from engine.pairing import Bracket
+from engine.pairing.draw import Draw, System
 from tournaments.models import Entry
 from tournaments.queries.history import history_of
-from tournaments.systems.system import PairingSystem, Table
+from tournaments.queries.structure import entrants_of
+from tournaments.systems.system import PairingSystem
 
 
 class SingleElimination(PairingSystem):
-    def bracket(self) -> Bracket:
-        seeded = [qualifier.entry for qualifier in self.stage.qualifiers.select_related("entry")]
-        return single_elimination(
-            [entry.key for entry in seeded],
-            history_of(self.stage.rounds.all()),
-            dropped=[entry.key for entry in seeded if not entry.is_active],
-            pod_size=self.stage.scoring.pod_size,
-        )
+    """Duels, or pods from which one entry goes on."""
 
-    def pair(self, entries: Sequence[Entry], number: int, seed: int) -> list[Table]:
-        return self.bracket().next_tables
+    system: System = "single_elimination"
+
+    def draw(self, entries: Sequence[Entry], number: int) -> Draw:
+        keys, stage = [entry.key for entry in entries], self.stage
+        rounds = self._own_rounds(number)
+        return Draw(self.system, keys, stage.scoring, rounds, seeds=self._seeds(), third_place=stage.third_place)
+
+    def bracket(self) -> Bracket:
+        return self.draw(list(entrants_of(self.stage)), 0).bracket(history_of(self.stage.rounds.all()))
 
     def is_complete(self) -> bool:
         return self.bracket().finished
+
+    def admits_late_entry(self) -> bool:
+        return False
+
+
+class DoubleElimination(SingleElimination):
+    system = "double_elimination"

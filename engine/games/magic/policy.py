@@ -17,6 +17,7 @@ _END_OF_TIME = Text(
 
 class MagicPolicy(TournamentPolicy):
     published = frozenset(Topic)
+    replaces_in_cut = False  # 2.10
     # Appendix E plays up to eight entries by elimination alone, but binds only Premier events: shops play three rounds.
     duel_presets = (
         Preset("standard", Text("Standard (floor 1/3)", "Standard (plancher 1/3)"), Scoring(), SWISS_ROUNDS),

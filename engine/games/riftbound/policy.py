@@ -14,6 +14,7 @@ _END_OF_TIME = Text(
 
 class RiftboundPolicy(TournamentPolicy):
     published = frozenset({Topic.TIEBREAKERS, Topic.CLOCK, Topic.END_OF_TIME})
+    replaces_in_cut = False  # 414
 
     def duel_timing(self, game_format: Format) -> Timing:
         return Timing(60, 0, building_minutes(game_format), 3, _END_OF_TIME)
