@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TypedDict
 
+from django.utils.translation import gettext as _
+
 from engine.pairing.flaws import find_flaws
 from tournaments.models import Entry, Result, Round
 from tournaments.queries.history import history_of
@@ -30,6 +32,13 @@ class Flaw:
     kind: str
     entries: list[Entry]
     earlier_round: int
+
+    def __str__(self) -> str:
+        if self.kind == "rematch":
+            words = {"names": " / ".join(map(str, self.entries)), "number": self.earlier_round}
+            return _("Rematch: %(names)s already met in round %(number)s.") % words
+        words = {"name": self.entries[0].label, "number": self.earlier_round}
+        return _("Second bye: %(name)s already had one in round %(number)s.") % words
 
 
 def tables_of(round_: Round) -> list[TableRow]:

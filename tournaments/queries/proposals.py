@@ -1,0 +1,165 @@
+"""What a repair would do to a round. Staff see a proposal first, and the action then applies that very one."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from tournaments.locking import refuse_if_over
+from tournaments.models import Entry, Event, Match, Round, Stage
+from tournaments.models.match import MatchQuerySet
+from tournaments.queries.pairings import Flaw, SeatRow, TableRow, flaws_of
+from tournaments.queries.structure import current_round, current_stage, draft_round, entrants_of
+from tournaments.scores import ScoreKind
+from tournaments.systems import system_of
+
+
+@dataclass(frozen=True)
+class Proposal:
+    round: Round
+    replaced: list[Match]
+    tables: list[list[Entry]]
+    """What takes their place. An entry alone has a bye."""
+
+    @cached_property
+    def flaws(self) -> list[Flaw]:
+        seats = ([SeatRow(entry=each.number, name=each.label, points=0) for each in table] for table in self.tables)
+        return flaws_of(self.round, [TableRow(match=0, table=None, manual=True, seats=each) for each in seats])
+
+    @property
+    def fingerprint(self) -> str:
+        """Sent back with the confirmation, so that what staff did not see is never applied."""
+        tables = [[entry.number for entry in table] for table in self.tables]
+        flaws = [(flaw.kind, [entry.number for entry in flaw.entries]) for flaw in self.flaws]
+        shown = (self.round.pk, [match.pk for match in self.replaced], tables, flaws)
+        return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def round_to_repair(event: Event) -> Round | None:
+    return draft_round(event) or current_round(event)
+
+
+def propose_swap(round_: Round, first: Entry, second: Entry) -> Proposal:
+    refuse_unless_repairable(round_)
+    matches = _matches_seating(round_, [first, second])
+    seated = {entry for match in matches for entry in match.entries}
+    for entry in (first, second):
+        if entry not in seated:
+            raise RefusedError(_("%(name)s does not play in this round.") % {"name": entry}, "not_seated")
+    if first == second or (len(matches) == 1 and len(seated) == 2):
+        raise RefusedError(_("Choose players from two different tables."), "same_table")
+    _refuse_if_finished(matches)
+    other = {first: second, second: first}
+    return Proposal(round_, matches, [[other.get(entry, entry) for entry in match.entries] for match in matches])
+
+
+def propose_by_hand(round_: Round, tables: Sequence[Sequence[Entry]]) -> Proposal:
+    """Seat these tables as given, and pair among themselves those whom that leaves without an opponent."""
+    refuse_unless_repairable(round_)
+    chosen = [entry for table in tables for entry in table]
+    largest = 2 if (size := round_.stage.scoring.pod_size) == 2 else size + 1
+    if not tables or not all(1 <= len(table) <= largest for table in tables):
+        raise RefusedError(_("A table here has 1 to %(size)s players.") % {"size": largest}, "bad_table")
+    if len(set(chosen)) < len(chosen):
+        raise RefusedError(_("A player cannot sit twice."), "seated_twice")
+    entrants = set(entrants_of(round_.stage))
+    for entry in chosen:
+        if entry not in entrants:
+            raise RefusedError(_("%(name)s does not play in this round.") % {"name": entry}, "not_seated")
+    matches = _matches_seating(round_, chosen)
+    _refuse_if_finished(matches)
+    left = [entry for match in matches for entry in match.entries if entry not in chosen]
+    matches, others = _pair_among(round_, matches, left)
+    return _without_unchanged(Proposal(round_, matches, [*map(list, tables), *others]))
+
+
+def propose_re_pair(round_: Round, matches: Sequence[Match] | None = None) -> Proposal:
+    """Pair these tables again on today's results, without those who have dropped. None means all still open."""
+    refuse_unless_repairable(round_)
+    if matches is None:
+        chosen = [match for match in _detailed(round_).outstanding() if is_open(match)] + spare_byes(round_)
+    else:
+        chosen = list(_detailed(round_).filter(pk__in=[match.pk for match in matches]))
+        if len(chosen) < len(set(matches)):
+            raise RefusedError(_("Somebody changed this meanwhile. Look at it again."), "gone")
+        _refuse_if_finished(chosen)
+    if not chosen:
+        raise RefusedError(_("There is no table to pair again."), "no_table")
+    chosen, tables = _pair_among(round_, chosen, [entry for match in chosen for entry in match.entries])
+    return _without_unchanged(Proposal(round_, chosen, tables))
+
+
+def refuse_unless_repairable(round_: Round) -> None:
+    refuse_unless_current(round_)
+    if round_.stage.is_elimination:
+        raise RefusedError(
+            _("A bracket decides who meets whom. Correct a result or take the round back instead."), "bracket"
+        )
+    if not pairs_freely(round_.stage):
+        raise RefusedError(_("A round robin’s schedule decides who meets whom."), "fixed_schedule")
+
+
+def refuse_unless_current(round_: Round) -> None:
+    event = round_.event
+    refuse_if_over(event)
+    if round_ != round_to_repair(event) or round_.stage != current_stage(event):
+        raise RefusedError(_("Only the current round’s tables can change."), "not_current")
+
+
+def pairs_freely(stage: Stage) -> bool:
+    """Whether later rounds can go on from any pairing at all."""
+    return not stage.is_elimination and stage.system != "round_robin"
+
+
+def is_open(match: Match) -> bool:
+    """Whether nothing that was played would be lost with it. A report counts as played."""
+    if result := match.result:
+        return match.table is None and result.kind in (ScoreKind.BYE, ScoreKind.MISSED)
+    return not match.reports.all()
+
+
+def spare_byes(round_: Round, *, missed_too: bool = False) -> list[Match]:
+    """The lone seats of those who only lacked an opponent: an awarded bye is not one."""
+    kinds = [ScoreKind.BYE, *([ScoreKind.MISSED] if missed_too else [])]
+    lone = _detailed(round_).filter(table=None, results__is_current=True, results__kind__in=kinds)
+    return [match for match in lone if match.entries[0].is_active and match.entries[0].awarded_byes < round_.number]
+
+
+def _detailed(round_: Round) -> MatchQuerySet:
+    return Match.objects.filter(round=round_).with_details()
+
+
+def _matches_seating(round_: Round, entries: Sequence[Entry]) -> list[Match]:
+    return list(_detailed(round_).filter(pk__in=round_.seats.filter(entry__in=entries).values("match")))
+
+
+def _refuse_if_finished(matches: Sequence[Match]) -> None:
+    for match in matches:
+        if not is_open(match):
+            words = {"names": " / ".join(map(str, match.entries))}
+            raise RefusedError(_("%(names)s: a result is in, so this table is protected.") % words, "finished")
+
+
+def _pair_among(round_: Round, matches: list[Match], entries: list[Entry]) -> tuple[list[Match], list[list[Entry]]]:
+    """Returns the matches to replace and their successors. The bye joins in rather than let a second one appear."""
+    pool = {entry.key: entry for entry in entries if entry.is_active}
+    if len(pool) % round_.stage.scoring.pod_size:
+        byes = [match for match in spare_byes(round_) if match not in matches]
+        matches = [*matches, *byes]
+        pool |= {match.entries[0].key: match.entries[0] for match in byes}
+    # The round's own seed, so that asking again and again cannot fish for a pairing.
+    tables = system_of(round_.stage).pair(list(pool.values()), round_.number, round_.seed) if pool else []
+    return matches, [[pool[key] for key in table] for table in tables]
+
+
+def _without_unchanged(proposal: Proposal) -> Proposal:
+    """A table that comes out the same keeps its match, and bears no mark."""
+    same = {frozenset(match.entries) for match in proposal.replaced} & set(map(frozenset, proposal.tables))
+    replaced = [match for match in proposal.replaced if frozenset(match.entries) not in same]
+    tables = [table for table in proposal.tables if frozenset(table) not in same]
+    if not replaced and not tables:
+        raise RefusedError(_("These tables would stay as they are."), "unchanged")
+    return Proposal(proposal.round, replaced, tables)
