@@ -113,7 +113,7 @@ def _show_card(card: Card, known: bool, faces: Json) -> Json:
 
 
 def _describe_zone(zone: Zone) -> Json:
-    plain = {name: getattr(zone, name) for name in ("id", "key", "seat", "row", "width", "face_down")}
+    plain = {name: getattr(zone, name) for name in ("id", "key", "seat", "row", "width", "face_down", "apart")}
     return plain | {"name": zone.name.to_json(), "place": zone.place.value, "sight": zone.sight.value}
 
 

@@ -21,8 +21,8 @@ _ZONES = (
     Zone("sites", Text("Battlefields", "Champs de bataille"), Place.ASIDE, Sight.OWNER),
     Zone("legend", Text("Legend", "Légende"), Place.BOARD, width=0),
     Zone("champion", Text.same("Champion"), Place.BOARD, width=0),
-    Zone("base", Text.same("Base"), Place.BOARD),
-    Zone("runes", Text.same("Runes"), Place.BOARD),
+    Zone("base", Text.same("Base"), Place.BOARD, width=2),
+    Zone("runes", Text.same("Runes"), Place.BOARD, width=2),
     Zone("stack", Text("Chain", "Chaîne"), Place.STACK, shared=True),
 )
 _POOL = ("energy", "power")

@@ -1,0 +1,135 @@
+// Seats, zones and the middle of the table, laid out from the server's description alone.
+
+import { drawCards, drawFace } from "./cards.js";
+import { button, byId, fill, make } from "./dom.js";
+import { editCounters, openZoneMenu } from "./table-actions.js";
+import { act, cardsIn, faceOf, homeSeat, isNear, isPlaying, nameOf, store } from "./store.js";
+import { read, say } from "./words.js";
+
+const zonesOf = (seat, place) => store.layout.zones.filter((zone) => zone.seat === seat && zone.place === place);
+
+function drawZone(zone, content = drawCards(cardsIn(zone.id))) {
+  const caption = read(store.view.captions[zone.id]);
+  const label = zone.seat === null ? read(zone.name) : `${read(zone.name)} (${nameOf(zone.seat)})`;
+  const element = make(
+    "div.zone",
+    { role: "group", "aria-label": label, "data-zone": zone.id },
+    make("span.zone-name", {}, read(zone.name), caption && make("b", {}, ` ${caption}`)),
+    content,
+  );
+  element.classList.toggle("snug", zone.width === 0);
+  if (zone.width) element.style.flexGrow = zone.width;
+  return element;
+}
+
+function drawRows(seat) {
+  const zones = zonesOf(seat, "board");
+  const rows = [...new Set(zones.map((zone) => zone.row))].sort();
+  return rows.map((row) => make("div.rank", {}, zones.filter((zone) => zone.row === row).map((zone) => drawZone(zone))));
+}
+
+function drawCounter(seat, counter) {
+  const value = store.view.players[seat].counters[counter.key] ?? 0;
+  if (counter.quiet || (!counter.main && !value)) return null;
+  const name = read(counter.name);
+  const step = (sign, change) => {
+    const label = `${name} ${sign}1 (${nameOf(seat)})`;
+    const run = (event) => act("count", { seat, counter: counter.key, change: event.shiftKey ? change * 5 : change });
+    return isPlaying() && button(sign, run, ".step", { "aria-label": label, "data-key": label });
+  };
+  return make(
+    `span.counter${counter.main ? ".main" : ""}`,
+    { "data-tone": counter.tone, "data-counter": counter.key, title: name },
+    step("−", -1),
+    make("span.what", {}, name),
+    make("b", {}, value),
+    step("+", 1),
+  );
+}
+
+function drawPile(zone, large) {
+  const { count } = store.view.zones[zone.id];
+  const top = cardsIn(zone.id).at(-1);
+  const isOpen = top?.face && (zone.sight === "public" || top.depth === 0);
+  if (!count && zone.sight === "owner" && zone.place === "pile") return null;
+  return make(
+    large ? "button.pile" : "button.small.heap",
+    {
+      type: "button",
+      "data-zone": zone.id,
+      "data-key": zone.id,
+      "data-face": isOpen && top.face,
+      "aria-label": `${read(zone.name)} ${count} (${nameOf(zone.seat)})`,
+      onclick: (event) => openZoneMenu(zone, event.currentTarget),
+    },
+    large && (isOpen ? drawFace(faceOf(top)) : make(count ? "span.face.back" : "span.face.bare")),
+    make("span.pile-name", {}, read(zone.name), " ", make("b", {}, count)),
+  );
+}
+
+function drawStrip(seat) {
+  const { view, room } = store;
+  const piles = seat === homeSeat() ? zonesOf(seat, "hand") : [...zonesOf(seat, "hand"), ...zonesOf(seat, "pile")];
+  const away = room.present && !room.present.includes(seat);
+  const label = say("All counters ({name})", "Tous les compteurs ({name})", { name: nameOf(seat) });
+  const strip = make(
+    "div.strip",
+    { "data-seat": String(seat), "data-player": String(seat) },
+    make("b.who", {}, nameOf(seat), room.wins?.[seat] > 0 && ` ${"★".repeat(room.wins[seat])}`),
+    away && make("span.badge.warn", {}, say("offline", "hors ligne")),
+    view.players[seat].out && make("span.badge.bad", {}, say("out", "hors jeu")),
+    store.layout.players[seat].counters.map((counter) => drawCounter(seat, counter)),
+    isPlaying() && button("…", () => editCounters(seat), ".step", { "aria-label": label, "data-key": label, title: label }),
+    make("span.heaps", {}, piles.map((zone) => drawPile(zone, false))),
+  );
+  strip.classList.toggle("active", view.active.includes(seat));
+  strip.classList.toggle("awaited", view.priority === seat || view.waiting_for.includes(seat));
+  return strip;
+}
+
+function drawSeat(seat) {
+  return make("div.seat", {}, drawRows(seat), seat !== homeSeat() && drawStrip(seat));
+}
+
+/** A zone that both sides stand in: theirs above, ours below, and the place itself on the left. */
+function drawSharedZone(zone) {
+  const cards = cardsIn(zone.id);
+  const standing = cards.filter((card) => card.role !== "site");
+  const side = (near) => standing.filter((card) => isNear((store.cards.get(card.host) ?? card).controller) === near);
+  const site = make("div.site", {}, drawCards(cards.filter((card) => card.role === "site")));
+  return drawZone(zone, make("div.contested", {}, site, [false, true].map((near) => make("div.rank", {}, drawCards(side(near))))));
+}
+
+function drawPanel(panel) {
+  const drawChip = (chip) =>
+    make("span.chip", { "data-tone": chip.tone, "data-seat": chip.seat?.toString(), title: "seat" in chip && nameOf(chip.seat) }, read(chip.label));
+  const drawCell = (cell) =>
+    make(
+      "div.cell",
+      {},
+      make("span.cell-name", {}, (cell.tones ?? []).map((tone) => make("i.dot", { "data-tone": tone })), read(cell.label)),
+      make("span.chips", {}, cell.chips.map(drawChip)),
+    );
+  return make("div.panel", { role: "group", "aria-label": read(panel.title) }, make("b", {}, read(panel.title)), panel.cells.map(drawCell));
+}
+
+export function drawBoard() {
+  const { view } = store;
+  const home = homeSeat();
+  const at = view.order.indexOf(home);
+  const around = [...view.order.slice(at), ...view.order.slice(0, at)];
+  const shared = zonesOf(null, "board");
+  const [stack] = zonesOf(null, "stack");
+  const rows = new Set(zonesOf(home, "board").map((zone) => zone.row)).size;
+  const far = around.filter((seat) => !isNear(seat));
+  const felt = byId("felt");
+  felt.style.setProperty("--far", far.length ? `${rows + (far.length > 1 ? 0.7 : 0.3)}fr` : "0");
+  felt.style.setProperty("--middle", shared.length ? "1.9fr" : "auto");
+  felt.style.setProperty("--near", `${rows}fr`);
+  fill(byId("far"), far.map(drawSeat));
+  fill(byId("near"), around.filter(isNear).map(drawSeat));
+  fill(byId("middle"), shared.map(drawSharedZone), view.panels.map(drawPanel));
+  fill(byId("pile-up"), stack && drawZone(stack, drawCards(cardsIn(stack.id))));
+  const hand = zonesOf(home, "hand").map((zone) => drawZone(zone));
+  fill(byId("own"), drawStrip(home), make("div.rank", {}, hand, zonesOf(home, "pile").map((zone) => drawPile(zone, true))));
+}
