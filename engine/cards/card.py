@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from engine.folding import fold
 
+_LONGEST_NAME = 400
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -37,6 +39,11 @@ class Spelling(NamedTuple):
 
 def name_key(spelling: str) -> str:
     """Letters and digits only, so that “Fire/Ice” finds “Fire // Ice” and “Brisé!” finds “Brisé !”."""
+    return _name_key(spelling[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=8192)
+def _name_key(spelling: str) -> str:
     folded = fold(spelling)
     return _NOT_ALPHANUMERIC.sub("", folded.replace("&", "and")) or folded
 

@@ -96,7 +96,8 @@ def named_card(
 ) -> Written:
     peeled = _peel(text.strip()[:LONGEST_LINE], grammar)
     # What follows a dash or slashes may be a remark, or a second face that the catalogue lacks.
-    head = _peel(_REMARK.split(peeled.name)[0], grammar).name
+    head, *remarks = _REMARK.split(peeled.name)
+    head = _peel(head, grammar).name if remarks else head
     return Written(
         line=line,
         quantity=quantity,

@@ -15,16 +15,19 @@ GROUP = "group"
 TOTAL = "total"
 
 _WORDS = {
-    MAIN: "deck, main, main deck, mainboard, md, mb, decklist, deck principal, principal, bibliotheque, library, "
-    "liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
-    SIDEBOARD: "sideboard, side, side deck, sb, reserve, la reserve, banquillo, reserva, サイドボード",
+    MAIN: "deck, main, main deck, starting deck, mainboard, md, mb, decklist, deck principal, principal, "
+    "bibliotheque, library, liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
+    SIDEBOARD: "sideboard, side, side deck, sb, outside the game, reserve, la reserve, banquillo, reserva, "
+    "サイドボード",
     OUTSIDE: "maybeboard, maybe, maybes, considering, wishlist, acquireboard, scratchpad, peut-etre, a considerer",
     TOKENS: "tokens, token, jetons, jeton, tokens & extras, emblems",
     GROUP: "spells, spell, sorts, other spells, other, others, autres, autres sorts, divers, misc, unknown",
     TOTAL: "total, cards, card, cartes, carte, total cards, cards total, total cartes, cartes au total",
 }
 _COUNT = re.compile(r"^\W*\d{1,3}\b\s*(?:x\b)?|\b(?:x\s*)?\d{1,3}\b(?:\s*(?:cards?|cartes?|distinct|uniques?)\b)?")
-_AND = re.compile(r"\s*(?:[/&+,]|\band\b|\bet\b)\s*")
+_AND = re.compile(r"\s*(?:[/&+,(]|\band\b|\bet\b)\s*")
+_CARDS = re.compile("cards$|cartes$|^cartes(?:de)?")
+_LETTER = re.compile(r"[^\W\d]")
 _LONGEST = 60
 
 
@@ -51,12 +54,12 @@ class Grammar:
         folded = fold(line)
         words = _COUNT.sub("", folded)
         key = name_key(words)
-        for candidate in (key, re.sub("cards$|cartes$|^cartes(?:de)?", "", key)):
+        for candidate in (key, _CARDS.sub("", key)):
             if candidate in self._kinds:
                 return self._kinds[candidate]
-        parts = [name_key(part) for part in _AND.split(words) if any(map(str.isalpha, part))]
-        if len(parts) > 1 and all(self._kinds.get(part) == GROUP for part in parts):
-            return GROUP
+        parts = [name_key(part) for part in _AND.split(words) if _LETTER.search(part)]
+        if len(parts) > 1 and len(kinds := {self._kinds.get(part) for part in parts}) == 1:
+            return kinds.pop()
         if not folded[:1].isdigit() and fuzz.ratio(key, SIDEBOARD) >= 85:
             return SIDEBOARD
         return None

@@ -111,7 +111,7 @@ class _Reader:
         if kind == GROUP:
             kind = self._section_of_group()
             self._grouped.add(kind)
-        self._section, self._headed = kind, True
+        self._section, self._headed, self._blanks = kind, True, 0
 
     def _section_of_group(self) -> str:
         """“Lands” stays in a sideboard that is itself sorted by type; after a plain one, it is the deck again."""
@@ -122,6 +122,10 @@ class _Reader:
         return self._section if stays or (has_deck and MAIN not in self._grouped) else MAIN
 
     def _add(self, card: Written) -> None:
+        # Sites that sort their headings put “Sideboard” among the player's own, which no list of words can hold.
+        follows_counted = self._blanks and self._listing.cards and self._listing.cards[-1].counted
+        if follows_counted and not card.counted and not self._headed and MAIN in self._grouped:
+            self._section = self._section_of_group()
         section = card.section or self._section
         self._listing.cards.append(card if section == card.section else replace(card, section=section))
         self._gaps.append((self._blanks, self._headed, self._commented))
@@ -129,15 +133,17 @@ class _Reader:
 
 
 def _usual_gap(gaps: list[tuple[int, bool, bool]]) -> int:
-    """In a double-spaced paste, only a wider gap separates."""
+    """In a double-spaced paste, only a wider gap separates. With no wider gap and no heading, any of them might."""
     widths = Counter(blanks for blanks, headed, _ in gaps if not headed)
-    return min(widths) if widths.total() >= 4 else 0
+    marked = len(widths) > 1 or any(headed for _, headed, _ in gaps[1:])
+    return min(widths) if widths.total() >= 4 and marked else 0
 
 
 def _number_blocks(cards: list[Written], gaps: list[tuple[int, bool, bool]]) -> list[Written]:
     usual = _usual_gap(gaps)
     comments_are_headings = sum(commented for _, _, commented in gaps[1:]) > 1
-    numbered, block = [], 0
+    numbered: list[Written] = []
+    block = 0
     for card, (blanks, headed, commented) in zip(cards, gaps, strict=True):
         block += bool(numbered) and blanks > usual and not headed and not (commented and comments_are_headings)
         numbered.append(replace(card, block=block) if block else card)
@@ -148,8 +154,8 @@ def _mark_apart(cards: list[Written], gaps: list[tuple[int, bool, bool]]) -> lis
     marked = []
     for _, run in groupby(zip(cards, gaps, strict=True), key=lambda pair: pair[0].block):
         seen_count = False
-        for card, (_, headed, _) in run:
+        for card, (blanks, headed, _) in run:
             seen_count = seen_count or card.counted
-            after_heading = headed and card.section != UNPLACED
+            after_heading = headed and not blanks and card.section != UNPLACED
             marked.append(card if seen_count or after_heading else replace(card, apart=True))
     return marked

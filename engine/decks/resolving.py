@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from engine.cards.card import Card, Rank, name_key
 from engine.cards.catalogue import Catalogue
-from engine.decks.deck import DeckLine
+from engine.decks.deck import MAIN, DeckLine
 from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing
 from engine.decks.matching import Match, match_all
 from engine.decks.problems import Choice, Problem, Severity
@@ -125,17 +125,18 @@ def _remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) -> set
     counted = [match for match in matches if match.written.counted]
     has_quantities = len(counted) * 2 >= len(matches)
     listed = {card.key for match in counted for card in match.cards}
+    counts_singles = any(match.reading.quantity == 1 for match in counted)
     remarks = set()
     for index, match in enumerate(matches):
         written = match.written
         if written.counted or match.printed:
             continue
         if match.candidates:
-            # A deck is often named after one of its cards, or by a word such as “Burn” that is half of one.
-            first = match.candidates[0]
-            is_remark = (
-                has_quantities and written.apart and (first.card.key in listed or first.spelling.rank >= Rank.PART)
-            )
+            # A deck is often named after one of its cards or half of one (“Burn”), and so is a heading (“Sacrifice”).
+            first, below = match.candidates[0], [one.written for one in matches[index + 1 : index + 2]]
+            heads = index and counts_singles and any(one.counted and one.block == written.block for one in below)
+            is_title = first.card.key in listed or first.spelling.rank >= Rank.PART
+            is_remark = has_quantities and written.apart and bool(is_title or heads)
         elif _is_misspelling(written.name, near.get(written.name, ())) and not (has_quantities and index == 0):
             is_remark = False
         elif has_quantities:
@@ -204,4 +205,9 @@ def _join_headed_blocks(lines: list[DeckLine], remarks: Sequence[Match]) -> list
     headed = {remark.written.block for remark in remarks if remark.written.apart} & {line.block for line in lines}
     if len(headed - {0}) < 2:
         return lines
-    return [replace(line, block=line.block - sum(0 < block <= line.block for block in headed)) for line in lines]
+    return [
+        replace(line, block=line.block - sum(0 < block <= line.block for block in headed))
+        if line.section in (UNPLACED, MAIN)
+        else line
+        for line in lines
+    ]

@@ -32,6 +32,7 @@ _ROLES = {title: role for role, titles in _TITLES.items() for title in titles.sp
 _YES = {"yes", "y", "true", "1", "x", "oui", "o", "vrai"}
 _COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0)?[xX×]?")
 _COUNTED_NAME = re.compile(r"\d{1,2}[xX]? +\S")
+_MARKDOWN_RULE = re.compile(r":?-+:?")
 _HEADER_WITHIN = 15
 
 _NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donne une quantité, mais pas de carte.")
@@ -39,7 +40,8 @@ _NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donn
 
 def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
     """None when the text is not a table."""
-    if not re.search(r"[\t;,|]", text):
+    # Most lists hold no separator but the commas of names, in lines that start with a quantity and a space.
+    if not re.search(r"[\t;|]", text) and not re.search(r"^(?!\d{1,2}[xX]? \w).*,", text, re.MULTILINE):
         return None
     separator = find_separator(text)
     rows = split_rows(text, separator)
@@ -102,7 +104,7 @@ def _read_column(rows: Sequence[Row], grammar: Grammar, separator: str) -> Itera
         filled = [cell for cell in row.cells if cell]
         yield from [(row.line, "")] * min(row.line - previous - 1, 3)
         previous = row.line + sum(cell.count("\n") for cell in row.cells)
-        if header and _roles(row) == _roles(header):
+        if (header and _roles(row) == _roles(header)) or all(map(_MARKDOWN_RULE.fullmatch, filled)):
             continue
         if grammar.heading(" ".join(filled)) or (header and row.line < header.line) or filled[0].startswith("//"):
             yield row.line, tidy(" ".join(filled))

@@ -3,6 +3,7 @@
 import html
 import re
 
+_PLAIN = re.compile(r"\d{1,2} [A-Za-z][A-Za-z ,'-]*[a-z]")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 _ODD_SPACE = re.compile(r"[^\S\t ]")
 _ENTITY = re.compile(r"&(?:#\d{1,6}|#[xX][0-9a-fA-F]{1,5}|[a-zA-Z]{2,8});")
@@ -15,8 +16,8 @@ _MARKUP = re.compile(
 _LINK = re.compile(r"\[([^\[\]]{1,150})\]\(https?://[^()\s]{1,400}\)|\[\[([^\[\]|]{1,150})(?:\|[^\[\]]{0,30})?\]\]")
 _BULLET = re.compile(r"^(?:>\s*)+|^[-–—*+•·●▪◦‣]\s+|^[•·●▪◦‣]|^\d{1,3}[.)]\s+(?=\d{1,2}[xX]?\s)")
 _LONE_COUNT = re.compile(r"[xX×]?\d{1,2}\s?[xX×]?")
-_NEXT_CARD = re.compile(r"(?:\s*[,;]\s*|\s+)(?=\d{1,2}[xX]? [^\W\d])|[,;]?\s+(?=(?i:sideboard|réserve)\b)")
-_NEXT_IN_SERIES = re.compile(r"\s*[,;/]\s+(?=\d{1,2}[xX]? [^\W\d]{2})")
+_NEXT_CARD = re.compile(r"(?:\s*[,;]\s*|\s+)(?=\d{1,2}[xX]? (?:[^\W\d]|[+\"]))|[,;]?\s+(?=(?i:sideboard|réserve)\b)")
+_NEXT_IN_SERIES = re.compile(r"\s*[,;/]\s+(?=\d{1,2}[xX]? (?:[^\W\d]{2}|[+\"]))")
 _BREAK = re.compile(r"<br\s*/?>(?=.)|\\n", re.IGNORECASE)
 _RUN_ON = 6
 
@@ -28,6 +29,8 @@ def tidy_lines(text: str) -> list[tuple[int, str]]:
 
 
 def tidy(line: str) -> str:
+    if _PLAIN.fullmatch(line):
+        return line
     if not line.isascii():
         line = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _repair(line)))
     line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
@@ -49,7 +52,7 @@ def _repair(line: str) -> str:
 
 def _split_run_on(line: str, few_lines: bool) -> list[str]:
     """A list whose line breaks were lost, or that was written with commas."""
-    if not re.match(r"(?:[^\W\d][\w ]{1,20}:?\s+)?\d{1,2}[xX]? ", line):
+    if _PLAIN.fullmatch(line) or not re.match(r"(?:[^\W\d][\w ]{1,20}:?\s+)?\d{1,2}[xX]? ", line):
         return [line]
     line = " ".join(line.split()) if len(line) > 200 else line
     if few_lines and len(parts := _NEXT_CARD.split(line)) >= _RUN_ON:

@@ -49,7 +49,7 @@ def _read(data: bytes, max_rows: int) -> dict[str, list[list[str]]]:
         if sheet.sheet_state != "visible":
             continue
         # Some programs state a wrong size, and styled empty rows can run to the end of the sheet.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         cells = islice(sheet.iter_rows(values_only=True), 2 * max_rows + 1000)
         rows = [[_spell(value) for value in row[:_COLUMNS]] for row in cells]
         while rows and not any(rows[-1]):

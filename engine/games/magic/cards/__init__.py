@@ -8,7 +8,7 @@ from engine.cards.download import Download, Request
 from engine.cards.source import CardSource
 from engine.files.opening import OpenFile
 from engine.games.magic.cards import mtgjson, scryfall
-from engine.games.magic.cards.characteristics import group_of, identity_from_text, mana_value
+from engine.games.magic.cards.characteristics import BASIC_TYPES, FACES, group_of, identity_from_text, mana_value
 from engine.games.magic.cards.omenpaths import digital_names
 from engine.text import Text
 
@@ -40,7 +40,7 @@ class MagicCards(CardSource):
         return scryfall.recognises(file.head) or mtgjson.recognises(file.head)
 
     def cards_in(self, file: OpenFile) -> Iterable[Card]:
-        return (scryfall if scryfall.recognises(file.head) else mtgjson).read_cards(file)
+        return scryfall.read_cards(file) if scryfall.recognises(file.head) else mtgjson.read_cards(file)
 
     def merge(self, old: Card, new: Card) -> Card:
         """The later file has the last word, and the whole of it: a format that it leaves out is no longer legal."""
@@ -51,8 +51,10 @@ class MagicCards(CardSource):
 
     def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
         for card in cards.values():
-            alias = digital_names().get(card.name.split(" // ")[0])
-            yield replace(card, spellings=(*card.spellings, Spelling(alias))) if alias else card
+            aliases = [Spelling(digital)] if (digital := digital_names().get(card.name.split(FACES)[0])) else []
+            if card.name in BASIC_TYPES:
+                aliases = [Spelling(f"{name}s", language) for language, name in card.names.items() if name[-1] != "s"]
+            yield replace(card, spellings=(*card.spellings, *aliases)) if aliases else card
 
     def complete(self, card: Card) -> Card:
         identity = card.facts.get("identity", card.facts.get("color_identity"))

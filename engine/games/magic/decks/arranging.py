@@ -19,6 +19,7 @@ from engine.games.magic.decks.vocabulary import COMMANDER, COMPANION
 from engine.text import Text
 
 _Lines = list[DeckLine]
+_FEW_BLOCKS = 3
 _COMMAND_ZONE = 3
 """Two commanders and a companion."""
 
@@ -68,11 +69,13 @@ def _notes(code: str, message: Text, lines: Sequence[DeckLine]) -> list[Problem]
 def _end_short_section(lines: _Lines, section: str, rules: RulesInForce) -> _Lines:
     """People write “Commander” above their commander, and nothing above the deck that follows."""
     under = _of(lines, section)
-    if size(under) <= _COMMAND_ZONE + 1:
+    if not under or (size(under) <= _COMMAND_ZONE and (len(_blocks(under)) == 1 or is_command(under, rules))):
         return lines
-    first = _blocks(under)[0]
-    if size(first) > _COMMAND_ZONE:
+    first, last = _blocks(under)[0], _blocks(under)[-1]
+    if size(first) > _COMMAND_ZONE or size(first) == 1:
         first = under[:2] if section == COMMANDER and is_command(under[:2], rules) else under[:1]
+    if section == COMMANDER and first[0].card and not is_command(first, rules) and is_command(last, rules):
+        first = []  # The word was only the format's name, as a title.
     return _move(lines, under[len(first) :], UNPLACED)
 
 
@@ -122,7 +125,10 @@ def _find_commanders(lines: _Lines, rules: RulesInForce) -> tuple[_Lines, list[P
     deck, side = _of(lines, MAIN, UNPLACED), _of(lines, SIDEBOARD)
     full = size(deck) == rules.number("main_max")
     blocks, side_blocks = _blocks(deck), _blocks(side)
-    ends = [blocks[-1], blocks[0]] if len(blocks) > 1 else []
+    # In a list that is spaced out, or cut by type, a block of one card means little.
+    ends = [] if len(blocks) < 2 or len(blocks) == len(deck) > _FEW_BLOCKS else [blocks[0]]
+    if ends and len(blocks) <= _FEW_BLOCKS:
+        ends.insert(0, blocks[-1])
     side_ends = [side_blocks[-1], side_blocks[0]] if side and not full else []
     apart = [block for block in (*side_ends, *ends) if size(block) <= _COMMAND_ZONE]
     for block in apart:

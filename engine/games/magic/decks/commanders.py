@@ -86,7 +86,11 @@ def is_command(lines: Sequence[DeckLine], rules: RulesInForce) -> bool:
     cards = _cards(lines)
     if len(cards) != sum(line.quantity for line in lines):
         return False
-    return can_lead(cards[0], rules) if len(cards) == 1 else len(cards) == 2 and can_lead_together(*cards, rules)
+    return (
+        can_lead(cards[0], rules)
+        if len(cards) == 1
+        else len(cards) == 2 and can_lead_together(cards[0], cards[1], rules)
+    )
 
 
 def possible_commands(lines: Sequence[DeckLine], rules: RulesInForce) -> list[tuple[DeckLine, ...]]:

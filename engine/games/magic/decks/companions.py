@@ -28,7 +28,8 @@ _YORION, _YORION_EXTRA = "Yorion, Sky Nomad", 20
 _GRANTED = re.compile(r'"[^"]*"|“[^”]*”')
 _ACTIVATED_KEYWORD = re.compile(
     r"(?:^|, |— )(?:equip|crew|saddle|station|fortify|reconfigure|level up|outlast|unearth|embalm|eternalize|encore"
-    r"|scavenge|transmute|transfigure|reinforce|craft with|aura swap|(?:commander )?ninjutsu|[\w ]*cycling)\b(?! abilit| cost)",
+    r"|scavenge|transmute|transfigure|reinforce|craft with|aura swap|(?:commander )?ninjutsu|[\w ]*cycling)"
+    r"\b(?! abilit| cost)",
     re.IGNORECASE | re.MULTILINE,
 )
 _MOST_NAMED = 5

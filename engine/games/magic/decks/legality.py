@@ -38,7 +38,11 @@ _AGED = Text(
 
 def check_legality(lines: Sequence[DeckLine], rules: RulesInForce) -> list[Problem]:
     pool = str(rules.values.get("card_pool") or "").lower()
-    rule = tournament(_MTR_SECTIONS[pool]) if pool in _MTR_SECTIONS else comprehensive("100.6")
+    rule = (
+        tournament(_MTR_SECTIONS[pool])
+        if pool in _MTR_SECTIONS
+        else comprehensive("903.12b" if pool == "brawl" else "100.6")
+    )
     if pool != rules.key and pool in ANNOUNCED:
         rules = replace(rules, cards={**FORMATS[pool].at(rules.day).cards, **rules.cards})
     commanders = {line.key for line in lines if line.section == COMMANDER}

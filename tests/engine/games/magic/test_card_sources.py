@@ -1,0 +1,158 @@
+import gzip
+import json
+from datetime import date
+
+import pytest
+
+from engine.cards.card import Card
+from engine.cards.catalogue import MemoryCatalogue
+from engine.decks.formats import Kind, Ruling
+from engine.decks.verdict import judge
+from engine.errors import InputError
+from engine.games import get_game
+
+MAGIC = get_game("magic")
+
+
+def scryfall(name, **more):
+    row = {"object": "card", "name": name, "layout": "normal", "type_line": "Instant", "mana_cost": "{X}{2/U}{U/P}"}
+    return {
+        **row,
+        "color_identity": ["U"],
+        "legalities": {"modern": "legal"},
+        "set": "dom",
+        "collector_number": "7",
+        **more,
+    }
+
+
+def atomic(day, **legalities):
+    row = {"name": "Quick Look", "layout": "normal", "type": "Instant", "colorIdentity": [], "legalities": legalities}
+    return json.dumps({"meta": {"date": day}, "data": {"Quick Look": [{**row, "printings": ["ABC"]}]}})
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*contents):
+        for index, content in enumerate(contents):
+            (tmp_path / f"file{index}").write_bytes(content.encode() if isinstance(content, str) else content)
+        return MAGIC.cards.read([tmp_path])
+
+    return read
+
+
+def verdict(text, cards, rules=MAGIC.decks.formats["modern"]):
+    return judge(MAGIC.decks, text, rules.overlay(values={"main_min": 1}), MemoryCatalogue(cards), date(2026, 5, 8))
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        json.dumps,
+        lambda rows: "\n".join(map(json.dumps, rows)),
+        lambda rows: json.dumps({"object": "list", "data": rows}),
+    ],
+)
+def test_scryfall_printings_and_languages_become_one_card(read, write):
+    french = scryfall("Quick Look", lang="fr", printed_name="Coup d’œil", set="abc")
+    renamed = scryfall("Quick Look", printed_name="Glance", set="om1")
+    (card,) = read(write([scryfall("Quick Look"), french, renamed, scryfall("Spirit", layout="token")])).cards
+    assert (card.names, card.cost, card.sets) == ({"en": "Quick Look", "fr": "Coup d’œil"}, 3, ("DOM", "ABC", "OM1"))
+    assert Card.from_json(json.loads(json.dumps(card.to_json()))) == card
+    assert verdict("1 coup d'oeil\n1 Glance", [card]).deck.counts() == {"Quick Look": 2}
+
+
+def test_a_printing_is_only_a_fallback(read):
+    cards = read(json.dumps([scryfall("Quick Look"), scryfall("Long Stare", collector_number="8")])).cards
+    assert verdict("1 Long Stare (DAR) 7\n1 Long Stare (XYZ) 1", cards).deck.counts() == {"Long Stare": 2}
+    translated = verdict("1 Schneller Blick (DAR) 7", cards)
+    assert (translated.deck.counts(), [problem.code for problem in translated.problems]) == (
+        {"Quick Look": 1},
+        ["read_as"],
+    )
+    assert verdict("1 Long Starre (DOM) 7", cards).status == "unverified"
+
+
+def test_the_later_file_decides_legality_whatever_the_order(read):
+    newer, older = atomic("2026-01-01", legacy="Banned"), atomic("2022-01-01", legacy="Legal", standard="Legal")
+    assert read(newer, older).cards[0].legalities == read(older, newer).cards[0].legalities == {"legacy": "banned"}
+
+
+def test_a_house_format_takes_its_own_sets(read):
+    cards, modern = read(atomic("2026-05-01", legacy="Legal")).cards, MAGIC.decks.formats["modern"]
+    houses = [modern.overlay([Ruling(Kind.SET, code)], house=True) for code in ("abc", "xyz")]
+    assert [verdict("1 Quick Look", cards, rules).status for rules in (modern, *houses)] == [
+        "illegal",
+        "legal",
+        "illegal",
+    ]
+
+
+def test_a_card_that_was_only_previewed_is_not_guessed(read):
+    assert verdict("1 Quick Look", read(atomic("2026-05-01", future="Legal")).cards).status == "unverified"
+
+
+def test_other_files_in_a_folder_are_ignored(read):
+    harvest = read(
+        atomic("2026-01-01"),
+        "# Notes, and more",
+        b"\x89PNG\x00\x00\x01",
+        '{"data": {"a": 1}}',
+        "Count,Name,Type\n1,a,b",
+    )
+    assert (harvest.read, len(harvest.ignored), harvest.additions_only) == (("file0",), 4, False)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (atomic("2026-01-01")[:-2], "cut short"),
+        (gzip.compress(atomic("2026-01-01").encode())[:-4], "cut short"),
+        (json.dumps([scryfall("A"), scryfall("B")])[:-30], "cut short"),
+        (json.dumps(scryfall("A")) + "\n" + json.dumps(scryfall("B"))[:-9], "cut short"),
+        (json.dumps([scryfall("A"), {"object": "card"}]), "expected shape"),
+        (json.dumps([scryfall(7)]), "expected shape"),
+        ("<html>Service unavailable</html>", "No cards"),
+        ("", "No cards"),
+    ],
+    ids=range(8),
+)
+def test_a_cut_or_wrong_file_is_refused(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def test_an_organisers_sheet_adds_a_card(read):
+    sheet = (
+        "Mes cartes\nNom;Name FR;Type;Cost;Legal\nNew Spell;Sort inédit;Instant;{1}{R};modern|legacy\nBare Name;;;;\n"
+    )
+    harvest = read(sheet.encode("cp1252"))
+    new = harvest.cards[0]
+    assert (harvest.additions_only, new.group, new.cost, new.facts) == (True, "instant", 2, {"identity": "R"})
+    assert verdict("4 sort inedit", harvest.cards).status == "legal"
+    assert [problem.code for problem in verdict("4 Bare Name", harvest.cards).problems] == ["unknown_legality"]
+
+
+def test_the_download_follows_scryfalls_index_and_only_to_scryfall():
+    follow = MAGIC.cards.download.requests[1].follow
+    address = "https://data.scryfall.io/oracle-cards/oracle-cards-1.jsonl.gz"
+    assert [request.url for request in follow(json.dumps({"jsonl_download_uri": address}).encode())] == [address]
+    for reply in (b"{}", b"[", b'{"jsonl_download_uri": "https://example.org/a"}'):
+        with pytest.raises(InputError):
+            follow(reply)
+
+
+def test_the_whole_catalogue(catalogue):
+    delver, fire = catalogue.cards["delver of secrets // insectile aberration"], catalogue.cards["fire // ice"]
+    assert len(catalogue.cards) == 33_903
+    assert (delver.cost, delver.group, fire.cost, fire.name_in("fr")) == (1, "creature", 4, "Feu // Glace")
+
+
+def test_the_real_samples_of_both_sources(shared):
+    harvest = MAGIC.cards.read([shared / "data/magic/cards/samples"])
+    cards = {card.name: card for card in harvest.cards}
+    assert (len(harvest.read), harvest.ignored) == (9, ())
+    assert cards["Sylvan Library"].name_in("fr") == "Bibliothèque sylvestre"
+    assert "Doubling Cube" in cards
+    assert "DDH" in cards["Pain // Suffering"].sets
+    assert verdict("1 Elessar, the Elfstone", harvest.cards).deck.counts() == {"Cloudstone Curio": 1}

@@ -1,0 +1,249 @@
+"""What the reader asks, guesses aloud, or refuses."""
+
+import gzip
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.cards.catalogue import MemoryCatalogue
+from engine.decks.deck import Deck, DeckLine
+from engine.decks.problems import Problem
+from engine.decks.verdict import judge
+from engine.games import get_game
+
+DECKS = get_game("magic").decks
+TALRAND, SPELLS = "Talrand, Sky Summoner", "1 Opt\n1 Baral, Chief of Compliance\n97 Island\n"
+
+
+def codes(verdict):
+    return [problem.code for problem in verdict.problems]
+
+
+def test_a_typo_is_kept_counted_and_given_a_correction(check):
+    text = "56 Island\n4x Lightening Bolt (M12) 149"
+    verdict = check(text)
+    (problem,) = verdict.problems
+    assert (verdict.status, problem.line, problem.suggestions[0]) == ("unverified", 2, "Lightning Bolt")
+    assert verdict.deck.counts("main") == {"Island": 56, "Lightening Bolt": 4}
+    assert problem.choices[0].apply(text) == "56 Island\n4x Lightning Bolt (M12) 149"
+    assert Problem.from_json(problem.to_json()) == problem
+
+
+def test_a_short_name_is_completed_in_the_suggestions(check):
+    assert "Ragavan, Nimble Pilferer" in check("59 Island\n1 Ragavan").problems[0].suggestions
+
+
+@pytest.mark.parametrize("line", ["Brand New Card", "Lightening Bolt"])
+def test_an_unknown_line_among_cards_is_not_dropped(check, line):
+    verdict = check(f"4 Opt\n{line}\n55 Island")
+    assert (verdict.status, verdict.deck.counts("main")[line]) == ("unverified", 1)
+
+
+def test_a_judge_can_accept_a_card_newer_than_the_catalogue(check):
+    assert check("59 Island\n1 Brand New Card", accepted=["brand new card"]).status == "legal"
+    assert check("58 Island\n1 Brand New Card", accepted=["brand new card"]).status == "illegal"
+
+
+def test_the_lists_language_decides_a_shared_spelling_or_else_the_player(check):
+    assert "Ponder" in check("4 Contemplation\n4 Foudre\n52 Île").deck.counts()
+    assert "Contemplation" in check("4 Contemplation\n4 Lightning Bolt\n52 Island").deck.counts()
+    mixed = "4 Contemplation\n4 Foudre\n52 Island"
+    (question,) = check(mixed).problems
+    answers = [check(choice.apply(mixed)) for choice in question.choices]
+    assert [(one.status, one.deck.lines[0].name) for one in answers] == [
+        ("legal", "Contemplation"),
+        ("legal", "Ponder"),
+    ]
+
+
+def test_a_prepared_spell_does_not_hide_the_card_of_its_name(check):
+    assert list(check("1 Ancestral Recall\n1 Emeritus of Ideation").deck.counts()) == [
+        "Ancestral Recall",
+        "Emeritus of Ideation // Ancestral Recall",
+    ]
+
+
+def test_three_bare_blocks_get_a_question(check):
+    text = "4 Opt\n\n56 Island\n\n4 Negate"
+    (question,) = check(text).problems
+    answers = [check(choice.apply(text)) for choice in question.choices]
+    assert question.code == "ambiguous_sideboard"
+    assert [(one.status, one.deck.size("sideboard")) for one in answers] == [("legal", 4), ("legal", 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "sideboard"),
+    [
+        ("4 Opt\n\n32 Island\n\n24 Swamp", [], 0),
+        ("36 Island\n\n24 Swamp", [], 0),
+        ("59 Island\n\n1 Opt", ["deck_too_small"], 1),
+        ("60 Island\n15 Swamp", ["no_sideboard"], 0),
+        ("15 Swamp\n\n60 Island", ["ambiguous_sideboard"], 15),
+        ("4 Opt\n\n4 Ponder\n\n4 Shock\n\n48 Island\n\n4 Negate\n\n1 Duress", ["ambiguous_sideboard"], 5),
+    ],
+)
+def test_blank_lines(check, text, said, sideboard):
+    verdict = check(text)
+    assert (codes(verdict), verdict.deck.size("sideboard")) == (said, sideboard)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SPELLS}\n1 {TALRAND}",
+        f"1 {TALRAND}\n\n{SPELLS}",
+        f"{TALRAND}\n\n{SPELLS}",
+        f"{SPELLS}SB: 1 {TALRAND}",
+        f"{SPELLS}1x {TALRAND} *CMDR*",
+        f"{SPELLS}1 {TALRAND} #!Commander",
+        f"{SPELLS}1 {TALRAND} # !Commander",
+        f"{SPELLS}1 {TALRAND} (Commander)",
+        f"{SPELLS}1x {TALRAND} (m13) 72 [Commander{{top}}]",
+        f"// COMMANDER\n1 {TALRAND} (M13) 72 *F*\n\n{SPELLS}",
+        f"Commander\n1 {TALRAND}\n{SPELLS}",
+        f"Commander (1)\n{TALRAND}\nCreatures (1)\n{SPELLS}",
+        f"Commandant : {TALRAND}\n{SPELLS}",
+        f"Commander\n\nDeck\n{SPELLS}\nSideboard\n1 {TALRAND}",
+        f"Commander\n1 {TALRAND}\nDeck\n1 {TALRAND}\n{SPELLS}",
+        f"Commander\n1 {TALRAND}\nDeck\n{SPELLS}Sideboard\n1 {TALRAND}",
+        f"Commander\n\nMy wizards\n\n{SPELLS}\n1 {TALRAND}",
+    ],
+)
+def test_the_commander_is_found_where_exporters_put_it(check, text):
+    verdict = check(text, "commander")
+    assert (verdict.status, verdict.deck.counts("commander"), verdict.deck.size()) == ("legal", {TALRAND: 1}, 100)
+
+
+def test_commanders_and_a_companion_in_the_sideboard(check):
+    verdict = check(
+        "98 Plains\n\n1 Lurrus of the Dream-Den\n1 Yoshimaru, Ever Faithful\n1 Miara, Thorn of the Glade", "commander"
+    )
+    assert (verdict.status, list(verdict.deck.counts("companion"))) == ("legal", ["Lurrus of the Dream-Den"])
+
+
+def test_an_unmarked_commander_is_guessed_aloud_or_asked_for(check):
+    assert codes(check(f"1 Opt\n1 {TALRAND}\n98 Island", "commander")) == ["guessed_commander"]
+    text = f"1 {TALRAND}\n{SPELLS}"
+    (question,) = check(text, "commander").problems
+    assert (question.code, question.severity) == ("ambiguous_commander", "unverified")
+    assert check(question.choices[1].apply(text), "commander").deck.counts("commander") == {
+        "Baral, Chief of Compliance": 1
+    }
+
+
+def test_the_commander_that_opens_an_alphabetical_export(check, real_lists):
+    for real in (real for real in real_lists if real["format"] == "duel"):
+        main, commanders = real["text"].split("\n\nSideboard\n")
+        verdict = check(
+            "\n".join([commanders, *sorted(main.split("\n"), key=lambda line: line.split(" ", 1)[1])]),
+            "duel",
+            real["date"],
+        )
+        assert (verdict.status, verdict.deck.size("commander")) == ("legal", len(real["commanders"]))
+
+
+def test_without_a_catalogue_only_what_is_certain_is_refused():
+    def verdict(text):
+        return judge(DECKS, text, DECKS.formats["legacy"], MemoryCatalogue(), date(2026, 5, 8))
+
+    assert (verdict("60 Island").status, codes(verdict("60 Island"))) == ("unverified", ["no_catalogue"])
+    assert codes(verdict("59 Island")) == ["deck_too_small", "no_catalogue"]
+    assert verdict("See you soon,\nZoé").status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("", "empty"),
+        ("Deck\n\nSideboard\n", "not a decklist"),
+        ("Hello,\n2 of us will come on Saturday.\nIsland\nSee you", "not a decklist"),
+        ("name,email\nZoé,zoe@example.org\nLéa,lea@example.org", "not a decklist"),
+        ("https://example.org/decks/12", "link"),
+        ("1000 Island", "Line 1: “1000” is not a quantity"),
+        ("60 Island\n-1 Opt", "Line 2: “-1” is not a quantity"),
+        ("60 Island\n2.5 Opt", "Line 2: “2.5” is not a quantity"),
+        ("Qty,Name\nfour,Opt", "Line 2: “four” is not a quantity"),
+        ("1 Island\n" * 3001, "3000 lines"),
+        ("x" * 600_000, "512 kB"),
+        (gzip.compress(bytes(600_000)), "512 kB"),
+        (gzip.compress(b"60 Island")[:-6], "cut short"),
+        (b"%PDF-1.7", "PDF"),
+        (b"\x00\x01\x02\x03", "not a text file"),
+        ('<Deck><Cards Quantity="4" Name="Opt"/>', "cut short"),
+        ('<!DOCTYPE d [<!ENTITY a "Opt">]><Deck><Cards Quantity="4" Name="&a;"/></Deck>', "damaged"),
+        ('<Deck><Cards CatID="1" Quantity="4"/></Deck>', "no name"),
+        ('{"main": [', "cut short"),
+    ],
+    ids=lambda value: repr(value[:24]),
+)
+def test_refusals_name_their_cause(check, source, cause):
+    verdict = check(source)
+    assert verdict.status == "unreadable"
+    assert cause in verdict.problems[0].message.en
+
+
+PIECES = [
+    *(
+        "4 ",
+        "1x ",
+        "0 ",
+        "99 ",
+        "\n",
+        "\n",
+        "\n\n",
+        "\t",
+        ",",
+        ";",
+        '"',
+        "|",
+        "(",
+        ")",
+        "[",
+        "]",
+        "{",
+        "#",
+        "//",
+        "*",
+        ":",
+    ),
+    *(
+        "Island",
+        "Opt",
+        TALRAND,
+        "Lurrus of the Dream-Den",
+        "Contemplation",
+        "Tazeem",
+        "Sideboard",
+        "Commander",
+        "Companion",
+    ),
+    *("Deck", "Tokens", "Lands", "SB:", "Name", "Qty", "<Deck>", "²", "٤", "\ud800", "&#0;", "sep="),
+]
+
+
+@given(
+    source=st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join),
+    key=st.sampled_from(list(DECKS.formats)),
+)
+def test_any_input_gets_a_verdict_that_can_be_stored(check, source, key):
+    verdict = check(source, key)
+    assert (verdict.status == "legal") == all(problem.severity == "note" for problem in verdict.problems)
+    assert {line.section for line in verdict.deck.lines} <= {section.key for section in DECKS.sections}
+    assert Deck.from_json(verdict.deck.to_json()).sections() == verdict.deck.sections()
+
+
+@pytest.fixture(scope="session")
+def playable(catalogue):
+    return [card for card in catalogue.cards.values() if card.legalities.get("legacy") == "legal"]
+
+
+@given(rows=st.lists(st.tuples(st.integers(0, 10**6), st.integers(1, 20), st.booleans()), min_size=1, max_size=30))
+def test_export_then_read_gives_the_same_deck(check, playable, rows):
+    cards = ((playable[index % len(playable)], count, spare) for index, count, spare in rows)
+    deck = Deck(
+        tuple(DeckLine("sideboard" if spare else "main", count, card.name, card) for card, count, spare in cards)
+    )
+    for export in DECKS.exports:
+        assert check(export.write(deck)).deck.sections() == deck.sections()
