@@ -9,3 +9,4 @@ class RondeConfig(AppConfig):
     def ready(self) -> None:
         # Tasks of every app must bind to this Celery app rather than to Celery's default one.
         import_module("ronde.celery")
+        import_module("ronde.tasks")

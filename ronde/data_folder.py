@@ -4,14 +4,25 @@ import os
 import secrets
 from pathlib import Path
 
+import environ
 from filelock import FileLock
 from platformdirs import user_data_path
+
+DATABASE_FILE = "ronde.sqlite3"
+DEMO_FOLDER = "demo"
+
+
+def is_demo() -> bool:
+    return bool(environ.Env().bool("RONDE_DEMO", default=False))
 
 
 def data_folder() -> Path:
     chosen = os.environ.get("RONDE_DATA_DIR")
     folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("ronde", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if is_demo():
+        folder /= DEMO_FOLDER
+        folder.mkdir(exist_ok=True)
     return folder
 
 

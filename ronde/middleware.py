@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -8,6 +9,10 @@ POLICY = (
     "default-src 'self'; img-src 'self' data: https:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+MEGABYTE = 1024 * 1024
+LARGEST_ANONYMOUS_REQUEST = 4 * MEGABYTE
+LARGEST_SIGNED_IN_REQUEST = 64 * MEGABYTE
+LARGEST_ADMINISTRATOR_REQUEST = 1024 * MEGABYTE
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -19,3 +24,24 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return add_policy
+
+
+def request_size_limit(get_response: Handler) -> Handler:
+    """Refuse by the announced length, before Django stores an upload that its reader would refuse anyway."""
+
+    def check_size(request: HttpRequest) -> HttpResponse:
+        announced = str(request.META.get("CONTENT_LENGTH") or "0")
+        size = int(announced) if announced.isdecimal() and len(announced) < 20 else 0
+        if size > LARGEST_ANONYMOUS_REQUEST and size > (limit := _limit_for(request)):
+            reason = _("This upload is larger than %(limit)s MB.") % {"limit": limit // MEGABYTE}
+            return HttpResponse(reason, status=413, content_type="text/plain; charset=utf-8")
+        return get_response(request)
+
+    return check_size
+
+
+def _limit_for(request: HttpRequest) -> int:
+    if getattr(request.user, "is_administrator", False):
+        return LARGEST_ADMINISTRATOR_REQUEST
+    known = request.user.is_authenticated or "Authorization" in request.headers
+    return LARGEST_SIGNED_IN_REQUEST if known else LARGEST_ANONYMOUS_REQUEST

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
-from ronde.data_folder import data_folder, secret_key
+from ronde.data_folder import DATABASE_FILE, data_folder, is_demo, secret_key
+from ronde.static_version import static_version
 from ronde.translations.catalogue import compile_catalogue
 
 django_stubs_ext.monkeypatch()
@@ -15,14 +16,18 @@ env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = data_folder()
-REDIS_URL: str = env.str("REDIS_URL", default="")
+DEMO = is_demo()
+# Anyone may sign in to the demo, so it shares no database, key or mail server with a real site.
+DATABASE_URL, REDIS_URL, MAIL_SERVER, _given_key = (
+    "" if DEMO else env.str(name, default="") for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RONDE_SECRET_KEY")
+)
 REDIS_PREFIX: str = env.str("RONDE_REDIS_PREFIX", default="ronde")
 PUBLIC_URL: str = env.str("RONDE_PUBLIC_URL", default="http://127.0.0.1:8000").rstrip("/")
 ONLINE: bool = env.bool("RONDE_ONLINE", default=True)
-DEMO: bool = env.bool("RONDE_DEMO", default=False)
+PROXIES: int = env.int("RONDE_PROXIES", default=0)
 
 DEBUG = env.bool("RONDE_DEBUG", default=False)
-SECRET_KEY = env.str("RONDE_SECRET_KEY", default="") or secret_key(DATA_DIR)
+SECRET_KEY = _given_key or secret_key(DATA_DIR)
 ALLOWED_HOSTS = [
     *env.list("RONDE_ALLOWED_HOSTS", default=[]),
     urlsplit(PUBLIC_URL).hostname,
@@ -33,7 +38,10 @@ ALLOWED_HOSTS = [
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = env.int("RONDE_HSTS_SECONDS", default=180 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("RONDE_HSTS_SUBDOMAINS", default=True)
 
 INSTALLED_APPS = [
     "ronde",
@@ -44,6 +52,7 @@ INSTALLED_APPS = [
     *(["online"] if ONLINE else []),
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -62,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "ronde.middleware.request_size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -86,17 +96,18 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "ronde.form_renderer.FormRenderer"
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{static_version(BASE_DIR)}/"
 # Files are served from the packages, so that no install needs `collectstatic`.
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
 SERVESTATIC_AUTOREFRESH = DEBUG
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", default="")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "ronde.sqlite3"}
+    "default": env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / DATABASE_FILE}
 }
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -129,13 +140,13 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
     }
     CACHES["default"] = {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "BACKEND": "ronde.cache.ForgivingRedisCache",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": REDIS_PREFIX,
     }
 
 # Without a mail server, messages such as password resets are printed in the terminal.
-MAIL_SERVER: str = env.str("EMAIL_URL", default="")
 vars().update(env.email_url_config(MAIL_SERVER or "consolemail://"))
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("RONDE_FROM_EMAIL", default="Ronde <ronde@localhost>")
@@ -157,6 +168,11 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_SERVER else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Ronde] "
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+MFA_TOTP_ISSUER = "Ronde"
+MFA_TOTP_TOLERANCE = 1
+# A site without a mail server cannot verify addresses.
+MFA_ALLOW_UNVERIFIED_EMAIL = not MAIL_SERVER
 # A whole hall shares one address, so limits by address are wide and limits by account are tight.
 ACCOUNT_RATE_LIMITS = {
     "signup": "120/m/ip",
@@ -175,8 +191,13 @@ USE_TZ = True
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+        "json": {"()": "ronde.json_log.JsonFormatter"},
+    },
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": env.str("RONDE_LOG_FORMAT", default="plain")}
+    },
     "root": {"handlers": ["console"], "level": env.str("RONDE_LOG_LEVEL", default="WARNING")},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

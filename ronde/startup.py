@@ -30,6 +30,10 @@ def _migrate() -> None:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
+    from ronde.backups.automatic import take_snapshot
+
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if executor.loader.applied_migrations:
+            take_snapshot("before-migration")
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

@@ -1,7 +1,11 @@
 from django.conf import settings
 from django.urls import include, path
 
+from ronde import health
+
 urlpatterns = [
+    path("healthz", health.alive),
+    path("readyz", health.ready),
     path("", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
     path("", include("tournaments.urls")),

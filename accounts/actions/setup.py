@@ -13,9 +13,9 @@ from accounts.models import SetupLink, User
 
 @transaction.atomic
 def issue_setup_link() -> str | None:
-    """A new link, replacing any earlier one, for as long as the site has no administrator."""
+    """A new link, replacing any earlier one, for as long as the site has no administrator who can sign in."""
     SetupLink.objects.all().delete()
-    if User.objects.filter(is_administrator=True, is_active=True).exists():
+    if any(user.has_usable_password() for user in User.objects.filter(is_administrator=True, is_active=True)):
         return None
     token = new_token()
     SetupLink.objects.create(token_digest=digest(token))

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,7 +14,7 @@ from accounts.views.access import FORM, POST, Audience, organisation_page, page,
 
 
 def render_organisation(
-    request: HttpRequest, organisation: Organisation, template: str, context: dict[str, object]
+    request: HttpRequest, organisation: Organisation, template: str, context: Mapping[str, object]
 ) -> HttpResponse:
     can = dict.fromkeys(permissions_of(request.user, organisation), True)
     return render(request, template, {"organisation": organisation, "can": can, **context})
@@ -55,7 +57,7 @@ def staff(request: HttpRequest, organisation: Organisation) -> HttpResponse:
 
 @organisation_page(Permission.MANAGE_STAFF, POST)
 def remove(request: HttpRequest, organisation: Organisation, grant: int) -> HttpResponse:
-    remove_member(signed_in(request), get_object_or_404(organisation.staff, pk=grant))
+    remove_member(signed_in(request), get_object_or_404(organisation.staff.all(), pk=grant))
     messages.success(request, _("Role removed."))
     return redirect("accounts:staff", organisation.slug)
 

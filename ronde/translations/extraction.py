@@ -9,7 +9,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation.template import templatize
 
-PACKAGES = ("accounts", "tournaments", "decklists", "judging", "online", "ronde")
+from ronde import SITE_PACKAGES
+
 _FUNCTION = re.compile(r"_|(?P<plural>n)?(?P<context>p)?gettext(_lazy|_noop)?")
 _LITERAL = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _TEMPLATE_CALL = re.compile(rf"(?<![a-z])(_|n?p?gettext)\(({_LITERAL}(?:, {_LITERAL})*)")
@@ -25,7 +26,7 @@ class Marked:
 
 def marked_strings() -> Iterator[Marked]:
     root: Path = settings.BASE_DIR
-    for path in sorted(path for package in PACKAGES for path in (root / package).rglob("*.py")):
+    for path in sorted(path for package in SITE_PACKAGES for path in (root / package).rglob("*.py")):
         yield from _in_python(path.read_text(encoding="utf-8"), path.relative_to(root).as_posix())
     for path in sorted(path for path in (root / "templates").rglob("*") if path.is_file()):
         for function, literals in _TEMPLATE_CALL.findall(templatize(path.read_text(encoding="utf-8"))):

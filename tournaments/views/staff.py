@@ -25,7 +25,7 @@ def staff(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_STAFF, POST)
 def remove(request: EventRequest, event: Event, grant: int) -> HttpResponse:
-    remove_staff(signed_in(request), get_object_or_404(event.staff, pk=grant))
+    remove_staff(signed_in(request), get_object_or_404(event.staff.all(), pk=grant))
     messages.success(request, _("Role removed."))
     return redirect("tournaments:staff", event.slug)
 

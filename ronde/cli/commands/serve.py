@@ -5,6 +5,7 @@ import socket
 
 from engine.errors import InputError
 from engine.text import Text
+from ronde.cli.commands.migrate import print_setup_link
 from ronde.cli.console import ALL_WELL, Commands, say
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -19,10 +20,6 @@ _RUNNING = Text("Ronde is running at {url} (Ctrl+C stops it).", "Ronde tourne su
 _LOCAL_ONLY = Text(
     "Only this computer can reach it. For players’ phones, start it with --host 0.0.0.0.",
     "Seul cet ordinateur y a accès. Pour les téléphones des joueurs, lancez-le avec --host 0.0.0.0.",
-)
-_FIRST_START = Text(
-    "Create the first administrator with this one-time link:\n  {url}",
-    "Créez le premier compte administrateur avec ce lien à usage unique :\n  {url}",
 )
 
 
@@ -42,7 +39,7 @@ def serve(arguments: argparse.Namespace) -> int:
     listener = _listen(arguments.host, arguments.port)
     _describe_site(arguments.host, listener.getsockname()[1])
     if arguments.demo:
-        _switch_to_demo_data()
+        os.environ["RONDE_DEMO"] = "1"
     start_django()
     _prepare_site(local_only=ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
     config = uvicorn.Config(
@@ -62,7 +59,7 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else str(error)
+        cause = str(getattr(error, "strerror", None) or error).split(" (while")[0]
         raise InputError(_CANNOT_LISTEN.format(host=host, port=port, cause=cause)) from None
 
 
@@ -85,19 +82,9 @@ def _network_addresses() -> list[str]:
     return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
 
 
-def _switch_to_demo_data() -> None:
-    """The demo's accounts have no secret, so they never share a database, key or mail server with real ones."""
-    from ronde.data_folder import data_folder
-
-    os.environ.update(RONDE_DATA_DIR=str(data_folder() / "demo"), RONDE_DEMO="1")
-    for variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RONDE_SECRET_KEY"):
-        os.environ.pop(variable, None)
-
-
 def _prepare_site(*, local_only: bool) -> None:
     from django.conf import settings
 
-    from accounts.actions.setup import issue_setup_link
     from ronde.background import start_background_tasks
     from ronde.demo.events import demo_is_ready, prepare_demo
 
@@ -109,5 +96,5 @@ def _prepare_site(*, local_only: bool) -> None:
     say(_RUNNING.format(url=settings.PUBLIC_URL))
     if local_only:
         say(_LOCAL_ONLY)
-    if link := issue_setup_link():
-        say(_FIRST_START.format(url=link))
+    if not settings.DEMO:
+        print_setup_link()

@@ -1,0 +1,61 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.apps import apps
+from django.conf import settings
+
+from engine.errors import InputError
+from engine.text import Text
+from ronde.backups.automatic import dated_path, is_snapshot
+from ronde.backups.reading import load_rows, read_manifest
+from ronde.backups.tables import applied_migrations, tables_at
+from ronde.backups.writing import write_backup
+
+# Rows that a site makes before anybody has stored anything.
+_INCIDENTAL = ("accounts.SetupLink", "sessions.Session")
+_NOT_EMPTY = Text(
+    "This site already holds data, so nothing was restored. Add --replace to replace it (a backup of it is kept), "
+    "or set RONDE_DATA_DIR to an empty folder.",
+    "Ce site contient déjà des données : rien n’a été restauré. Ajoutez --replace pour les remplacer (une sauvegarde "
+    "en est gardée), ou indiquez un dossier vide dans RONDE_DATA_DIR.",
+)
+
+
+def holds_data() -> bool:
+    labels = tables_at(applied_migrations()).keys() - _INCIDENTAL
+    return any(apps.get_model(label)._base_manager.exists() for label in labels)
+
+
+def restore_backup(path: Path, *, replace: bool = False) -> tuple[dict[str, int], Path | None]:
+    """Return the rows by table, and where the data that was replaced is kept."""
+    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        if is_snapshot(path) or read_manifest(path).migrations != applied_migrations():
+            path = _upgraded(path, Path(folder))
+        manifest = read_manifest(path)
+        kept = None
+        if holds_data():
+            if not replace:
+                raise InputError(_NOT_EMPTY)
+            write_backup(kept := dated_path("before-restore.zip"))
+        load_rows(path, manifest)
+    return manifest.rows, kept
+
+
+def _upgraded(path: Path, folder: Path) -> Path:
+    """Migrate an older backup in a scratch site, so that a failure leaves this one untouched."""
+    upgraded = folder / "upgraded.zip"
+    scratch = {"RONDE_DATA_DIR": str(folder), "DATABASE_URL": "", "REDIS_URL": "", "RONDE_DEMO": "0"}
+    done = subprocess.run(
+        [sys.executable, "-m", "ronde.backups.upgrading", str(path.resolve()), str(upgraded)],
+        env=os.environ | scratch | {"DJANGO_SETTINGS_MODULE": "ronde.settings", "PYTHONUTF8": "1"},
+        cwd=settings.BASE_DIR,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    if done.returncode:
+        raise InputError(Text.same(done.stderr.strip().rsplit("\n", 1)[-1]))
+    return upgraded

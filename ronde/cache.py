@@ -1,0 +1,44 @@
+"""A Redis cache that falls back on this process's memory, so that sign-in and its throttle outlive Redis."""
+
+import logging
+from typing import Any
+
+from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache
+from redis.exceptions import RedisError
+
+logger = logging.getLogger(__name__)
+
+
+class ForgivingRedisCache(BaseCache):
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        super().__init__(params)
+        self.redis = RedisCache(server, params)
+        self.memory = LocMemCache("while-redis-is-down", params)
+
+    def add(self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None) -> bool:
+        return bool(self._call("add", key, value, timeout, version=version))
+
+    def get(self, key: str, default: Any = None, version: int | None = None) -> Any:
+        return self._call("get", key, default, version=version)
+
+    def set(self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None) -> None:
+        self._call("set", key, value, timeout, version=version)
+
+    def touch(self, key: str, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None) -> bool:
+        return bool(self._call("touch", key, timeout, version=version))
+
+    def incr(self, key: str, delta: int = 1, version: int | None = None) -> int:
+        return int(self._call("incr", key, delta, version=version))
+
+    def delete(self, key: str, version: int | None = None) -> bool:
+        return bool(self._call("delete", key, version=version))
+
+    def _call(self, operation: str, *arguments: Any, version: int | None) -> Any:
+        version = self.version if version is None else version
+        try:
+            return getattr(self.redis, operation)(*arguments, version=version)
+        except RedisError as error:
+            logger.warning("Redis is unreachable, so the cache is this process's own: %s", error)
+            return getattr(self.memory, operation)(*arguments, version=version)

@@ -1,0 +1,80 @@
+import json
+import logging
+import re
+import subprocess
+import sys
+from collections import defaultdict
+
+import pytest
+from django.core.management import call_command
+from django.templatetags.static import static
+
+from ronde.cache import ForgivingRedisCache
+from ronde.json_log import JsonFormatter
+from ronde.translations.catalogue import read_source, source_files
+from tests.support.paths import ROOT
+from tests.support.processes import environment, free_port
+
+PLACEHOLDER = re.compile(r"%\(\w+\)[sd]")
+
+
+def test_every_string_has_its_french(capsys):
+    call_command("translations")
+    assert capsys.readouterr().out == ""
+
+
+def test_one_string_has_one_french_with_the_same_placeholders():
+    french = defaultdict(set)
+    for entry in (entry for path in source_files() for entry in read_source(path)):
+        forms = tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+        french[entry.msgctxt, entry.msgid].add(forms)
+        english = set(PLACEHOLDER.findall(entry.msgid + entry.msgid_plural))
+        assert set(PLACEHOLDER.findall(" ".join(forms))) == english, entry.msgid
+    assert {string: forms for string, forms in french.items() if len(forms) > 1} == {}
+
+
+def test_a_server_behind_https_passes_the_deployment_checks(tmp_path):
+    env = environment(tmp_path, RONDE_PUBLIC_URL="https://ronde.example.org")
+    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout.strip()) == (0, "System check identified no issues (0 silenced)."), done.stderr
+
+
+@pytest.mark.django_db
+def test_health_and_readiness(client, settings):
+    assert client.get("/healthz").json() == {"status": "ok"}
+    settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}"
+    reply = client.get("/readyz")
+    assert (reply.status_code, reply.json()) == (200, {"database": "ok", "redis": "down"})
+
+
+@pytest.mark.django_db
+def test_pages_forbid_inline_code_and_static_files_are_kept_for_good(client):
+    policy = client.get("/")["Content-Security-Policy"]
+    assert policy.startswith("default-src 'self';")
+    assert "unsafe" not in policy
+    assert "max-age=31536000" in client.get(static("ronde/base.css"))["Cache-Control"]
+
+
+@pytest.mark.django_db
+def test_an_oversized_upload_is_refused_unread(client):
+    reply = client.generic("POST", "/accounts/login/", b"x", CONTENT_LENGTH=str(5 * 1024 * 1024))
+    assert (reply.status_code, reply.text) == (413, "This upload is larger than 4 MB.")
+
+
+def test_the_cache_works_on_while_redis_is_down():
+    cache = ForgivingRedisCache(f"redis://127.0.0.1:{free_port()}", {})
+    assert (cache.add("tries", 1), cache.add("tries", 5), cache.incr("tries"), cache.get("tries")) == (
+        True,
+        False,
+        2,
+        2,
+    )
+
+
+@pytest.mark.django_db
+def test_a_log_line_is_json_and_names_the_route_not_the_secret(client, caplog):
+    with caplog.at_level(logging.WARNING, "django"):
+        client.get("/setup/a-secret/")
+    line = json.loads(JsonFormatter().format(caplog.records[0]))
+    assert (line["message"], line["method"], line["status"]) == ("Not Found: /setup/<slug:token>/", "GET", 404)
