@@ -57,6 +57,10 @@ class CardSource(ABC):
     def merge(self, old: Card, new: Card) -> Card:
         return merge_cards(old, new)
 
+    def refresh(self, stored: Card, new: Card) -> Card:
+        """A card of the catalogue, and the same card from a later import, whose errata and bans win."""
+        return replace(merge_cards(stored, new), legalities=new.legalities)
+
     def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
         """The last word, once every file is read."""
         return cards.values()

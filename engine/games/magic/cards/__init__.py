@@ -49,6 +49,11 @@ class MagicCards(CardSource):
             earlier, later = later, earlier  # A playtest card that shares a real card's name.
         return replace(merge_cards(earlier, later), legalities=later.legalities, facts=later.facts)
 
+    def refresh(self, stored: Card, new: Card) -> Card:
+        """Importing an old file adds its names and printings, and does not bring its legalities back."""
+        dated = "as_of" in stored.facts and "as_of" in new.facts
+        return self.merge(stored, new) if dated else super().refresh(stored, new)
+
     def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
         for card in cards.values():
             aliases = [Spelling(digital)] if (digital := digital_names().get(card.name.split(FACES)[0])) else []

@@ -1,0 +1,1 @@
+"""Every write to catalogues, formats and lists."""

@@ -1,0 +1,88 @@
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.permissions import Permission, may, require
+from accounts.wording import localise
+from decklists.models import Decklist
+from decklists.queries.checking import Checker
+from decklists.queries.lists import from_stage, is_locked
+from decklists.versions import add_version, current_lists, settle_team, stored
+from engine.decks.problems import Status
+from engine.decks.verdict import Verdict
+from tournaments.audit import Change, record
+from tournaments.locking import changing
+from tournaments.models import Entry, Event, Player, Stage
+
+MAX_VERSIONS = 200
+
+SUBMITTED = Change("list.submitted", _("Decklist submitted"))
+ENTERED = Change("list.entered", _("Decklist entered by staff"))
+
+
+def submit_list(
+    actor: User, player: Player, source: bytes | str, stage: Stage | None = None, *, name: str = "", reason: str = ""
+) -> Decklist:
+    """Add a version, legal or not, for `stage` or else the first. Staff may do so for anyone, lock or no lock."""
+    event = player.event
+    if player.user_id != actor.pk:
+        require(actor, Permission.MANAGE_LISTS, event)
+    stage = stage or event.stages.earliest("number")
+    checker = Checker(event, stage.format_key, from_stage(stage))
+    # Reading a file may take a moment, so it is done before the lock.
+    verdict = readable(checker.check(source, player.pk))
+    with changing(event, player, stage):
+        stage.event = event
+        by_staff = player.user_id != actor.pk or (is_locked(stage) and may(actor, Permission.MANAGE_LISTS, event))
+        if by_staff:
+            require(actor, Permission.MANAGE_LISTS, event)
+        else:
+            _refuse_unless_open(player, stage)
+        previous = current_lists(checker).filter(player=player).first()
+        if previous and _repeats(previous, verdict, name) and not reason:
+            return previous
+        if previous and previous.version >= MAX_VERSIONS and not by_staff:
+            raise RefusedError(gettext("This list has changed too many times. Ask the staff."), "too_many_versions")
+        origin = Decklist.Origin.STAFF if by_staff else Decklist.Origin.PLAYER
+        name = name or verdict.deck.title or (previous.name if previous and by_staff else "")
+        decklist = add_version(checker, player, verdict, actor, origin, name, reason)
+        settle_team(checker, player)
+        decklist.refresh_from_db(fields=["status", "team_problems"])
+        record(
+            event,
+            actor,
+            ENTERED if by_staff else SUBMITTED,
+            player,
+            before=summary(previous) if previous else None,
+            after=summary(decklist),
+            reason=reason,
+            entries=[player.entry],
+        )
+        return decklist
+
+
+def readable(verdict: Verdict) -> Verdict:
+    if verdict.status is Status.UNREADABLE:
+        raise RefusedError(localise(verdict.problems[0].message), "unreadable")
+    return verdict
+
+
+def summary(decklist: Decklist) -> dict[str, object]:
+    """What the log may hold: nothing of the cards."""
+    return {"format": decklist.format_key, "version": decklist.version, "status": decklist.status}
+
+
+def _repeats(previous: Decklist, verdict: Verdict, name: str) -> bool:
+    """A second tap on the button adds no version."""
+    same_cards = previous.text == verdict.text and previous.deck.sections() == verdict.deck.sections()
+    return same_cards and name in ("", previous.name) and previous.own_problems == stored(verdict.problems)
+
+
+def _refuse_unless_open(player: Player, stage: Stage) -> None:
+    if stage.event.lists == Event.Lists.NONE:
+        raise RefusedError(gettext("This event does not use decklists."), "lists_unused")
+    if player.entry.status not in (Entry.Status.ACTIVE, Entry.Status.WAITING):
+        raise RefusedError(gettext("You are no longer in this event."), "not_playing")
+    if is_locked(stage):
+        raise RefusedError(gettext("Decklists are locked. Ask the staff to change yours."), "lists_locked")

@@ -1,0 +1,60 @@
+"""What players are told about their lists."""
+
+from collections.abc import Iterable
+
+from django.urls import reverse
+from django.utils import formats, translation
+from django.utils.translation import gettext as _
+
+from accounts.links import absolute_url
+from accounts.mail import Mail, queue_mail
+from accounts.wording import localise
+from decklists.models import Decklist
+from engine.decks.problems import Severity
+from tournaments.models import Event, Player
+
+
+def address_of(player: Player) -> str:
+    return (player.user.email if player.user else "") or player.email
+
+
+def tell_of_recheck(decklist: Decklist) -> None:
+    player, event = decklist.player, decklist.event
+    if not address_of(player) or not player.entry.is_active:
+        return
+    with translation.override(_language_of(player)):
+        words = {"event": event.name, "status": decklist.get_status_display()}
+        opening = _("Your list for %(event)s was checked again because cards or rules changed. Verdict: %(status)s.")
+        body = [opening % words, *_faults(decklist), *_closing(event, player)]
+        queue_mail([Mail(address_of(player), _("%(event)s: your decklist was checked again") % words, "\n".join(body))])
+
+
+def remind(event: Event, late: Iterable[tuple[Player, Decklist | None]]) -> None:
+    mails = []
+    for player, decklist in late:
+        with translation.override(_language_of(player)):
+            words = {"event": event.name}
+            if decklist:
+                body = [_("Your list for %(event)s needs your attention.") % words, *_faults(decklist)]
+            else:
+                body = [_("You have not submitted a list for %(event)s yet.") % words]
+            subject = _("%(event)s: decklist reminder") % words
+            mails.append(Mail(address_of(player), subject, "\n".join([*body, *_closing(event, player)])))
+    queue_mail(mails)
+
+
+def _language_of(player: Player) -> str | None:
+    return player.user.language if player.user else translation.get_language()
+
+
+def _faults(decklist: Decklist) -> list[str]:
+    return [f"- {localise(problem.message)}" for problem in decklist.problems if problem.severity is not Severity.NOTE]
+
+
+def _closing(event: Event, player: Player) -> list[str]:
+    lines = [""]
+    if event.list_deadline:
+        moment = formats.date_format(event.list_deadline.astimezone(event.zone), "DATETIME_FORMAT")
+        lines.append(_("Deadline: %(moment)s") % {"moment": f"{moment} ({event.time_zone})"})
+    path = reverse("decklists:mine", args=[event.slug]) if player.user else event.get_absolute_url()
+    return [*lines, absolute_url(path)]

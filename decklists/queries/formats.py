@@ -1,0 +1,25 @@
+"""A format as this site plays it: the game's rules, the site's rulings, then a house format's."""
+
+from django.db.models import Q
+
+from decklists.models import FormatRuling, HouseFormat
+from engine.decks.formats import FormatRules, RulesInForce
+from engine.games import Game
+from tournaments.models import Event
+
+
+def rules_of(game: Game, format_key: str, house: HouseFormat | None = None) -> FormatRules:
+    rules = game.decks.formats[game.format(format_key).key]
+    rows = list(FormatRuling.objects.filter(Q(house=None) | Q(house=house), game_key=game.key, format_key=format_key))
+    rules = rules.overlay(row.ruling for row in rows if row.house_id is None)
+    return rules.overlay((row.ruling for row in rows if row.house_id), house=True) if house else rules
+
+
+def house_format_of(event: Event, format_key: str) -> HouseFormat | None:
+    return HouseFormat.objects.filter(uses__event=event, game_key=event.game_key, format_key=format_key).first()
+
+
+def rules_in_force(event: Event, format_key: str) -> RulesInForce:
+    """On the day that the event starts, where it is played."""
+    rules = rules_of(event.game, format_key, house_format_of(event, format_key))
+    return rules.at(event.starts_at.astimezone(event.zone).date())

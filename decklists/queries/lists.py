@@ -1,0 +1,59 @@
+"""Which list a player has for which stage, and until when it may change."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from decklists.models import Decklist
+from engine.games import Build
+from tournaments.models import Event, Player, Stage
+
+
+def list_stages(event: Event) -> list[Stage]:
+    """The stages that take a list: the first of each format, and a later limited one once it is open."""
+    stages: list[Stage] = []
+    for stage in event.stages.all():
+        is_first = all(stage.format_key != earlier.format_key for earlier in stages)
+        if is_first or (stage.is_open and is_limited(stage)):
+            stages.append(stage)
+    return stages
+
+
+def is_limited(stage: Stage) -> bool:
+    return stage.format.build is not Build.CONSTRUCTED
+
+
+def from_stage(stage: Stage) -> int:
+    """The `Decklist.from_stage` of a list submitted for this stage."""
+    if is_limited(stage) and stage.event.stages.filter(format_key=stage.format_key, number__lt=stage.number).exists():
+        return stage.number
+    return 1
+
+
+def lists_in(stage: Stage) -> QuerySet[Decklist]:
+    """The lists that this stage is played with, one a player. It shows hidden ones: see `visible_lists`."""
+    usable = Decklist.objects.filter(
+        event_id=stage.event_id, format_key=stage.format_key, from_stage__lte=stage.number, is_current=True
+    )
+    return usable.exclude(Exists(usable.filter(player=OuterRef("player"), from_stage__gt=OuterRef("from_stage"))))
+
+
+def list_of(player: Player, stage: Stage) -> Decklist | None:
+    return lists_in(stage).filter(player=player).first()
+
+
+def versions_of(decklist: Decklist) -> QuerySet[Decklist]:
+    """Oldest first."""
+    return Decklist.objects.filter(
+        player_id=decklist.player_id, format_key=decklist.format_key, from_stage=decklist.from_stage
+    )
+
+
+def is_locked(stage: Stage) -> bool:
+    """Whether only staff may still enter this stage's lists."""
+    event = stage.event
+    if event.is_over:
+        return True
+    if stage.number > 1 and is_limited(stage):
+        # Its cards are opened during the event.
+        return event.rounds.published().filter(stage__number__gte=stage.number).exists()
+    return event.has_started or (event.list_deadline is not None and event.list_deadline <= timezone.now())

@@ -1,0 +1,74 @@
+"""Storing verdicts. The caller holds the event's lock."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.wording import one_line
+from decklists.models import Decklist
+from decklists.queries.checking import Checker
+from decklists.storable import storable
+from engine.decks.deck import MAIN, Deck
+from engine.decks.problems import Problem, status_of
+from engine.decks.rules import DeckRules
+from engine.decks.verdict import Verdict
+from tournaments.models import Player
+
+_MOST_LEADERS = 2
+
+
+def current_lists(checker: Checker) -> QuerySet[Decklist]:
+    return checker.event.decklists.filter(format_key=checker.format_key, from_stage=checker.from_stage, is_current=True)
+
+
+def add_version(
+    checker: Checker, player: Player, verdict: Verdict, actor: User | None, origin: str, name: str, reason: str = ""
+) -> Decklist:
+    previous = current_lists(checker).filter(player=player)
+    version = previous.values_list("version", flat=True).first() or 0
+    previous.update(is_current=False)
+    name = one_line(name or verdict.deck.title)[:100]
+    return Decklist.objects.create(
+        event=checker.event,
+        player=player,
+        format_key=checker.format_key,
+        from_stage=checker.from_stage,
+        version=version + 1,
+        text=storable(verdict.text),
+        cards=storable(verdict.deck.to_json()),
+        name=name,
+        archetype=one_line(_leaders(checker.decks, verdict.deck) or name)[:200],
+        status=verdict.status.value,
+        own_problems=stored(verdict.problems),
+        submitted_by=actor,
+        origin=origin,
+        reason=one_line(reason)[:500],
+    )
+
+
+def settle_team(checker: Checker, player: Player) -> None:
+    """Give each list of a team the problems that they have together."""
+    if checker.event.team_size == 1:
+        return
+    lists = list(current_lists(checker).filter(player__entry_id=player.entry_id))
+    problems = stored(checker.check_team([decklist.deck for decklist in lists], player.pk))
+    for decklist in lists:
+        decklist.team_problems = problems
+        save_verdict(decklist)
+
+
+def save_verdict(decklist: Decklist) -> None:
+    decklist.status = status_of(decklist.problems).value
+    decklist.save(update_fields=["status", "own_problems", "team_problems"])
+
+
+def stored(problems: Iterable[Problem]) -> Any:
+    return storable([problem.to_json() for problem in problems])
+
+
+def _leaders(decks: DeckRules, deck: Deck) -> str:
+    """A game shows its commander, legend or hero first, in a section of its own."""
+    first = decks.sections[0].key
+    return " + ".join(sorted(deck.counts(first))) if first != MAIN and deck.size(first) <= _MOST_LEADERS else ""
