@@ -1,0 +1,102 @@
+"""Makes results and entries agree with the penalties that stand. Callers hold the lock and have checked who may."""
+
+from django.utils.translation import gettext
+
+from accounts.models import User
+from engine.penalties.effects import Effects, find_contradiction
+from engine.penalties.scale import Sanction
+from judging.models import Penalty, Ruling
+from judging.queries.penalties import effects_of
+from judging.signals import effects_changed
+from tournaments import live
+from tournaments.actions.drops import set_status
+from tournaments.actions.results import is_being_played, remove_result, store_result
+from tournaments.models import Entry, Match, Result
+from tournaments.scores import Score, ScoreKind
+
+
+def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
+    effects = effects_of(match)
+    if effects == before:
+        return
+    result = match.results.filter(is_current=True).first()
+    if effects.outcomes:
+        score = Score(effects.wins, 0, effects.outcomes, ScoreKind.PENALTY)
+        if result is None or result.score != score:
+            store_result(actor, match, score, gettext("Penalty"))
+    elif result is None:
+        _discard_reports(match, effects, before)
+    elif result.kind == ScoreKind.PENALTY and before.outcomes:
+        _undo_decision(actor, match, result)
+    elif result.kind == ScoreKind.PLAYED and effects.awarded != before.awarded:
+        _recount(actor, match, result.score, before, effects)
+    live.refresh(match.round.event, entries=match.entries)
+    effects_changed.send(Match, match=match, before=before, effects=effects, actor=actor)
+
+
+def _discard_reports(match: Match, effects: Effects, before: Effects) -> None:
+    """A report made under other penalties counted other games."""
+    names = [entry.label for entry in match.entries]
+    for report in match.reports.all():
+        score = report.score
+        if effects.awarded != before.awarded or find_contradiction(effects, names, score.wins, score.outcomes):
+            report.delete()
+
+
+def _undo_decision(actor: User | None, match: Match, decision: Result) -> None:
+    """Bring back the result that the penalty replaced, if there was one."""
+    replaced: Result | None = decision
+    while replaced and replaced.kind == ScoreKind.PENALTY:
+        replaced = match.results.filter(version=replaced.version - 1).first()
+    if replaced:
+        store_result(actor, match, replaced.score, gettext("Penalty changed"))
+    elif is_being_played(match) or not (match.round.stage.is_elimination or match.round.event.is_over):
+        # A bracket that has moved on, like a finished event, needs a result: that one stays until staff correct it.
+        remove_result(actor, match, gettext("Penalty changed"))
+
+
+def _recount(actor: User | None, match: Match, score: Score, before: Effects, effects: Effects) -> None:
+    """The reported score counted a game that was awarded and no longer is, or the reverse."""
+    needed = match.round.stage.wins_needed
+    changes = zip(score.wins, before.awarded, effects.awarded, strict=True)
+    wins = [max(0, min(needed, won - was + now)) for won, was, now in changes]
+    is_decided = wins.count(needed) == 1
+    if not is_decided and is_being_played(match):
+        remove_result(actor, match, gettext("Penalty changed"))
+    elif is_decided or (needed not in wins and not match.round.stage.is_elimination):
+        store_result(actor, match, Score.of(wins, score.draws), gettext("Penalty changed"))
+
+
+def apply_to_entry(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling) -> None:
+    """Drop or disqualify the whole team (MTR 8.2), or bring it back."""
+    was, now = _removal(before), _removal(ruling)
+    if was == now:
+        return
+    entry = Entry.objects.get(pk=penalty.player.entry_id)
+    disqualifications = Ruling.objects.standing().filter(
+        penalty__player__entry=entry, sanction=Sanction.DISQUALIFICATION
+    )
+    if other := disqualifications.exclude(penalty=penalty).first():
+        # The entry stays out; the last penalty to be lifted will need to know how it stood.
+        if penalty.status_before and not other.penalty.status_before:
+            other.penalty.status_before = penalty.status_before
+            other.penalty.save(update_fields=["status_before"])
+        return
+    if now:
+        penalty.status_before = penalty.status_before or entry.status
+        status = now
+    else:
+        status = Entry.Status(penalty.status_before if penalty.status_before and entry.status == was else entry.status)
+        penalty.status_before = ""
+    penalty.save(update_fields=["status_before"])
+    if status != entry.status:
+        set_status(actor, entry, status, gettext("Penalty") if now else gettext("Penalty changed"))
+        live.refresh(penalty.event, everyone=True)
+
+
+def _removal(ruling: Ruling | None) -> Entry.Status | None:
+    if ruling is None or ruling.is_rescinded:
+        return None
+    if ruling.sanction == Sanction.DISQUALIFICATION:
+        return Entry.Status.DISQUALIFIED
+    return Entry.Status.DROPPED if ruling.drops else None

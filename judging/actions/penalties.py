@@ -1,0 +1,203 @@
+"""A penalty's life: issued, perhaps appealed, then upheld, amended or rescinded."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.permissions import Permission, may
+from accounts.wording import one_line
+from engine.penalties.scale import Sanction
+from judging.actions.calls import grant_extension
+from judging.actions.effects import apply_to_entry, apply_to_match
+from judging.models import Penalty, Ruling, Watch
+from judging.models.penalty import LONGEST_NOTES, LONGEST_REASON
+from judging.queries.penalties import Record, current_match, effects_of, match_in_round
+from tournaments.actions.results import is_being_played
+from tournaments.audit import Change, record
+from tournaments.locking import acting, changing, refuse_if_over
+from tournaments.models import Match, Player
+from tournaments.queries.structure import current_round
+from tournaments.scores import ScoreKind
+
+ISSUED = Change("penalty.issued", _("Penalty issued"))
+AMENDED = Change("penalty.amended", _("Penalty amended"))
+RESCINDED = Change("penalty.rescinded", _("Penalty rescinded"))
+APPEALED = Change("penalty.appealed", _("Penalty appealed"))
+UPHELD = Change("penalty.upheld", _("Penalty upheld"))
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What a judge rules."""
+
+    code: str
+    circumstance: str = ""
+    sanction: Sanction | None = None
+    """None accepts the proposal; anything but the proposal needs a reason."""
+    reason: str = ""
+    notes: str = ""
+    rule: str = ""
+    played: tuple[int, ...] = ()
+    """Games that each seat has won by playing, so that a game loss can end the match."""
+    in_game: bool = False
+    extension_minutes: int = 0
+    """For the player's table, when the penalty is first issued."""
+
+
+def issue_penalty(
+    actor: User, player: Player, decision: Decision, *, together_with: Penalty | None = None, seen: int | None = None
+) -> Penalty:
+    """`together_with` makes two losses simultaneous. `seen` is how many penalties the judge saw on the record."""
+    event = player.event
+    with acting(actor, Permission.JUDGE, event, player):
+        refuse_if_over(event)
+        if seen is not None and seen != player.penalties.count():
+            raise RefusedError(gettext("Not saved: this player has just received another penalty."), "stale")
+        round_, match = current_round(event), current_match(player)
+        if together_with and not (match and together_with.match_id == match.pk):
+            raise RefusedError(gettext("Simultaneous penalties must be given at the same table."), "other_table")
+        past = Record(player)
+        number = (event.penalties.aggregate(last=Max("number"))["last"] or 0) + 1
+        penalty = event.penalties.create(
+            number=number,
+            moment=together_with.moment if together_with else number,
+            player=player,
+            round_number=round_.number if round_ else 0,
+            match=match,
+            falls_in=together_with.falls_in
+            if together_with
+            else _next_to_bear(player, decision.code == past.scale.tardiness),
+        )
+        _rule(actor, penalty, None, _draft(past, penalty, decision), ISSUED)
+        if match:
+            grant_extension(actor, match, decision.extension_minutes, gettext("Penalty"))
+        return penalty
+
+
+def amend_penalty(actor: User, penalty: Penalty, decision: Decision, *, seen_version: int | None = None) -> Ruling:
+    """Replace the ruling and its effects; this also restores a rescinded penalty."""
+    with acting(actor, Permission.HEAD_JUDGE, penalty.event, penalty):
+        before = _open_for_change(penalty, decision.reason, seen_version)
+        ruling = _draft(Record(penalty.player, before=penalty), penalty, decision)
+        if ruling.code == before.code and not before.is_rescinded:
+            ruling.extra_turns = before.extra_turns
+        if ruling.is_loss and not before.is_loss:
+            # The match in which the warning was given may be long over.
+            penalty.falls_in = _next_to_bear(penalty.player, is_tardy=False)
+            penalty.save(update_fields=["falls_in"])
+        return _rule(actor, penalty, before, ruling, AMENDED)
+
+
+def rescind_penalty(actor: User, penalty: Penalty, reason: str, *, seen_version: int | None = None) -> Ruling:
+    with acting(actor, Permission.HEAD_JUDGE, penalty.event, penalty):
+        before = _open_for_change(penalty, reason, seen_version)
+        if before.is_rescinded:
+            raise RefusedError(gettext("This penalty is already rescinded."), "already_rescinded")
+        ruling = penalty.ruling
+        ruling.pk, ruling.is_rescinded, ruling.reason = None, True, one_line(reason)[:LONGEST_REASON]
+        return _rule(actor, penalty, before, ruling, RESCINDED)
+
+
+def appeal_penalty(actor: User, penalty: Penalty, grounds: str = "") -> None:
+    """By the player, or by a judge for them. The head judge's answer is final (MTR 2.9)."""
+    event = penalty.event
+    if penalty.player.user_id != actor.pk and not may(actor, Permission.JUDGE, event):
+        raise PermissionDenied
+    with changing(event, penalty):
+        refuse_if_over(event)
+        if penalty.appeal or penalty.ruling.is_rescinded:
+            raise RefusedError(gettext("This penalty can no longer be appealed."), "not_appealable")
+        penalty.appeal, penalty.appeal_grounds = Penalty.Appeal.PENDING, one_line(grounds)[:LONGEST_REASON]
+        penalty.save(update_fields=["appeal", "appeal_grounds"])
+        record(event, actor, APPEALED, penalty, entries=[penalty.player.entry])
+
+
+def uphold_penalty(actor: User, penalty: Penalty) -> None:
+    with acting(actor, Permission.HEAD_JUDGE, penalty.event, penalty):
+        if penalty.appeal != Penalty.Appeal.PENDING:
+            raise RefusedError(gettext("This penalty is not under appeal."), "no_appeal")
+        penalty.appeal = Penalty.Appeal.UPHELD
+        penalty.save(update_fields=["appeal"])
+        record(penalty.event, actor, UPHELD, penalty, entries=[penalty.player.entry])
+
+
+def _next_to_bear(player: Player, is_tardy: bool) -> int:
+    """The current round, unless the player's match has ended (IPG 1.1)."""
+    round_, match = current_round(player.event), current_match(player)
+    if match and is_being_played(match):
+        result = match.result
+        # The first of two late players has already forfeited the match that the second is late for.
+        if result is None or (is_tardy and result.kind in (ScoreKind.PENALTY, ScoreKind.NO_SHOW)):
+            return match.round.number
+    return round_.number + 1 if round_ else 1
+
+
+def _draft(past: Record, penalty: Penalty, decision: Decision) -> Ruling:
+    infraction = past.scale.infraction(decision.code)
+    proposal = past.propose(decision.code, decision.circumstance)
+    sanction = decision.sanction or proposal.sanction
+    follows = sanction == proposal.sanction
+    if not follows and not decision.reason.strip():
+        raise RefusedError(gettext("Give a reason to depart from the proposed penalty."), "reason_needed")
+    match = penalty.match
+    _check_played(match, decision.played)
+    turns_to_come = match and not match.result and not Watch.objects.filter(match=match, turn__isnull=False).exists()
+    return Ruling(
+        penalty=penalty,
+        code=infraction.code,
+        infraction=infraction.name.to_json(),
+        circumstance=decision.circumstance,
+        sanction=sanction,
+        proposed=proposal.sanction,
+        why_proposed=proposal.reason.to_json(),
+        is_upgrade=proposal.upgraded and follows,
+        drops=proposal.drops and follows,
+        extra_turns=infraction.extra_turns if turns_to_come else 0,
+        played=list(decision.played),
+        in_game=decision.in_game,
+        rule=one_line(decision.rule)[:40],
+        reason=one_line(decision.reason)[:LONGEST_REASON],
+        notes=decision.notes.replace("\x00", "").strip()[:LONGEST_NOTES],
+    )
+
+
+def _check_played(match: Match | None, played: tuple[int, ...]) -> None:
+    if not played:
+        return
+    possible = range(match.round.stage.wins_needed) if match and len(played) == len(match.entries) else ()
+    if not all(won in possible for won in played):
+        raise RefusedError(gettext("That is not the score of a match still being played."), "bad_score")
+
+
+def _open_for_change(penalty: Penalty, reason: str, seen_version: int | None) -> Ruling:
+    ruling = penalty.ruling
+    if seen_version is not None and seen_version != ruling.version:
+        raise RefusedError(gettext("Not saved: this penalty was changed meanwhile."), "stale")
+    if not reason.strip():
+        raise RefusedError(gettext("Give a reason to change a penalty."), "reason_needed")
+    if penalty.appeal == Penalty.Appeal.PENDING:
+        penalty.appeal = Penalty.Appeal.OVERTURNED
+        penalty.save(update_fields=["appeal"])
+    return ruling
+
+
+def _rule(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling, change: Change) -> Ruling:
+    """Make `ruling` the current version, and let the match and the entry follow."""
+    match = match_in_round(penalty.player, penalty.falls_in)
+    effects = effects_of(match) if match else None
+    penalty.rulings.update(is_current=False)
+    ruling.version = before.version + 1 if before else 1
+    ruling.judge, ruling.judge_name, ruling.ruled_at = actor, actor.name, timezone.now()
+    ruling.save()
+    was, now = (str(version) if version and not version.is_rescinded else None for version in (before, ruling))
+    record(penalty.event, actor, change, penalty, before=was, after=now, entries=[penalty.player.entry])
+    if match and effects:
+        apply_to_match(actor, match, effects)
+    apply_to_entry(actor, penalty, before, ruling)
+    return ruling

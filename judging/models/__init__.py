@@ -1,0 +1,6 @@
+from judging.models.deck_check import DeckCheck
+from judging.models.floor import Call, Watch
+from judging.models.penalty import HouseInfraction, Penalty, Ruling
+from judging.models.rulebook import Article, Edition
+
+__all__ = ["Article", "Call", "DeckCheck", "Edition", "HouseInfraction", "Penalty", "Ruling", "Watch"]

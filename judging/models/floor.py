@@ -1,0 +1,63 @@
+import math
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from tournaments.models import Entry, Event, Match
+
+LONGEST_QUESTION = 500
+
+
+class CallQuerySet(models.QuerySet["Call"]):
+    def open(self) -> "CallQuerySet":
+        return self.filter(closed_at=None)
+
+
+class Call(models.Model):
+    """A table's call for a judge."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="calls")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="calls")
+    entry = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="calls")
+    """Who called; nobody when a judge opened it at the table."""
+    question = models.CharField(max_length=LONGEST_QUESTION, blank=True)
+    """For judges only: it may name a card in the caller's hand."""
+    opened_at = models.DateTimeField(default=timezone.now)
+    judge = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    claimed_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    extension_minutes = models.PositiveSmallIntegerField(default=0)
+
+    objects = CallQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["match"], condition=models.Q(closed_at=None), name="one_open_call_a_match")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.match)
+
+    @property
+    def seconds(self) -> int:
+        """How long the table has been, or was, stopped."""
+        return int(((self.closed_at or timezone.now()) - self.opened_at).total_seconds())
+
+    @property
+    def minutes_owed(self) -> int:
+        """A pause of over a minute earns an extension (MTR 2.6)."""
+        return math.ceil(self.seconds / 60) if self.seconds > 60 else 0
+
+
+class Watch(models.Model):
+    """A table at the end of the round."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="watch")
+    judge = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    turn = models.PositiveSmallIntegerField(null=True, blank=True)
+    """The extra turn being played; zero is the turn in which time was called."""
+
+    def __str__(self) -> str:
+        return str(self.match)

@@ -1,0 +1,126 @@
+"""Scales, players' records, and what their penalties do to a match."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from accounts.models import Organisation
+from engine.games import Game
+from engine.penalties.effects import Effects, Imposed, settle
+from engine.penalties.house import amend_scale
+from engine.penalties.policy import Level
+from engine.penalties.proposal import Earlier, Proposal, propose
+from engine.penalties.scale import Sanction, Scale
+from judging.models import Penalty, Ruling
+from judging.models.penalty import MATCH_SANCTIONS, RulingQuerySet
+from tournaments.models import Event, Match, Player
+from tournaments.queries.structure import current_round
+
+
+def scale_of(event: Event) -> Scale:
+    return scale_for(event.organisation, event.game, event.level)
+
+
+def scale_for(organisation: Organisation, game: Game, level: str = Level.REGULAR) -> Scale:
+    scale = game.penalties.scale(level)
+    if not game.penalties.is_house:
+        return scale
+    return amend_scale(scale, [row.house_rule for row in organisation.house_infractions.filter(game_key=game.key)])
+
+
+def rulings_of(event: Event) -> RulingQuerySet:
+    """The current version of each penalty, rescinded or not. For judges: players get `own_penalties`."""
+    return Ruling.objects.current().filter(penalty__event=event)
+
+
+@dataclass(frozen=True)
+class OwnPenalty:
+    """All that a player may know of their penalty."""
+
+    number: int
+    round_number: int
+    falls_in: int | None
+    """The round in which a loss counts."""
+    code: str
+    infraction: dict[str, str]
+    sanction: Sanction
+    is_upgrade: bool
+    is_rescinded: bool
+    rule: str
+    appeal: Penalty.Appeal | None
+
+
+def own_penalties(player: Player) -> list[OwnPenalty]:
+    return [
+        OwnPenalty(
+            number=ruling.penalty.number,
+            round_number=ruling.penalty.round_number,
+            falls_in=ruling.penalty.falls_in if ruling.is_loss else None,
+            code=ruling.code,
+            infraction=ruling.infraction,
+            sanction=Sanction(ruling.sanction),
+            is_upgrade=ruling.is_upgrade,
+            is_rescinded=ruling.is_rescinded,
+            rule=ruling.rule,
+            appeal=Penalty.Appeal(ruling.penalty.appeal) if ruling.penalty.appeal else None,
+        )
+        for ruling in Ruling.objects.current().filter(penalty__player=player).reverse()
+    ]
+
+
+class Record:
+    """A player's standing penalties, ready for proposals: as of now, or as of a penalty being amended."""
+
+    def __init__(self, player: Player, before: Penalty | None = None) -> None:
+        zone = player.event.zone
+        rulings = Ruling.objects.standing().filter(penalty__player=player)
+        self.scale = scale_of(player.event)
+        self._day = timezone.localdate(before.issued_at if before else None, zone)
+        self._earlier = [
+            Earlier(
+                ruling.code,
+                Sanction(ruling.sanction),
+                timezone.localdate(ruling.penalty.issued_at, zone),
+                ruling.is_upgrade,
+            )
+            for ruling in (rulings.filter(penalty__number__lt=before.number) if before else rulings)
+        ]
+
+    def propose(self, code: str, circumstance: str = "") -> Proposal:
+        return propose(self.scale, code, self._earlier, self._day, circumstance)
+
+
+def match_in_round(player: Player, number: int) -> Match | None:
+    rounds = player.event.rounds.published().filter(number=number)
+    return Match.objects.filter(round__in=rounds, seats__entry=player.entry_id).select_related("round__stage").first()
+
+
+def current_match(player: Player) -> Match | None:
+    """None for a bye too."""
+    round_ = current_round(player.event)
+    match = match_in_round(player, round_.number) if round_ else None
+    return match if match and len(match.entries) > 1 else None
+
+
+def losses_on(match: Match) -> RulingQuerySet:
+    return Ruling.objects.standing().filter(
+        sanction__in=MATCH_SANCTIONS, penalty__falls_in=match.round.number, penalty__player__entry__seats__match=match
+    )
+
+
+def effects_of(match: Match) -> Effects:
+    seats = [seat.entry_id for seat in match.seats.all()]
+    imposed = [_imposed(ruling, match, seats) for ruling in losses_on(match)] if len(seats) > 1 else []
+    if not imposed:
+        return Effects((0,) * len(seats), (0,) * len(seats))
+    policy = match.round.event.game.penalties
+    return settle(imposed, len(seats), match.round.stage.wins_needed, policy.offsetting_losses_draw)
+
+
+def _imposed(ruling: Ruling, match: Match, seats: list[int]) -> Imposed:
+    penalty = ruling.penalty
+    seat, sanction = seats.index(penalty.player.entry_id), Sanction(ruling.sanction)
+    if penalty.match_id == match.pk:
+        return Imposed(seat, sanction, penalty.moment, tuple(ruling.played), ruling.in_game)
+    # Losses brought from earlier all fall as the match starts, so they are simultaneous.
+    return Imposed(seat, sanction, moment=0)

@@ -1,0 +1,47 @@
+"""Penalties follow the rounds: they refuse results that contradict them, and wait for the next match."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.wording import localise
+from engine.penalties.effects import find_contradiction, settle
+from judging.actions.effects import apply_to_match
+from judging.models import Penalty, Ruling
+from judging.models.penalty import MATCH_SANCTIONS
+from judging.queries.penalties import effects_of, losses_on
+from tournaments.models import Match, Round
+from tournaments.scores import Score
+from tournaments.signals import pairings_changed, result_proposed, round_published
+
+
+@receiver(result_proposed)
+def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
+    if not losses_on(match).exists():
+        return
+    names = [entry.label for entry in match.entries]
+    if problem := find_contradiction(effects_of(match), names, score.wins, score.outcomes):
+        raise RefusedError(localise(problem), "contradicts_penalty")
+
+
+@receiver([round_published, pairings_changed])
+def impose_waiting_losses(actor: User | None, **sent: Any) -> None:
+    round_: Round = sent["round"]
+    waiting = Ruling.objects.standing().filter(
+        penalty__event=round_.event_id, penalty__falls_in=round_.number, sanction__in=MATCH_SANCTIONS
+    )
+    entries = {ruling.penalty.player.entry_id for ruling in waiting}
+    if not entries:
+        return
+    theirs = round_.matches.filter(pk__in=round_.seats.filter(entry__in=entries).values("match"))
+    for match in theirs:
+        seated = {seat.entry_id for seat in match.seats.all()}
+        if len(seated) > 1:
+            entries -= seated
+            if match.result is None and effects_of(match).outcomes:
+                apply_to_match(actor, match, settle([], len(seated), round_.stage.wins_needed))
+    # A bye, or a round sat out, does not serve a penalty.
+    unserved = Penalty.objects.filter(pk__in=waiting.values("penalty"), player__entry__in=entries)
+    unserved.update(falls_in=round_.number + 1)
