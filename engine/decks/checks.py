@@ -68,7 +68,8 @@ def problem(
 def called(line: DeckLine) -> Text:
     """A card's name for a message: French readers get the French name too."""
     french = line.card.name_in("fr") if line.card else line.name
-    return Text(line.name, line.name if french == line.name else f"{french} ({line.name})")
+    # A name that ends with its version in brackets is long enough alone.
+    return Text(line.name, french if french == line.name or french.endswith(")") else f"{french} ({line.name})")
 
 
 def cards(count: int) -> Text:

@@ -1,6 +1,7 @@
 """Lists that deck builders save as JSON."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from engine.decks.reading import MAX_LINES, TOO_MANY_LINES
 from engine.errors import InputError
 from engine.text import Text
 
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _NAMES = ("name", "reference", "card", "id")
 _QUANTITIES = ("quantity", "count", "qty")
 
@@ -24,6 +26,7 @@ _SEVERAL = Text(
 
 def read_object(text: str, sections: Mapping[str, str]) -> Listing | None:
     """`sections` gives the section of each field, by `name_key`. None when the text is not JSON."""
+    text = _FENCE.sub("", text)
     if not "".join(text[:200].split()).startswith(('{"', "[{")):
         return None
     try:

@@ -186,6 +186,14 @@ def test_list_forms(desk, start):
     assert desk.without_cards().verdict(text).status == "unverified"
 
 
+def test_json_pasted_from_a_chat(desk):
+    text = '```json\n{"hero": "Brave",\n"cards": [{"name": "Seul", "quantity": 2}]}\n```'
+    assert [(line.section, line.quantity, line.line) for line in desk.deck(text).lines] == [
+        ("hero", 1, 2),
+        ("main", 2, 3),
+    ]
+
+
 def test_cards_keep_what_a_table_needs(desk):
     hero, bag = (desk.catalogue.cards[key].facts for key in ("brave", "havre sac du test"))
     assert [hero[fact] for fact in ("pa", "pm", "pv", "level_2")] == [6, 3, 18, {"pa": 7}]
