@@ -25,6 +25,14 @@ class Face(NamedTuple):
     cost: str
     text: str
     has_power: bool
+    stats: str = ""
+
+
+def stats_of(side: Mapping[str, object]) -> str:
+    """Power and toughness, loyalty or defence, as the table shows them."""
+    if "power" in side:
+        return intern(f"{side['power']}/{side.get('toughness', '')}")
+    return str(side.get("loyalty") or side.get("defense") or "")
 
 
 class Oracle(NamedTuple):
@@ -43,6 +51,7 @@ _RED_HERRING = Face(
     "{1}{R}",
     "Haste\nThis creature attacks each combat if able.\n{2}, Sacrifice this creature: Draw a card.",
     has_power=True,
+    stats="2/2",
 )
 
 
@@ -121,6 +130,7 @@ def _card(key: str, printings: Printings, as_of: str) -> Card:
     flags = {
         "layout": layout != "normal" and intern(layout),
         "has_power": faces[0].has_power and "Creature" not in faces[0].type_line,
+        "stats": any(face.stats for face in faces) and intern(FACES.join(face.stats for face in faces)),
         "melded": layout == "meld" and "meld" not in faces[0].text.lower(),
         "preview": "future" in legalities and "vintage" not in legalities,
     }

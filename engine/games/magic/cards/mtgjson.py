@@ -8,7 +8,7 @@ import ijson
 
 from engine.cards.card import Card
 from engine.files.opening import OpenFile
-from engine.games.magic.cards.collecting import NOT_CARDS, Collector, Face, Oracle, playable_in
+from engine.games.magic.cards.collecting import NOT_CARDS, Collector, Face, Oracle, playable_in, stats_of
 
 _Row = Mapping[str, Any]
 
@@ -60,6 +60,7 @@ def _add(collector: Collector, rows: Sequence[_Row]) -> None:
             row.get("manaCost", ""),
             row.get("text", ""),
             "power" in row,
+            stats_of(row),
         )
         for row in rows
     ]

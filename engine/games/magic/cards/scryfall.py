@@ -11,7 +11,7 @@ from engine.cards.download import Request
 from engine.cards.source import json_items
 from engine.errors import InputError
 from engine.files.opening import OpenFile
-from engine.games.magic.cards.collecting import NOT_CARDS, Collector, Face, Oracle, playable_in
+from engine.games.magic.cards.collecting import NOT_CARDS, Collector, Face, Oracle, playable_in, stats_of
 from engine.text import Text
 
 BULK_INDEX = "https://api.scryfall.com/bulk-data/oracle-cards"
@@ -62,6 +62,7 @@ def _add(collector: Collector, row: Mapping[str, Any], image: str) -> None:
             side.get("mana_cost", ""),
             side.get("oracle_text", ""),
             "power" in side,
+            stats_of(side),
         )
         for side in sides
     ]

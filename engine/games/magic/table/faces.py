@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.cards.card import Card
-from engine.table.dealing import plain_face
+from engine.games.magic.cards.characteristics import FACES, TEXT_FACES
 from engine.table.faces import Face
 from engine.text import Text
 
@@ -12,11 +12,30 @@ _TONES = {"W": "white", "U": "blue", "B": "black", "R": "red", "G": "green"}
 
 
 def read_face(card: Card) -> Face:
-    return replace(plain_face(card), kind=_kind(card.type_line), tone=_tone(card.cost_text))
+    """A card's second face or half is its back, so that either can be played."""
+    return replace(_side(card, 0), back=_side(card, 1) if FACES in card.type_line else None)
+
+
+def _side(card: Card, index: int) -> Face:
+    def part(joined: str, separator: str = FACES) -> str:
+        return "".join(joined.split(separator)[index : index + 1])
+
+    type_line, cost, stats = part(card.type_line), part(card.cost_text), part(card.facts.get("stats", ""))
+    name = part(card.name) or card.name
+    return Face(
+        Text(name, part(card.name_in("fr")) or name),
+        _kind(type_line),
+        Text.same(type_line),
+        Text.same(part(card.text, TEXT_FACES)),
+        cost,
+        stats,
+        _tone(cost or str(card.facts.get("identity", ""))),
+        values={"loyalty": int(stats)} if "Planeswalker" in type_line and stats.isdecimal() else {},
+    )
 
 
 def _kind(type_line: str) -> str:
-    types = type_line.partition("//")[0].partition("—")[0].split()
+    types = type_line.partition("—")[0].split()
     if "Land" in types:
         return "land"
     return "spell" if {"Instant", "Sorcery"} & set(types) else "permanent" if types else ""
