@@ -150,6 +150,8 @@ if REDIS_URL:
 vars().update(env.email_url_config(MAIL_SERVER or "consolemail://"))
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("RONDE_FROM_EMAIL", default="Ronde <ronde@localhost>")
+# Push services to accept besides the browser makers' own, such as https://push.example.org.
+PUSH_ORIGINS: list[str] = env.list("RONDE_PUSH_ORIGINS", default=[])
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 
-from django.db.models import Max
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -17,9 +16,10 @@ from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Entry, Event, Match, Round, Stage
 from tournaments.queries.proposals import Proposal
-from tournaments.queries.structure import current_stage
+from tournaments.queries.structure import current_stage, is_for_everyone
 from tournaments.queries.vacancies import propose_return, propose_seat, round_to_join
 from tournaments.scores import Score, ScoreKind
+from tournaments.systems import system_of
 
 SEATED = Change("pairings.seated", _("Seated in a round already paired"))
 ROUNDS_MISSED = Change("entry.rounds_missed", _("Missed rounds recorded"), for_everyone=True)
@@ -40,7 +40,7 @@ def add_late_entry(
         refuse_if_over(event)
         if newcomer_accounts := [person.user for person in newcomer.people if person.user]:
             _refuse_if_playing(event, newcomer_accounts)
-        _refuse_unless_joinable(current_stage(event))
+        refuse_unless_joinable(current_stage(event))
         entry = create_entries(actor, event, [newcomer])[0]
         seat_latecomer(actor, entry, missed=missed, seat_now=seat_now)
         return entry
@@ -52,7 +52,7 @@ def admit_late(actor: User, entry: Entry, *, missed: Missed = Missed.LOSSES, sea
         refuse_if_over(entry.event)
         if entry.status != Entry.Status.WAITING:
             raise RefusedError(gettext("%(name)s is not on the waiting list.") % {"name": entry}, "not_waiting")
-        _refuse_unless_joinable(current_stage(entry.event))
+        refuse_unless_joinable(current_stage(entry.event))
         set_status(actor, entry, Entry.Status.ACTIVE)
         seat_latecomer(actor, entry, missed=missed, seat_now=seat_now)
 
@@ -88,9 +88,6 @@ def seat_latecomer(actor: User, entry: Entry, *, missed: Missed, seat_now: bool 
 
 
 def _catch_up(actor: User, entry: Entry, proposal: Proposal | None, missed: Missed, reason: str = "") -> None:
-    stage = current_stage(entry.event)
-    if stage.number > 1 and not stage.qualifiers.filter(entry=entry).exists():
-        stage.qualifiers.create(entry=entry, seed=(stage.qualifiers.aggregate(last=Max("seed"))["last"] or 0) + 1)
     rounds = entry.event.rounds.published().exclude(seats__entry=entry).select_related("stage")
     unplayed = [each for each in rounds if not each.stage.is_elimination and not (proposal and each == proposal.round)]
     scores = {round_: _miss(round_, entry, missed) for round_ in unplayed}
@@ -123,9 +120,9 @@ def _refuse_if_playing(event: Event, users: list[User]) -> None:
         raise RefusedError(gettext("%(name)s is already in this event.") % {"name": player}, "already_registered")
 
 
-def _refuse_unless_joinable(stage: Stage) -> None:
-    if stage.admission != Stage.Admission.EVERYONE:
+def refuse_unless_joinable(stage: Stage) -> None:
+    if not is_for_everyone(stage):
         raise RefusedError(gettext("Nobody joins the event after a cut."), "after_cut")
-    if stage.system != Stage.System.SWISS and stage.rounds.filter(status__in=["draft", "published"]).exists():
+    if stage.event.rounds.published().exists() and not system_of(stage).admits_late_entry():
         words = {"stage": stage}
-        raise RefusedError(gettext("%(stage)s: nobody can join once it is paired.") % words, "fixed_schedule")
+        raise RefusedError(gettext("%(stage)s: there is no place left for a late entry.") % words, "fixed_schedule")

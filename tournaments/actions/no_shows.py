@@ -99,7 +99,8 @@ def _is_as_left(match: Match, own: Match) -> bool:
     """Whether the table has no result but a no-show's, and the absent player has no other table."""
     result, own_result = match.result, own.result
     still_absent = own == match or (own.table is None and own_result and own_result.kind == ScoreKind.NO_SHOW)
-    return bool(still_absent) and (result.kind == ScoreKind.NO_SHOW if result else is_open(match))
+    has_room = own == match or match.seats.count() <= match.round.stage.scoring.pod_size
+    return bool(still_absent) and has_room and (result.kind == ScoreKind.NO_SHOW if result else is_open(match))
 
 
 def _seat_again(match: Match, entries: list[Entry]) -> None:

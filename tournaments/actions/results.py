@@ -8,6 +8,7 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission, require
 from accounts.wording import one_line
+from tournaments import live
 from tournaments.audit import Change, record
 from tournaments.locking import acting
 from tournaments.models import Event, Match, Result, Round
@@ -30,7 +31,10 @@ def enter_result(
             require(actor, Permission.CORRECT_RESULTS, event)
             if not reason.strip():
                 raise RefusedError(gettext("Give a reason to correct an earlier round."), "reason_needed")
+            _refuse_to_reroute_bracket(match, score)
+            live.refresh(event, everyone=True)
         propose(match, score)
+        _forget_no_shows(match)
         return store_result(actor, match, score, reason)
 
 
@@ -39,6 +43,7 @@ def clear_result(actor: User, match: Match, *, seen_version: int | None = None, 
         _refuse_if_stale(match, seen_version)
         if not is_being_played(match) or match.seats.count() == 1:
             raise RefusedError(gettext("Only a table of the current round can be put back in play."), "not_current")
+        _forget_no_shows(match)
         remove_result(actor, match, reason)
 
 
@@ -104,11 +109,28 @@ def _announce(
     result_changed.send(Match, match=match, result=result, actor=actor)
 
 
+def _refuse_to_reroute_bracket(match: Match, score: Score) -> None:
+    """The games may be corrected, but not who went on: that player has played since."""
+    round_, result = match.round, match.result
+    if not round_.stage.is_elimination or result is None or result.score.outcomes == score.outcomes:
+        return
+    if round_.stage.rounds.published().filter(number__gt=round_.number).exists():
+        why = gettext("The bracket went on with this winner. Take back the later rounds first.")
+        raise RefusedError(why, "bracket")
+
+
+def _forget_no_shows(match: Match) -> None:
+    """Staff have settled the table by hand, so there is no no-show left to undo."""
+    match.round.no_shows.filter(entry__seats__match=match).delete()
+
+
 def _refuse_if_stale(match: Match, seen_version: int | None) -> None:
     if seen_version is None or seen_version == match.version:
         return
     result = match.result
     if result is None:
+        if not match.results.exists():
+            raise RefusedError(gettext("Not saved: this table’s players changed meanwhile."), "stale")
         raise RefusedError(gettext("Not saved: this table’s result was cleared meanwhile."), "stale")
     words = {"name": result.entered_by or "Ronde", "result": result.score.describe(match.entries)}
     raise RefusedError(gettext("Not saved: meanwhile, %(name)s entered “%(result)s”.") % words, "stale")

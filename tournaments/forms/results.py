@@ -4,6 +4,7 @@ from typing import Any, cast
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from engine.results import Outcome
 from tournaments.actions.results import may_draw
 from tournaments.models import Match
 from tournaments.scores import MAX_DRAWN_GAMES, Score, ScoreKind, usual_scores
@@ -11,7 +12,8 @@ from tournaments.scores import MAX_DRAWN_GAMES, Score, ScoreKind, usual_scores
 
 def choice_of(score: Score) -> str:
     """The value of a score's radio button."""
-    return "-".join(map(str, score.wins)) if score.kind == ScoreKind.PLAYED else score.kind.value
+    by_games = score.kind == ScoreKind.PLAYED or Outcome.WIN in score.outcomes
+    return "-".join(map(str, score.wins)) if by_games else score.kind.value
 
 
 class ScoreForm(forms.Form):

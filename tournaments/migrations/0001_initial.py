@@ -32,6 +32,13 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PushKey",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("private_pem", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Round",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -54,6 +61,7 @@ class Migration(migrations.Migration):
                 ("published_at", models.DateTimeField(blank=True, null=True)),
                 ("clock_ends_at", models.DateTimeField(blank=True, null=True)),
                 ("clock_left", models.DurationField(blank=True, null=True)),
+                ("reminded_at", models.DateTimeField(blank=True, null=True)),
             ],
             options={
                 "ordering": ["number", "id"],

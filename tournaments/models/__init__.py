@@ -1,6 +1,6 @@
 from tournaments.models.entry import Entry, Player
 from tournaments.models.event import Event, EventRole
-from tournaments.models.floor import Announcement, NoShow, PushSubscription
+from tournaments.models.floor import Announcement, NoShow, PushKey, PushSubscription
 from tournaments.models.log import LogEntry
 from tournaments.models.match import Match, Report, Result, Seat
 from tournaments.models.round import Round, RoundSnapshot
@@ -18,6 +18,7 @@ __all__ = [
     "Match",
     "NoShow",
     "Player",
+    "PushKey",
     "PushSubscription",
     "Qualifier",
     "Report",

@@ -49,3 +49,12 @@ class PushSubscription(models.Model):
 
     def __str__(self) -> str:
         return f"push subscription {self.pk}"
+
+
+class PushKey(models.Model):
+    """The site's one VAPID key. In the database, so that every server and a restored backup sign alike."""
+
+    private_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "push key"

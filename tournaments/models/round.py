@@ -31,6 +31,8 @@ class Round(models.Model):
     """Set while the clock runs."""
     clock_left = models.DurationField(null=True, blank=True)
     """Set while the clock stands still. Neither is set in an untimed round."""
+    reminded_at = models.DateTimeField(null=True, blank=True)
+    """When staff last asked the outstanding tables for their results."""
 
     objects = RoundQuerySet.as_manager()
 

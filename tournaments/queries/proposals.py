@@ -98,7 +98,7 @@ def refuse_unless_repairable(round_: Round) -> None:
         raise RefusedError(
             _("A bracket decides who meets whom. Correct a result or take the round back instead."), "bracket"
         )
-    if not pairs_freely(round_.stage):
+    if round_.stage.system == Stage.System.ROUND_ROBIN:
         raise RefusedError(_("A round robin’s schedule decides who meets whom."), "fixed_schedule")
 
 
@@ -107,11 +107,6 @@ def refuse_unless_current(round_: Round) -> None:
     refuse_if_over(event)
     if round_ != round_to_repair(event) or round_.stage != current_stage(event):
         raise RefusedError(_("Only the current round’s tables can change."), "not_current")
-
-
-def pairs_freely(stage: Stage) -> bool:
-    """Whether later rounds can go on from any pairing at all."""
-    return not stage.is_elimination and stage.system != "round_robin"
 
 
 def is_open(match: Match) -> bool:

@@ -1,0 +1,91 @@
+"""Telling players, by push and by email. The number of queries does not depend on how many they are."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.links import absolute_url
+from accounts.mail import Mail, queue_mail
+from tournaments.models import Event, Match, Player, PushSubscription, Round
+from tournaments.push import Notification, queue_pushes
+from tournaments.signals import pairings_changed, round_published, round_restored, round_taken_back
+
+Wording = Callable[[Player], tuple[str, str]]
+"""A title and a body, in the active language."""
+
+
+@receiver([round_published, round_restored])
+def announce_tables(round: Round, **_details: Any) -> None:  # noqa: A002 (the signal's own word)
+    _tell_tables(round, None)
+
+
+@receiver(pairings_changed)
+def announce_new_tables(round: Round, matches: Sequence[Match], **_details: Any) -> None:  # noqa: A002
+    _tell_tables(round, {match.pk for match in matches})
+
+
+@receiver(round_taken_back)
+def withdraw_tables(round: Round, **_details: Any) -> None:  # noqa: A002
+    def wording(player: Player) -> tuple[str, str]:
+        return _("Round %(number)s is taken back") % {"number": round.number}, _("Wait for the new pairings.")
+
+    alert(round.event, round.event.players.filter(entry__seats__round=round), wording, tag="table")
+
+
+def alert(event: Event, players: QuerySet[Player], wording: Wording, *, tag: str, by_mail: bool = True) -> None:
+    subscriptions = defaultdict(list)
+    for pk, user in PushSubscription.objects.filter(user__in=players.values("user")).values_list("pk", "user"):
+        subscriptions[user].append(pk)
+    by_mail = by_mail and event.mails_players and bool(settings.MAIL_SERVER)
+    if not subscriptions and not by_mail:
+        return
+    seat, pairings = (reverse(f"tournaments:{name}", args=[event.slug]) for name in ("seat", "pairings"))
+    pushes, mails = [], []
+    for language, readers in _by_language(players).items():
+        with translation.override(language):
+            footer = _("You can turn these emails off on that page.")
+            for player in readers:
+                title, body = wording(player)
+                shown = Notification(title, f"{event} · {body}", seat, f"{event.slug}:{tag}")
+                pushes += [(pk, shown) for pk in subscriptions.get(player.user_id or 0, ())]
+                address = (player.user and player.user.email) or player.email
+                if by_mail and address and player.wants_mail:
+                    link = f"{absolute_url(seat)}\n{footer}" if player.user else absolute_url(pairings)
+                    mails.append(Mail(address, f"{title} · {event}", f"{body}\n\n{link}\n"))
+    queue_pushes(pushes)
+    queue_mail(mails)
+
+
+def _by_language(players: QuerySet[Player]) -> dict[str, list[Player]]:
+    """Somebody without an account gets the language of the staff member who acts."""
+    readers = defaultdict(list)
+    for player in players.select_related("user", "entry"):
+        readers[player.user.language if player.user else translation.get_language()].append(player)
+    return readers
+
+
+def _tell_tables(round_: Round, only: set[int] | None) -> None:
+    """Everyone still in the event whose match has no result, or who has a bye."""
+    waiting = round_.matches.outstanding() | round_.matches.filter(results__is_current=True, results__kind="bye")
+    seats = round_.seats.filter(match__in=waiting.values("pk") if only is None else waiting.filter(pk__in=only))
+    tables: dict[int, Any] = {}
+
+    def wording(player: Player) -> tuple[str, str]:
+        if not tables:
+            snapshot = Round.objects.filter(pk=round_.pk).values_list("snapshot__tables", flat=True).get()
+            tables.update({seat["entry"]: table for table in snapshot for seat in table["seats"]})
+        table = tables[player.entry.number]
+        words = {"round": round_.number, "table": table["table"]}
+        if table["table"] is None:
+            return _("Round %(round)s: bye") % words, _("You have no opponent in this round.")
+        others = ", ".join(seat["name"] for seat in table["seats"] if seat["entry"] != player.entry.number)
+        return _("Round %(round)s, table %(table)s") % words, _("You play against %(names)s.") % {"names": others}
+
+    alert(round_.event, round_.event.players.filter(entry__in=seats.values("entry")), wording, tag="table")
