@@ -1,0 +1,96 @@
+"""What staff do about lists, besides entering them."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.permissions import Permission, require
+from accounts.wording import one_line
+from decklists import mail
+from decklists.actions.lists import readable
+from decklists.actions.rechecks import recheck
+from decklists.models import AcceptedCard, Decklist, Pool
+from decklists.queries.checking import Checker
+from decklists.queries.lists import from_stage, is_limited, lists_in
+from decklists.queries.readiness import Readiness, with_lists
+from decklists.storable import storable
+from decklists.versions import current_lists
+from engine.decks.verdict import Verdict, read_pool
+from tournaments.audit import Change, record
+from tournaments.locking import acting, refuse_if_over
+from tournaments.models import Event, Player, Stage
+
+ACCEPTED = Change("list.card_accepted", _("Card accepted"))
+WITHDRAWN = Change("list.acceptance_withdrawn", _("Acceptance of a card withdrawn"))
+POOL_RECORDED = Change("list.pool_recorded", _("Pool recorded"))
+REMINDED = Change("list.reminded", _("Decklist reminders sent"))
+REMINDERS_EVERY = timedelta(minutes=10)
+
+
+def accept_card(actor: User, event: Event, name: str, reason: str) -> AcceptedCard:
+    """Lift the doubts about a card in every list of the event. A rule that is certainly broken stays broken."""
+    name, reason = one_line(name)[:300], one_line(reason)[:500]
+    with acting(actor, Permission.MANAGE_LISTS, event):
+        if not name or not reason:
+            raise RefusedError(gettext("Say why this card is accepted."), "no_reason")
+        accepted, _created = event.accepted_cards.update_or_create(
+            name=name, defaults={"reason": reason, "accepted_by": actor}
+        )
+        record(event, actor, ACCEPTED, name, reason=reason)
+    recheck(event, event.decklists.exclude(status=Decklist.Status.LEGAL))
+    return accepted
+
+
+def withdraw_acceptance(actor: User, accepted: AcceptedCard) -> None:
+    event = accepted.event
+    with acting(actor, Permission.MANAGE_LISTS, event, accepted):
+        accepted.delete()
+        record(event, actor, WITHDRAWN, accepted.name)
+    recheck(event, event.decklists.exclude(own_problems=[]))
+
+
+def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, *, shared: bool = False) -> Verdict:
+    """What a player opened or drafted or, when `shared`, their whole team. Lists already in are judged against it."""
+    event = player.event
+    require(actor, Permission.MANAGE_LISTS, event)
+    if not is_limited(stage):
+        raise RefusedError(gettext("Only sealed and draft formats have a pool."), "not_limited")
+    checker = Checker(event, stage.format_key, from_stage(stage))
+    verdict = readable(read_pool(checker.decks, source, checker.catalogue))
+    values = {"text": storable(verdict.text), "cards": storable(verdict.deck.to_json()), "is_shared": shared}
+    with acting(actor, Permission.MANAGE_LISTS, event, player):
+        holders = list(player.entry.players.all()) if shared else [player]
+        earlier = checker.pool_of(player.pk)
+        for holder in holders:
+            Pool.objects.update_or_create(
+                event=event,
+                player=holder,
+                format_key=checker.format_key,
+                from_stage=checker.from_stage,
+                defaults={**values, "submitted_by": actor, "submitted_at": timezone.now()},
+            )
+        before, after = {"cards": earlier.deck.size()} if earlier else None, {"cards": verdict.deck.size()}
+        record(event, actor, POOL_RECORDED, player, before=before, after=after, entries=[player.entry])
+    recheck(event, current_lists(checker).filter(player__in=holders))
+    return verdict
+
+
+def remind_players(actor: User, stage: Stage) -> tuple[int, int]:
+    """Write to those with no list or a bad one. Returns how many were written to, and how many have no address."""
+    event = stage.event
+    with acting(actor, Permission.MANAGE_LISTS, event):
+        refuse_if_over(event)
+        if event.log.filter(change=REMINDED.code, at__gt=timezone.now() - REMINDERS_EVERY).exists():
+            raise RefusedError(gettext("Reminders were sent a moment ago."), "reminded_already")
+        late = list(with_lists(stage).exclude(readiness=Readiness.LEGAL).select_related("user"))
+        reachable = [player for player in late if mail.address_of(player)]
+        faulty = lists_in(stage).exclude(status=Decklist.Status.LEGAL).defer("cards", "text")
+        lists = {decklist.player_id: decklist for decklist in faulty}
+        if reachable:
+            mail.remind(event, [(player, lists.get(player.pk)) for player in reachable])
+            record(event, actor, REMINDED, after={"players": len(reachable)})
+        return len(reachable), len(late) - len(reachable)

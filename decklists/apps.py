@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class DecklistsConfig(AppConfig):
+    name = "decklists"
+
+    def ready(self) -> None:
+        import_module("decklists.receivers")
