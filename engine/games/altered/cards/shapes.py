@@ -14,7 +14,9 @@ from engine.text import Text
 
 _SERIALS = re.compile(rb'\s*\{\s*"[A-Z]{2}_[0-9]+"\s*:\s*\{\s*"[A-Z]{2}"\s*:\s*\[')
 _NUMBERS = re.compile(rb'\s*"?ALT_[A-Z0-9_]+"?[;,\t]"?[A-Z0-9]+-')
-_SET_IN_NAME = re.compile(r"([A-Za-z][A-Za-z0-9]*)\.json")
+_SET_IN_NAME = re.compile(r"([A-Z]{3,}[0-9]*)\.json")
+_SETS_BY_FIRST_FAMILY = {4: "CORE", 31: "ALIZE", 49: "BISE", 66: "CYCLONE", 86: "DUSTER", 106: "EOLE"}
+_LAST_KICKSTARTER_SERIAL = 6849
 _LANGUAGE = re.compile(r"-([A-Z]{2})$|/([a-z]{2})_[A-Z]{2}/|_([A-Z]{2})\.json")
 _ELEMENTS = {
     "RECALL_COST": "reserve_cost",
@@ -75,16 +77,25 @@ def _printing(item: Mapping[str, Any], reference: Reference, file_name: str) -> 
 
 
 def _serials(file: OpenFile) -> Iterator[Card]:
-    """CORE and COREKS have the same families, so only the file's name gives the set."""
-    named = _SET_IN_NAME.search(file.name)
-    if not named:
-        raise InputError(_NO_SET.format(file=file.name))
     for document in json_items(file, ""):
+        card_set = _set_of(document, file.name)
         for family, factions in document.items():
             faction, number = family.split("_")
             spans = {code: [[int(first), int(last)] for first, last in spans] for code, spans in factions.items()}
-            key = f"{faction}_{int(number):02}_{UNIQUE}"
-            yield Card(key, "", group="character", facts={"serials": {named[1].upper(): spans}})
+            yield Card(
+                f"{faction}_{int(number):02}_{UNIQUE}", "", group="character", facts={"serials": {card_set: spans}}
+            )
+
+
+def _set_of(document: Mapping[str, Any], file_name: str) -> str:
+    """The file does not state its set: its name does, or else its families and the size of its print run."""
+    if named := _SET_IN_NAME.search(file_name):
+        return named[1]
+    card_set = _SETS_BY_FIRST_FAMILY.get(min(int(family.split("_")[1]) for family in document))
+    if card_set is None:
+        raise InputError(_NO_SET.format(file=file_name))
+    highest = max(last for factions in document.values() for spans in factions.values() for _, last in spans)
+    return "COREKS" if card_set == "CORE" and highest <= _LAST_KICKSTARTER_SERIAL else card_set
 
 
 def _printed_numbers(file: OpenFile) -> Iterator[Card]:

@@ -270,6 +270,16 @@ def test_the_whole_folder_imports_with_what_a_table_needs(data):
     assert (cards["AX_10_R1"].cost_text, cards["AX_10_R1"].facts["forest"]) == ("2/2", 3)
 
 
+def test_downloads_are_read_whatever_their_file_names(desk, data, tmp_path):
+    files = [*(data / "cards" / "factionRanges").iterdir(), data / "cards" / "SETS" / "CORE" / "CORE_FR.json.gz"]
+    for index, path in enumerate(files):
+        (tmp_path / f"reply-{index}.json").write_bytes(path.read_bytes())
+    cards = {card.key: card for card in get_game("altered").cards.read([tmp_path]).cards}
+    known = {key: card.facts["serials"] for key, card in desk.catalogue.cards.items() if "serials" in card.facts}
+    assert {key: cards[key].facts["serials"] for key in known} == known
+    assert list(cards["BR_06_C"].names) == ["fr"]
+
+
 def test_an_organiser_adds_a_missing_card(desk):
     desk = desk.adding("name,type,reference,faction\nTest Card,Character,ALT_EOLE_B_AX_106_R2,Bravos")
     verdict = desk.verdict(deck("3 ALT_EOLE_B_AX_106_R2"))
