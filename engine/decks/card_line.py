@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.text import Text
 
 MAX_QUANTITY = 999
-LONGEST_LINE = 400
+LONGEST_LINE = 300
 
 _BAD_QUANTITY = Text(
     "Line {line}: “{quantity}” is not a quantity. It must be a whole number up to {limit}.",
@@ -30,6 +30,7 @@ _TIMES = re.compile(
 )
 _BRACKETED_COUNT = re.compile(r"(?P<rest>.+?)\s*[(\[](?P<count>\d{1,2})(?: cards?| cartes?)?[)\]]:?")
 _BARE_COUNT = re.compile(r"(?P<rest>.*[^\s\d:,;=–-])[\s:,;=–-]+(?P<count>\d{1,2})")
+_WIDE_GAP = re.compile(r"\s{3,}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 _PREFIX = re.compile(r"\[(?P<inside>[^\[\]]{0,24})\]\s*(?=\S)")
@@ -51,7 +52,7 @@ _SUFFIXES = [
 ]
 _HAS_SUFFIX = re.compile(r"[\^#*(\[<{|$€£]|(?i:tix|eur|usd|foil|etched)$")
 _PRINTING = re.compile(r"(\w{2,8})[:#\s]\s?([\w★-]*\d[\w★]*)")
-_REMARK = re.compile(r"\s+(?://+|/|[-–—]+|<-+)\s+|\t|\s{3,}")
+_REMARK = re.compile(r"\s+(?://+|/|[-–—]+|<-+)\s+|\t")
 _LANGUAGE = re.compile(r"lang:([a-z]{2})")
 
 
@@ -73,7 +74,7 @@ def read_quantity(written: str, line: int) -> int:
 
 
 def read_card(line: int, text: str, grammar: Grammar) -> Written:
-    text = text[:LONGEST_LINE]
+    text = _narrow(text)
     if leading := _leading_count(text):
         whole = () if leading["count"] + " " in text[:4] else (Reading(text, 1),)
         quantity = read_quantity(leading["count"], line)
@@ -94,7 +95,7 @@ def read_card(line: int, text: str, grammar: Grammar) -> Written:
 def named_card(
     line: int, quantity: int, text: str, grammar: Grammar, before: tuple[Reading, ...] = (), counted: bool = True
 ) -> Written:
-    peeled = _peel(text.strip()[:LONGEST_LINE], grammar)
+    peeled = _peel(_narrow(text), grammar)
     # What follows a dash or slashes may be a remark, or a second face that the catalogue lacks.
     head, *remarks = _REMARK.split(peeled.name)
     head = _peel(head, grammar).name if remarks else head
@@ -109,6 +110,11 @@ def named_card(
         counted=counted,
         language=peeled.language,
     )
+
+
+def _narrow(text: str) -> str:
+    """Long runs of spaces would make the patterns slow; one tab still shows that a column ended."""
+    return _WIDE_GAP.sub("\t", text.strip())[:LONGEST_LINE]
 
 
 def _leading_count(text: str) -> re.Match[str] | None:

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from engine.decks.card_line import named_card, read_quantity
 from engine.decks.deck import MAIN
 from engine.decks.grammar import GROUP, Grammar
 from engine.decks.listing import Listing, Written
+from engine.decks.reading import MAX_LINES, TOO_MANY_LINES
 from engine.errors import InputError
 from engine.text import Text
 
@@ -33,7 +35,10 @@ def read_json(text: str, grammar: Grammar) -> Listing:
         document = json.loads(text)
     except (ValueError, RecursionError):
         raise InputError(_BROKEN) from None
-    return Listing(list(_cards(document, "", "", grammar, 0)))
+    cards = list(islice(_cards(document, "", "", grammar, 0), MAX_LINES + 1))
+    if len(cards) > MAX_LINES:
+        raise InputError(TOO_MANY_LINES)
+    return Listing(cards)
 
 
 def _cards(value: Any, key: str, section: str, grammar: Grammar, depth: int) -> Iterator[Written]:
@@ -49,9 +54,10 @@ def _cards(value: Any, key: str, section: str, grammar: Grammar, depth: int) -> 
             placed = grammar.section(str(fields.get("section") or fields.get("board") or ""))
             yield _card(name, count, placed or section or MAIN, grammar)
             return
+        only_counts = section and all(type(inner) is int for inner in value.values())
         for name, inner in value.items():
             kind = grammar.section(name) or (MAIN if not section and grammar.heading(name) == GROUP else None)
-            if section and type(inner) is int and not kind and all(type(other) is int for other in value.values()):
+            if only_counts and not kind:
                 yield _card(name, inner, section, grammar)
             else:
                 yield from _cards(inner, name, kind or section, grammar, depth + 1)

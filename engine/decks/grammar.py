@@ -16,7 +16,7 @@ TOTAL = "total"
 
 _WORDS = {
     MAIN: "deck, main, main deck, starting deck, mainboard, md, mb, decklist, deck principal, principal, "
-    "bibliotheque, library, liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
+    "liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
     SIDEBOARD: "sideboard, side, side deck, sb, outside the game, reserve, la reserve, banquillo, reserva, "
     "サイドボード",
     OUTSIDE: "maybeboard, maybe, maybes, considering, wishlist, acquireboard, scratchpad, peut-etre, a considerer",

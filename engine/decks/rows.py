@@ -33,6 +33,7 @@ _YES = {"yes", "y", "true", "1", "x", "oui", "o", "vrai"}
 _COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0)?[xX×]?")
 _COUNTED_NAME = re.compile(r"\d{1,2}[xX]? +\S")
 _MARKDOWN_RULE = re.compile(r":?-+:?")
+_MOST_COLUMNS = 100
 _HEADER_WITHIN = 15
 
 _NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donne une quantité, mais pas de carte.")
@@ -45,6 +46,7 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
         return None
     separator = find_separator(text)
     rows = split_rows(text, separator)
+    rows = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in rows]
     width = max((len(row.cells) for row in rows), default=0)
     starts = _side_by_side(rows, grammar)
     if width < 2 or not (_header(rows) or _has_counts(rows) or len(starts) > 1):

@@ -1,6 +1,7 @@
 """What the reader asks, guesses aloud, or refuses."""
 
 import gzip
+import json
 from datetime import date
 
 import pytest
@@ -166,6 +167,7 @@ def test_without_a_catalogue_only_what_is_certain_is_refused():
         ("60 Island\n2.5 Opt", "Line 2: “2.5” is not a quantity"),
         ("Qty,Name\nfour,Opt", "Line 2: “four” is not a quantity"),
         ("1 Island\n" * 3001, "3000 lines"),
+        (json.dumps({"main": {f"Card {number}": 1 for number in range(3001)}}), "3000 lines"),
         ("x" * 600_000, "512 kB"),
         (gzip.compress(bytes(600_000)), "512 kB"),
         (gzip.compress(b"60 Island")[:-6], "cut short"),
