@@ -49,6 +49,8 @@ def eliminate(table: Table, seats: Iterable[int], reason: Text) -> None:
         _clear_cards(table, seat)
     state.prompts = [prompt for prompt in state.prompts if prompt["seat"] not in losers]
     state.request = None
+    for player in state.seats:
+        player.acted_at = None  # Only a judge may bring somebody back.
     if state.turn and not turns.active_seats(state):
         state.yielding = list(state.order)
 

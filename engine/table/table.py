@@ -140,13 +140,15 @@ class Table:
             self._bring_attachments(after)
         return after
 
-    def send(self, cards: Sequence[Card], to: str, text: Text, seat: int | None, **options: Any) -> list[Card]:
+    def send(
+        self, cards: Sequence[Card], to: str, text: Text, seat: int | None, *, kind: str = "action", **options: Any
+    ) -> list[Card]:
         """Move cards and log it, naming each to those who saw it before or see it now."""
         seen = self.glimpse(cards)
         moved = [self.move(card, to, **options) for card in cards]
         glimpses = [Glimpse(old.face, old.seers | self.state.seers(new)) for old, new in zip(seen, moved, strict=True)]
         if moved:
-            self.log(text, seat, cards=glimpses, zone=self.setup.zones[to].name)
+            self.log(text, seat, kind=kind, cards=glimpses, zone=self.setup.zones[to].name)
         return moved
 
     def release(self, card: Card) -> None:

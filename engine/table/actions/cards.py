@@ -22,7 +22,7 @@ def move_cards(table: Table, request: Request, cards: list[Card]) -> None:
     zone, face_down = request.zone("to"), request.flag("face_down")
     depth = LIMIT if request.flag("bottom") else request.number("depth", 0, LIMIT, 0)
     text = Text(
-        "{who} moves {cards} from {source} to {zone}{where}.", "{who} déplace {cards} de {source} vers {zone}{where}."
+        "{who} moves {cards} from {source} to {zone}{where}.", "{who} déplace {cards} : {source} → {zone}{where}."
     )
     where = Text.same("")
     if depth == LIMIT and zone.place is Place.PILE:
@@ -43,7 +43,7 @@ def move_cards(table: Table, request: Request, cards: list[Card]) -> None:
             table.change(after, shown_to=card.shown_to)
         table.rules.moved(table, card, after)
         glimpses.append(seen._replace(seers=seen.seers | table.state.seers(after)))
-        targets.append(_name_zone(table, after.zone, request.seat))
+        targets.append(name_zone(table, after.zone, request.seat))
     table.log(text, request.seat, cards=glimpses, source=source, zone=join(dict.fromkeys(targets)), where=where)
     if zone.place is Place.STACK:
         turns.open_responses(table.state, request.seat)
@@ -159,15 +159,17 @@ def point(table: Table, request: Request) -> None:
         state.arrows = [arrow for arrow in state.arrows if arrow["by"] != request.seat]
         return
     (source,) = request.on_table([request.card("from")])
-    if request.has("card"):
-        (card,) = request.on_table([request.card()])
-        target, name = {"card": card.id}, _public_name(card)
-    else:
-        seat = request.player("seat")
-        target, name = {"seat": seat}, Text.same(state.name(seat))
-    state.arrows = [*state.arrows, {"by": request.seat, "from": source.id, **target}][-MOST_ARROWS:]
+    target = request.on_table([request.card()])[0] if request.has("card") else request.player("seat")
+    draw_arrow(table, request.seat, source, target)
+
+
+def draw_arrow(table: Table, seat: int, source: Card, target: Card | int) -> None:
+    state = table.state
+    end = {"seat": target} if isinstance(target, int) else {"card": target.id}
+    state.arrows = [*state.arrows, {"by": seat, "from": source.id, **end}][-MOST_ARROWS:]
+    name = state.name(target) if isinstance(target, int) else _public_name(target)
     text = Text("{who} points {cards} at {target}.", "{who} désigne {target} avec {cards}.")
-    table.log(text, request.seat, cards=table.glimpse([source]), target=name)
+    table.log(text, seat, cards=table.glimpse([source]), target=name)
 
 
 def _token_face(table: Table, request: Request) -> Face:
@@ -195,7 +197,7 @@ def _public_name(card: Card) -> Text:
     return Text("a face-down card", "une carte face cachée") if card.face_down else card.showing.name
 
 
-def _name_zone(table: Table, zone_id: str, seat: int) -> Text:
+def name_zone(table: Table, zone_id: str, seat: int) -> Text:
     zone = table.setup.zones[zone_id]
     if zone.seat is None or zone.seat == seat:
         return zone.name

@@ -1,6 +1,7 @@
 """Playing, passing, answering, keeping score, and overriding the course of the turn."""
 
 from engine.table import endings, steps, turns
+from engine.table.actions.cards import draw_arrow
 from engine.table.actions.request import Request, malformed
 from engine.table.forms import Answer, form, option
 from engine.table.parts import RefusalError
@@ -16,7 +17,11 @@ def play(table: Table, request: Request) -> None:
     if request.flag("flipped") and not face_down:
         card = table.change(card, flipped=card.face.back is not None)
     to = request.zone("to").id if request.has("to") else None
+    targets = request.on_table([request.card("target")]) if request.has("target") else []
+    stacked = len(table.state.zones.get("stack", ()))
     table.rules.play(table, request.seat, card, None if to == "stack" else to, face_down)
+    if targets and len(table.state.zones.get("stack", ())) > stacked:
+        draw_arrow(table, request.seat, table.top("stack", 1)[0], targets[0])
     _pass_unless_held(table, request)
 
 

@@ -1,6 +1,6 @@
 """Drawing, looking, searching, revealing and dice."""
 
-from engine.table.actions.cards import move_cards
+from engine.table.actions.cards import move_cards, name_zone
 from engine.table.actions.request import MOST_CARDS, Request, malformed
 from engine.table.log import count_cards
 from engine.table.parts import Place, RefusalError, Sight, Zone
@@ -42,10 +42,10 @@ def look(table: Table, request: Request) -> None:
     cards = _take(table, zone, request.number("count", 1, MOST_CARDS, MOST_CARDS))
     for card in cards:
         table.change(card, shown_to=tuple(sorted({*card.shown_to, seat})))
-    top = Text("{who} looks at the top of {zone} ({owner}): {n}.", "{who} regarde le dessus de {zone} ({owner}) : {n}.")
-    search = Text("{who} searches {zone} ({owner}).", "{who} cherche dans {zone} ({owner}).")
-    owner = table.state.name(request.seat)
-    table.log(top if request.has("count") else search, seat, zone=zone.name, owner=owner, n=count_cards(len(cards)))
+    top = Text("{who} looks at the top of {zone}: {n}.", "{who} regarde {n} du dessus : {zone}.")
+    search = Text("{who} searches {zone}.", "{who} fait une recherche : {zone}.")
+    name = name_zone(table, zone.id, seat)
+    table.log(top if request.has("count") else search, seat, zone=name, n=count_cards(len(cards)))
 
 
 def stop_looking(table: Table, request: Request) -> None:
@@ -53,7 +53,7 @@ def stop_looking(table: Table, request: Request) -> None:
     for card in table.state.within(zone.id):
         table.change(card, shown_to=())
     table.log(
-        Text("{who} closes {zone} without shuffling.", "{who} referme {zone} sans mélanger."),
+        Text("{who} closes {zone} without shuffling.", "{who} repose sans mélanger : {zone}."),
         request.seat,
         kind="minor",
         zone=zone.name,

@@ -62,7 +62,7 @@ def play(table: Table, seat: int, card: Card, to: str | None) -> None:
         zone = f"{'discard' if from_reserve else 'reserve'}.{seat}"
     text = Text("{who} plays {cards} ({zone}).", "{who} joue {cards} ({zone}).")
     marks = ("fleeting",) if from_reserve and zone in sides else ()
-    (played,) = table.send([table.change(card, face_down=False)], zone, text, seat, marks=marks)
+    (played,) = table.send([table.change(card, face_down=False)], zone, text, seat, kind="play", marks=marks)
     ask_for_values(table, played)
     if its_turn:
         waiting = [

@@ -1,5 +1,6 @@
 """Altered's cards as the table draws them."""
 
+import re
 from dataclasses import replace
 
 from engine.cards.card import Card
@@ -10,6 +11,7 @@ from engine.table.faces import Face
 from engine.text import Text
 
 _TONES = {"AX": "orange", "BR": "red", "LY": "pink", "MU": "green", "OR": "blue", "YZ": "purple"}
+_MARKUP = re.compile(r"[][#]")
 _LIMITS = {"reserve_limit": "reserve", "landmark_limit": "landmarks"}
 
 
@@ -27,6 +29,7 @@ def read_face(card: Card) -> Face:
         face,
         name=Text(titles.get("en", face.name.en), titles.get("fr") or titles.get("en", face.name.fr)),
         kind=kind,
+        text=Text.same(_MARKUP.sub("", card.text).replace("  ", "\n").replace("{R}", "{Res}")),
         cost="/".join(str(values[key]) for key in ("hand_cost", "reserve_cost") if key in values and kind != "hero"),
         stats="/".join(str(values[terrain]) for terrain in TERRAINS) if has_stats else "",
         tone=_TONES.get(card.facts.get("faction", ""), ""),

@@ -52,11 +52,12 @@ def commands(seat: int) -> list[Json]:
         number("change", Text("Add or remove", "Ajouter ou retirer"), 1, -99, 99),
     ]
     return [
-        form("pay", Text("Pay Mana", "Payer de la Mana"), fields=_AMOUNTS),
+        form("pay", Text("Pay Mana", "Payer de la Mana"), fields=_AMOUNTS, frequent=True),
         form(
             "trade",
             Text("Trade Mana", "Échanger de la Mana"),
             fields=[give, number("rate", Text("How many", "Combien"), 2, 1, 9), take],
+            frequent=True,
         ),
         form("adjust_ether", Text("Change a pile", "Modifier une pile"), fields=adjust),
         form("lock", Text("Put Mana under it", "Placer de la Mana dessous"), cards=card, fields=_AMOUNTS),

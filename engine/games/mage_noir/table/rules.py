@@ -132,7 +132,7 @@ class MageNoirTable(TableRules):
         """A quick spell may be cast at any time (4.3), and only its text says so: no timing is checked."""
         own = (f"prepared.{seat}", f"board.{seat}")
         zone = to if to in own else own[not face_down and card.showing.kind in ("lasting", "animal")]
-        table.send([card], zone, turns.PLAYS, seat, face_down=face_down)
+        table.send([card], zone, turns.PLAYS, seat, kind="play", face_down=face_down)
 
     def check_move(self, table: Table, card: Card, to: str) -> str:
         zones = table.setup.zones

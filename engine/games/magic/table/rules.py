@@ -42,8 +42,9 @@ def _attack(table: Table, seat: int, given: Answer) -> None:
         "On attaque pendant son étape de déclaration des attaquants.",
     )
     in_time = seat in turns.active_seats(state) and not state.zones["stack"]
-    if in_time and state.phase in ("main", "combat") and not state.prompts:
-        turns.enter_phase(table, "attackers")  # The usual shortcut; an opponent who wanted to act asks for a take-back.
+    heeded = state.phase == "main" and any("other:combat" in state.seats[rival].stops for rival in state.rivals(seat))
+    if in_time and state.phase in ("main", "combat") and state.priority == seat and not heeded and not state.prompts:
+        turns.enter_phase(table, "attackers")  # The usual shortcut, unless an opponent stops at beginning of combat.
     table.require(in_time and state.phase == "attackers", rule)
     table.require(
         not any(card.tapped for card in given.cards),

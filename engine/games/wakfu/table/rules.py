@@ -188,7 +188,9 @@ class WakfuTable(TableRules):
             form("recycle_hand", Text("Recycle my unplayed hand", "Recycler ma Main injouée")),
         ]
         if state.turn == 2 and f"bag.{seat}" not in state.notes.get("once", []):  # 306.4
-            commands.append(form("ready_bag", Text("Untap my Havre Sac (bonus)", "Redresser mon Havre Sac (bonus)")))
+            commands.append(
+                form("ready_bag", Text("Untap my Havre Sac (bonus)", "Redresser mon Havre Sac (bonus)"), frequent=True)
+            )
         return commands
 
     def captions(self, state: State) -> dict[str, Text]:

@@ -21,12 +21,22 @@ function drawPrompt(prompt) {
   };
   const aside = (prompt.shows ?? prompt.pick?.zones ?? []).filter((zone) => store.zones.get(zone).place === "aside");
   const drawOption = ({ key, label, picks, override }) =>
-    make(`button.small${override ? "" : ".primary"}`, { value: key, "data-key": `option ${key}`, disabled: picks && !complete }, read(label));
+    make(
+      `button.small${override ? "" : ".primary"}`,
+      { value: key, "data-key": `option ${key}`, disabled: picks && !complete },
+      read(label),
+    );
   return make(
     "form.ask",
     { onsubmit, "data-prompt": prompt.key },
     aside.length > 0 &&
-      make("div.offers", {}, aside.map((zone) => make("div.offer", {}, make("b", {}, read(store.zones.get(zone).name)), drawCards(cardsIn(zone))))),
+      make(
+        "div.offers",
+        {},
+        aside.map((zone) =>
+          make("div.offer", {}, make("b", {}, read(store.zones.get(zone).name)), drawCards(cardsIn(zone))),
+        ),
+      ),
     make("b", { role: "status" }, read(prompt.text), prompt.pick && ` (${count}/${prompt.pick.max})`),
     prompt.fields.map(drawField),
     prompt.options.map(drawOption),
@@ -40,7 +50,11 @@ function drawTakeBack(request) {
   return make(
     "div.ask",
     {},
-    make("b", {}, say("{name} asks to take back their last action.", "{name} demande à annuler sa dernière action.", { name })),
+    make(
+      "b",
+      {},
+      say("{name} asks to take back their last action.", "{name} demande à annuler sa dernière action.", { name }),
+    ),
     request.needs_judge && say("A judge must decide.", "Un arbitre doit trancher."),
     decides && [answer(say("Accept", "Accepter"), true), answer(say("Decline", "Refuser"), false)],
     request.seat === mySeat() && answer(say("Withdraw", "Retirer la demande"), false),
@@ -48,12 +62,19 @@ function drawTakeBack(request) {
 }
 
 function drawOutcome({ winner, reason }) {
-  const names = store.layout.players.filter((player) => player.team === winner).map((player) => player.name).join(", ");
+  const names = store.layout.players
+    .filter((player) => player.team === winner)
+    .map((player) => player.name)
+    .join(", ");
   const { next } = store.room;
   return make(
     "div.ask.outcome",
     {},
-    make("b", {}, names ? say("Game won by {names}", "Partie gagnée par {names}", { names }) : say("No winner", "Pas de vainqueur")),
+    make(
+      "b",
+      {},
+      names ? say("Game won by {names}", "Partie gagnée par {names}", { names }) : say("No winner", "Pas de vainqueur"),
+    ),
     read(reason),
     next && make("a.button.small.primary", { href: next.url }, read(next.label)),
   );
@@ -62,8 +83,20 @@ function drawOutcome({ winner, reason }) {
 function drawQuestion() {
   const { view, aiming } = store;
   if (view.outcome) return drawOutcome(view.outcome);
-  if (view.paused) return make("div.ask", {}, make("b", {}, say("A judge has paused the game.", "Un arbitre a mis la partie en pause.")), view.take_back && drawTakeBack(view.take_back));
-  if (aiming) return make("div.ask", {}, make("b", {}, aiming.hint), button(say("Cancel", "Annuler"), () => ((store.aiming = null), store.redraw())));
+  if (view.paused)
+    return make(
+      "div.ask",
+      {},
+      make("b", {}, say("A judge has paused the game.", "Un arbitre a mis la partie en pause.")),
+      view.take_back && drawTakeBack(view.take_back),
+    );
+  if (aiming)
+    return make(
+      "div.ask",
+      {},
+      make("b", {}, aiming.hint),
+      button(say("Cancel", "Annuler"), () => ((store.aiming = null), store.redraw())),
+    );
   if (view.take_back) return drawTakeBack(view.take_back);
   return view.prompts.length && !store.isReplay ? drawPrompt(view.prompts[0]) : null;
 }
@@ -78,18 +111,27 @@ function drawPhase(phase) {
   };
   const stops = [
     !phase.fixed && phase.key !== "main" && stop("own", say("Stop here on my turn", "M’arrêter ici à mon tour")),
-    !phase.fixed && phase.everyone && stop("other", say("Stop here on others’ turns", "M’arrêter ici au tour des autres")),
+    !phase.fixed &&
+      phase.everyone &&
+      stop("other", say("Stop here on others’ turns", "M’arrêter ici au tour des autres")),
   ];
-  const jump = !phase.aside && { label: say("Go to this phase (override)", "Aller à cette phase (dérogation)"), run: () => act("go_to_phase", { phase: phase.key }) };
+  const jump = !phase.aside && {
+    label: say("Go to this phase (override)", "Aller à cette phase (dérogation)"),
+    run: () => act("go_to_phase", { phase: phase.key }),
+  };
   return make(
     "button.phase",
     {
       type: "button",
       tabindex: current ? 0 : -1,
       "data-key": `phase ${phase.key}`,
-      "data-stops": view.stops.filter((key) => key.endsWith(`:${phase.key}`)).map((key) => key.split(":")[0]).join(" "),
+      "data-stops": view.stops
+        .filter((key) => key.endsWith(`:${phase.key}`))
+        .map((key) => key.split(":")[0])
+        .join(" "),
       "aria-current": current && "step",
-      onclick: ({ currentTarget }) => isPlaying() && !phase.aside && openMenu(read(phase.name), [...stops, jump], currentTarget),
+      onclick: ({ currentTarget }) =>
+        isPlaying() && !phase.aside && openMenu(read(phase.name), [...stops, jump], currentTarget),
     },
     read(phase.name),
   );
@@ -99,37 +141,71 @@ function drawMoves() {
   const { view, layout } = store;
   const awaited = view.priority === null ? view.waiting_for : [view.priority];
   if (!isPlaying() || view.priority !== mySeat()) {
-    const names = awaited.filter((seat) => seat !== mySeat()).map(nameOf).join(", ");
+    const names = awaited
+      .filter((seat) => seat !== mySeat())
+      .map(nameOf)
+      .join(", ");
     return names && make("span.waiting", {}, say("Waiting for {names}", "En attente de {names}", { names }));
   }
   const phase = layout.phases.find(({ key }) => key === view.phase);
   const stacked = view.zones.stack?.count > 0;
-  const endsTurn = phase.key === "main" && layout.phases.slice(layout.phases.indexOf(phase) + 1).filter((later) => !later.aside).length <= 2;
+  const endsTurn =
+    phase.key === "main" &&
+    layout.phases.slice(layout.phases.indexOf(phase) + 1).filter((later) => !later.aside).length <= 2;
   const endTurn = say("End turn", "Finir le tour");
-  const label = stacked ? say("Let it resolve", "Laisser résoudre") : endsTurn && view.active.includes(mySeat()) ? endTurn : say("Pass", "Passer");
+  const label = stacked
+    ? say("Let it resolve", "Laisser résoudre")
+    : endsTurn && view.active.includes(mySeat())
+      ? endTurn
+      : say("Pass", "Passer");
   return [
-    !stacked && !endsTurn && !phase.fixed && button(view.active.includes(mySeat()) ? endTurn : say("Pass the turn", "Passer le tour"), () => pass({ until_end: true }), "", { title: "E" }),
+    !stacked &&
+      !endsTurn &&
+      !phase.fixed &&
+      button(
+        view.active.includes(mySeat()) ? endTurn : say("Pass the turn", "Passer le tour"),
+        () => pass({ until_end: true }),
+        "",
+        { title: "E" },
+      ),
     button(label, () => pass(), ".primary", { id: "pass", "data-key": "pass", title: say("Space", "Espace") }),
   ];
 }
 
-/** The game's own commands for the selected cards, such as attacking. */
+/** The game's own commands: those for the selected cards, such as attacking, or else the frequent ones. */
 function drawCommands() {
   const cards = selection();
-  const fits = ({ pick }) => cards.length > 0 && pick?.max >= cards.length && cards.every((card) => pick.zones.includes(card.zone) && zoneOf(card).place === "board");
-  return store.view.prompts.length ? [] : store.view.commands.filter(fits).map((command) => button(read(command.text), () => runCommand(command, cards)));
+  const takes = (pick) =>
+    pick?.max >= cards.length &&
+    cards.every((card) => pick.zones.includes(card.zone) && zoneOf(card).place === "board");
+  const fits = ({ pick, frequent }) => (cards.length ? takes(pick) : frequent);
+  return store.view.prompts.length || !isPlaying()
+    ? []
+    : store.view.commands.filter(fits).map((command) => button(read(command.text), () => runCommand(command, cards)));
 }
 
 export function drawBar() {
   const { view } = store;
   // A form that is being filled in must survive the other player's actions.
-  const key = JSON.stringify([store.game, view.prompts[0], view.paused, view.take_back, view.outcome, Boolean(store.aiming)]);
+  const key = JSON.stringify([
+    store.game,
+    view.prompts[0],
+    view.paused,
+    view.take_back,
+    view.outcome,
+    Boolean(store.aiming),
+  ]);
   if (key !== asked || !view.prompts[0]?.fields.length) fill(byId("question"), drawQuestion());
   asked = key;
-  const left = view.time && !view.time.over && say("Time: {n} more", "Temps écoulé : encore {n}", { n: view.time.turns_left });
+  const left =
+    view.time && !view.time.over && say("Time: {n} more", "Temps écoulé : encore {n}", { n: view.time.turns_left });
   fill(
     byId("controls"),
-    make("b.turn", { "data-seat": view.active[0]?.toString() }, view.turn ? read(view.turn_name) : say("Set-up", "Mise en place")),
+    make(
+      "b.turn",
+      { "data-seat": view.active[0]?.toString() },
+      view.turn ? read(view.turn_name) : say("Set-up", "Mise en place"),
+    ),
     left && make("span.badge.bad", {}, left),
     make("div.phases", {}, view.turn > 0 && store.layout.phases.map(drawPhase)),
     drawCommands(),
@@ -137,5 +213,6 @@ export function drawBar() {
   );
   const phases = byId("controls").querySelector(".phases");
   const current = phases.querySelector("[aria-current]");
-  if (current) phases.scrollLeft = current.offsetLeft - phases.offsetLeft - (phases.clientWidth - current.offsetWidth) / 2;
+  if (current)
+    phases.scrollLeft = current.offsetLeft - phases.offsetLeft - (phases.clientWidth - current.offsetWidth) / 2;
 }

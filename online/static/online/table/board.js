@@ -14,7 +14,12 @@ function drawZone(zone, content = drawCards(cardsIn(zone.id))) {
   const element = make(
     "div.zone",
     { role: "group", "aria-label": label, "data-zone": zone.id },
-    make("span.zone-name", {}, read(zone.name), caption && make("b", {}, ` ${caption}`)),
+    make(
+      "span.zone-name",
+      { title: read(zone.name) },
+      make("span", {}, read(zone.name)),
+      caption && make("b", {}, caption),
+    ),
     content,
   );
   element.classList.toggle("snug", zone.width === 0);
@@ -25,7 +30,13 @@ function drawZone(zone, content = drawCards(cardsIn(zone.id))) {
 function drawRows(seat) {
   const zones = zonesOf(seat, "board");
   const rows = [...new Set(zones.map((zone) => zone.row))].sort();
-  return rows.map((row) => make("div.rank", {}, zones.filter((zone) => zone.row === row).map((zone) => drawZone(zone))));
+  return rows.map((row) =>
+    make(
+      "div.rank",
+      {},
+      zones.filter((zone) => zone.row === row).map((zone) => drawZone(zone)),
+    ),
+  );
 }
 
 function drawCounter(seat, counter) {
@@ -35,7 +46,11 @@ function drawCounter(seat, counter) {
   const step = (sign, change) => {
     const label = `${name} ${sign}1 (${nameOf(seat)})`;
     const run = (event) => act("count", { seat, counter: counter.key, change: event.shiftKey ? change * 5 : change });
-    return isPlaying() && button(sign, run, ".step", { "aria-label": label, "data-key": label });
+    return (
+      isPlaying() &&
+      (counter.main || seat === homeSeat()) &&
+      button(sign, run, ".step", { "aria-label": label, "data-key": label })
+    );
   };
   return make(
     `span.counter${counter.main ? ".main" : ""}`,
@@ -58,12 +73,13 @@ function drawPile(zone, large) {
       type: "button",
       "data-zone": zone.id,
       "data-key": zone.id,
+      "data-count": count,
       "data-face": isOpen && top.face,
       "aria-label": `${read(zone.name)} ${count} (${nameOf(zone.seat)})`,
       onclick: (event) => openZoneMenu(zone, event.currentTarget),
     },
     large && (isOpen ? drawFace(faceOf(top)) : make(count ? "span.face.back" : "span.face.bare")),
-    make("span.pile-name", {}, read(zone.name), " ", make("b", {}, count)),
+    make("span.pile-name", {}, read(zone.name), large ? make("br") : " ", make("b", {}, count)),
   );
 }
 
@@ -79,8 +95,13 @@ function drawStrip(seat) {
     away && make("span.badge.warn", {}, say("offline", "hors ligne")),
     view.players[seat].out && make("span.badge.bad", {}, say("out", "hors jeu")),
     store.layout.players[seat].counters.map((counter) => drawCounter(seat, counter)),
-    isPlaying() && button("…", () => editCounters(seat), ".step", { "aria-label": label, "data-key": label, title: label }),
-    make("span.heaps", {}, piles.map((zone) => drawPile(zone, false))),
+    isPlaying() &&
+      button("…", () => editCounters(seat), ".step", { "aria-label": label, "data-key": label, title: label }),
+    make(
+      "span.heaps",
+      {},
+      piles.map((zone) => drawPile(zone, false)),
+    ),
   );
   strip.classList.toggle("active", view.active.includes(seat));
   strip.classList.toggle("awaited", view.priority === seat || view.waiting_for.includes(seat));
@@ -97,20 +118,42 @@ function drawSharedZone(zone) {
   const standing = cards.filter((card) => card.role !== "site");
   const side = (near) => standing.filter((card) => isNear((store.cards.get(card.host) ?? card).controller) === near);
   const site = make("div.site", {}, drawCards(cards.filter((card) => card.role === "site")));
-  return drawZone(zone, make("div.contested", {}, site, [false, true].map((near) => make("div.rank", {}, drawCards(side(near))))));
+  return drawZone(
+    zone,
+    make(
+      "div.contested",
+      {},
+      site,
+      [false, true].map((near) => make("div.rank", {}, drawCards(side(near)))),
+    ),
+  );
 }
 
 function drawPanel(panel) {
   const drawChip = (chip) =>
-    make("span.chip", { "data-tone": chip.tone, "data-seat": chip.seat?.toString(), title: "seat" in chip && nameOf(chip.seat) }, read(chip.label));
+    make(
+      "span.chip",
+      { "data-tone": chip.tone, "data-seat": chip.seat?.toString(), title: "seat" in chip && nameOf(chip.seat) },
+      read(chip.label),
+    );
   const drawCell = (cell) =>
     make(
       "div.cell",
       {},
-      make("span.cell-name", {}, (cell.tones ?? []).map((tone) => make("i.dot", { "data-tone": tone })), read(cell.label)),
+      make(
+        "span.cell-name",
+        {},
+        (cell.tones ?? []).map((tone) => make("i.dot", { "data-tone": tone })),
+        read(cell.label),
+      ),
       make("span.chips", {}, cell.chips.map(drawChip)),
     );
-  return make("div.panel", { role: "group", "aria-label": read(panel.title) }, make("b", {}, read(panel.title)), panel.cells.map(drawCell));
+  return make(
+    "div.panel",
+    { role: "group", "aria-label": read(panel.title) },
+    make("b", {}, read(panel.title)),
+    panel.cells.map(drawCell),
+  );
 }
 
 export function drawBoard() {
@@ -131,5 +174,14 @@ export function drawBoard() {
   fill(byId("middle"), shared.map(drawSharedZone), view.panels.map(drawPanel));
   fill(byId("pile-up"), stack && drawZone(stack, drawCards(cardsIn(stack.id))));
   const hand = zonesOf(home, "hand").map((zone) => drawZone(zone));
-  fill(byId("own"), drawStrip(home), make("div.rank", {}, hand, zonesOf(home, "pile").map((zone) => drawPile(zone, true))));
+  fill(
+    byId("own"),
+    drawStrip(home),
+    make(
+      "div.rank",
+      {},
+      hand,
+      zonesOf(home, "pile").map((zone) => drawPile(zone, true)),
+    ),
+  );
 }

@@ -2,7 +2,21 @@
 
 import { askFor, numberField, runCommand, textField } from "./dialogs.js";
 import { openMenu } from "./menu.js";
-import { act, cardName, idsOf, isPlaying, isSeated, mySeat, nameOf, others, seats, store, toggle, withSelection, zoneOf } from "./store.js";
+import {
+  act,
+  cardName,
+  idsOf,
+  isPlaying,
+  isSeated,
+  mySeat,
+  nameOf,
+  others,
+  seats,
+  store,
+  toggle,
+  withSelection,
+  zoneOf,
+} from "./store.js";
 import { read, say } from "./words.js";
 
 const inPlay = (card) => zoneOf(card).place === "board";
@@ -21,20 +35,42 @@ export const tap = (cards) => act("tap", { cards: idsOf(cards), tapped: !cards.e
 export function play(card, fields = {}) {
   const send = (to) => act("play", { card: card.id, to, ...fields });
   if (store.faces[card.face].kind || fields.face_down) return send(null);
-  const rows = store.layout.zones.filter((zone) => zone.place === "board" && zone.width && !zone.apart && [null, mySeat()].includes(zone.seat));
+  const rows = store.layout.zones.filter(
+    (zone) => zone.place === "board" && zone.width && !zone.apart && [null, mySeat()].includes(zone.seat),
+  );
   const items = rows.map((zone) => ({ label: read(zone.name), run: () => send(zone.id) }));
   const fleeting = { label: say("It does not stay in play", "Elle ne reste pas en jeu"), run: () => send(null) };
-  openMenu(say("Where does it go?", "Où va-t-elle ?"), [...items, fleeting], document.querySelector(`[data-card="${card.id}"]`));
+  openMenu(
+    say("Where does it go?", "Où va-t-elle ?"),
+    [...items, fleeting],
+    document.querySelector(`[data-card="${card.id}"]`),
+  );
 }
 
 /** From the hand to the board a card is played; with Shift, or from anywhere else, it is only moved. */
-export function drop(cards, zone, { freely, anchor }) {
+export function drop(cards, zone, { freely, anchor, onto }) {
   const [card] = cards;
-  const fromHand = zoneOf(card).place === "hand" || store.layout.plays_from.includes(zoneOf(card).key);
+  const alone = cards.length === 1 && !freely;
+  const fromHand =
+    zoneOf(card).place === "hand" || (store.layout.plays_from.includes(zoneOf(card).key) && card.zone !== zone.id);
   const onTable = zone.place === "stack" || (zone.place === "board" && !zone.apart);
-  const plays = cards.length === 1 && fromHand && onTable && isPlayable(card) && [null, mySeat()].includes(zone.seat);
-  if (plays && !freely) act("play", { card: card.id, to: zone.id });
-  else if (zone.sight === "hidden") openMenu(read(zone.name), deckPlaces(cards, zone), anchor);
+  const theirs = ![null, mySeat()].includes(zone.seat);
+  const other = onto?.id !== card.id && onto;
+  if (alone && fromHand && onTable && isPlayable(card)) {
+    const target = other && other.controller !== mySeat() && other.role !== "site" ? other.id : null;
+    act("play", { card: card.id, to: theirs ? null : zone.id, target });
+  } else if (alone && other && onTable && isPublic(card) && (theirs || card.zone === zone.id || !inPlay(card))) {
+    const items = [
+      { label: say("Point at it", "La désigner"), run: () => act("point", { from: card.id, card: other.id }) },
+      inPlay(card) &&
+        inPlay(other) && {
+          label: say("Attach to it", "L’y attacher"),
+          run: () => act("attach", { card: card.id, to: other.id }),
+        },
+      card.zone !== zone.id && { label: `→ ${read(zone.name)}`, run: () => move(cards, zone) },
+    ];
+    openMenu(cardName(other), items, document.querySelector(`[data-card="${other.id}"]`));
+  } else if (zone.sight === "hidden") openMenu(read(zone.name), deckPlaces(cards, zone), anchor);
   else if (cards.some((moved) => moved.zone !== zone.id || moved.host)) move(cards, zone);
 }
 
@@ -45,8 +81,14 @@ function deckPlaces(cards, zone) {
   return [
     { label: say("On top", "Dessus"), run: () => move(cards, zone) },
     { label: say("On the bottom", "Dessous"), run: () => move(cards, zone, { bottom: true }) },
-    cards.length > 1 && { label: say("On the bottom, in random order", "Dessous, dans un ordre aléatoire"), run: () => move(cards, zone, { bottom: true, random: true }) },
-    { label: say("At a position…", "À une position…"), run: () => askFor(read(zone.name), position, ({ n }) => move(cards, zone, { depth: n - 1 })) },
+    cards.length > 1 && {
+      label: say("On the bottom, in random order", "Dessous, dans un ordre aléatoire"),
+      run: () => move(cards, zone, { bottom: true, random: true }),
+    },
+    {
+      label: say("At a position…", "À une position…"),
+      run: () => askFor(read(zone.name), position, ({ n }) => move(cards, zone, { depth: n - 1 })),
+    },
   ];
 }
 
@@ -56,10 +98,14 @@ export function reachableZones() {
 
 function destinations(cards) {
   const direct = (zone, fields) => ({ label: read(zone.name), run: () => move(cards, zone, fields) });
-  const zones = reachableZones().filter((zone) => zone.sight === "hidden" || cards.some((card) => card.zone !== zone.id));
+  const zones = reachableZones().filter(
+    (zone) => zone.sight === "hidden" || cards.some((card) => card.zone !== zone.id),
+  );
   const open = zones.filter((zone) => zone.sight === "public" && !zone.face_down);
   return [
-    ...zones.map((zone) => (zone.sight === "hidden" ? { label: read(zone.name), items: deckPlaces(cards, zone) } : direct(zone))),
+    ...zones.map((zone) =>
+      zone.sight === "hidden" ? { label: read(zone.name), items: deckPlaces(cards, zone) } : direct(zone),
+    ),
     { label: say("Face down", "Face cachée"), items: open.map((zone) => direct(zone, { face_down: true })) },
   ];
 }
@@ -68,12 +114,23 @@ function counterItems(cards) {
   const change = (name, by) => act("count_on_card", { cards: idsOf(cards), name, change: by });
   const known = new Map(store.layout.card_counters.map(({ key, name }) => [key, read(name)]));
   const present = new Set(cards.flatMap((card) => Object.keys(card.counters ?? {})));
-  const fields = [textField("name", say("Name", "Nom"), 24, { required: true }), numberField("by", say("Number", "Nombre"), 1, -9999)];
+  const fields = [
+    textField("name", say("Name", "Nom"), 24, { required: true }),
+    numberField("by", say("Number", "Nombre"), 1, -9999),
+  ];
   const other = say("Other counter…", "Autre marqueur…");
   return [
     ...[...new Set([...known.keys(), ...present])].flatMap((key) => [
-      { label: say("Add: {name}", "Ajouter : {name}", { name: known.get(key) ?? key }), run: () => change(key, 1), stays: true },
-      present.has(key) && { label: say("Remove: {name}", "Retirer : {name}", { name: known.get(key) ?? key }), run: () => change(key, -1), stays: true },
+      {
+        label: say("Add: {name}", "Ajouter : {name}", { name: known.get(key) ?? key }),
+        run: () => change(key, 1),
+        stays: true,
+      },
+      present.has(key) && {
+        label: say("Remove: {name}", "Retirer : {name}", { name: known.get(key) ?? key }),
+        run: () => change(key, -1),
+        stays: true,
+      },
     ]),
     { label: other, run: () => askFor(other, fields, ({ name, by }) => change(name, by)) },
   ];
@@ -82,7 +139,9 @@ function counterItems(cards) {
 function annotate(card) {
   const values = store.layout.card_values.map(({ key, name }) => numberField(key, name, null));
   const note = textField("note", say("Note, seen by everybody", "Note, visible de tous"), 80, { default: card.note });
-  askFor(cardName(card), [note, ...values], ({ note, ...given }) => act("annotate", { card: card.id, note, values: given }));
+  askFor(cardName(card), [note, ...values], ({ note, ...given }) =>
+    act("annotate", { card: card.id, note, values: given }),
+  );
 }
 
 function aim(hint, onCard, onPlayer) {
@@ -95,9 +154,15 @@ function playItems(card) {
   const variants = [
     back && { label: read(back.name), run: () => play(card, { flipped: true }) },
     { label: say("Face down", "Face cachée"), run: () => play(card, { face_down: true }) },
-    store.zones.has("stack") && { label: say("And keep priority", "En gardant la priorité"), run: () => play(card, { hold: true }) },
+    store.zones.has("stack") && {
+      label: say("And keep priority", "En gardant la priorité"),
+      run: () => play(card, { hold: true }),
+    },
   ];
-  return [{ label: say("Play", "Jouer"), key: "P", run: () => play(card) }, { label: say("Play otherwise", "Jouer autrement"), items: variants }];
+  return [
+    { label: say("Play", "Jouer"), key: "P", run: () => play(card) },
+    { label: say("Play otherwise", "Jouer autrement"), items: variants },
+  ];
 }
 
 function otherItems(cards) {
@@ -110,15 +175,29 @@ function otherItems(cards) {
   });
   const takers = seats().filter((seat) => seat !== card.controller && !store.view.players[seat].out);
   const givings = takers.map((seat) => ({ label: nameOf(seat), run: () => act("give_control", { cards: ids, seat }) }));
-  const turning = card.face_down ? say("Turn face up", "Retourner face visible") : say("Turn face down", "Retourner face cachée");
-  const attach = () => aim(say("Choose the card to attach it to.", "Choisissez la carte à laquelle l’attacher."), (host) => act("attach", { card: card.id, to: host.id }));
+  const turning = card.face_down
+    ? say("Turn face up", "Retourner face visible")
+    : say("Turn face down", "Retourner face cachée");
+  const attach = () =>
+    aim(say("Choose the card to attach it to.", "Choisissez la carte à laquelle l’attacher."), (host) =>
+      act("attach", { card: card.id, to: host.id }),
+    );
   return [
     cards.every(inPlay) && { label: say("Status", "Statut"), items: marks },
     alone && inPlay(card) && { label: say("Attach to…", "Attacher à…"), key: "L", run: attach },
     alone && card.host && { label: say("Detach", "Détacher"), run: () => act("attach", { card: card.id }) },
-    alone && store.faces[card.face]?.back && { label: say("Other face", "Autre face"), key: "F", run: () => act("flip", { card: card.id }) },
+    alone &&
+      store.faces[card.face]?.back && {
+        label: say("Other face", "Autre face"),
+        key: "F",
+        run: () => act("flip", { card: card.id }),
+      },
     { label: turning, run: () => act("turn_over", { cards: ids, face_down: !card.face_down }) },
-    alone && !card.face_down && { label: say("Copy", "Copier"), run: () => act("create_tokens", { copy: card.id, to: card.zone === "stack" ? "stack" : null }) },
+    alone &&
+      !card.face_down && {
+        label: say("Copy", "Copier"),
+        run: () => act("create_tokens", { copy: card.id, to: card.zone === "stack" ? "stack" : null }),
+      },
     cards.every(inPlay) && { label: say("Give control to", "Donner le contrôle à"), items: givings },
     alone && { label: say("Note or values…", "Note ou valeurs…"), run: () => annotate(card) },
   ];
@@ -135,21 +214,43 @@ export function cardItems(cards) {
   const [card] = cards;
   const alone = cards.length === 1;
   const onTable = cards.every(isPublic);
-  const reveal = (!onTable || card.face_down) && card.face && { label: say("Reveal to", "Révéler à"), items: revealItems({ cards: idsOf(cards) }) };
+  const reveal = (!onTable || card.face_down) &&
+    card.face && { label: say("Reveal to", "Révéler à"), items: revealItems({ cards: idsOf(cards) }) };
   if (!isPlaying()) return isSeated() && reveal ? [reveal] : [];
   const mine = cards.every((each) => each.controller === mySeat());
-  const commands = store.view.commands.filter(({ pick }) => mine && pick?.max >= cards.length && cards.every((each) => pick.zones.includes(each.zone)));
+  const commands = store.view.commands.filter(
+    ({ pick }) => mine && pick?.max >= cards.length && cards.every((each) => pick.zones.includes(each.zone)),
+  );
   const point = (target) => act("point", { from: card.id, ...target });
-  const pointAt = () => aim(say("Choose a card or a player.", "Choisissez une carte ou un joueur."), ({ id }) => point({ card: id }), (seat) => point({ seat }));
+  const pointAt = () =>
+    aim(
+      say("Choose a card or a player.", "Choisissez une carte ou un joueur."),
+      ({ id }) => point({ card: id }),
+      (seat) => point({ seat }),
+    );
   const sendTo = (key, shortcut) => {
     const zone = store.zones.get(`${key}.${mySeat()}`);
     return zoneOf(card).key !== key && { label: `→ ${read(zone.name)}`, key: shortcut, run: () => move(cards, zone) };
   };
   return [
     ...(alone && isPlayable(card) ? playItems(card) : []),
-    cards.every(inPlay) && { label: read(store.layout.tap_words[Number(cards.every((each) => each.tapped))]), key: "T", run: () => tap(cards) },
-    ...commands.map((command, at) => ({ label: read(command.text), key: at === 0 && "A", run: () => runCommand(command, cards) })),
-    alone && onTable && !card.face_down && { label: say("Use an ability", "Utiliser une capacité"), key: "B", run: () => act("activate", { card: card.id }) },
+    cards.every(inPlay) && {
+      label: read(store.layout.tap_words[Number(cards.every((each) => each.tapped))]),
+      key: "T",
+      run: () => tap(cards),
+    },
+    ...commands.map((command, at) => ({
+      label: read(command.text),
+      key: at === 0 && "A",
+      run: () => runCommand(command, cards),
+    })),
+    alone &&
+      onTable &&
+      !card.face_down && {
+        label: say("Use an ability", "Utiliser une capacité"),
+        key: "B",
+        run: () => act("activate", { card: card.id }),
+      },
     alone && onTable && { label: say("Point at…", "Désigner…"), key: "V", run: pointAt },
     null,
     sendTo("discard", "G"),
@@ -159,12 +260,18 @@ export function cardItems(cards) {
     onTable && { label: say("Counters", "Marqueurs"), items: counterItems(cards) },
     reveal,
     onTable && { label: say("More", "Plus"), items: otherItems(cards) },
-    alone && { label: say("Select", "Sélectionner"), key: "X", checked: store.selected.has(card.id), run: () => toggle(card) },
+    alone && {
+      label: say("Select", "Sélectionner"),
+      key: "X",
+      checked: store.selected.has(card.id),
+      run: () => toggle(card),
+    },
   ];
 }
 
 export function openCardMenu(card, anchor) {
   const cards = withSelection(card);
   const items = cardItems(cards);
-  if (items.length) openMenu(cards.length > 1 ? say("{n} cards", "{n} cartes", { n: cards.length }) : cardName(card), items, anchor);
+  if (items.length)
+    openMenu(cards.length > 1 ? say("{n} cards", "{n} cartes", { n: cards.length }) : cardName(card), items, anchor);
 }

@@ -8,7 +8,9 @@ const brokenImages = new Set();
 
 /** `{W}` and the like become pips. */
 function withSymbols(text) {
-  return text.split(/\{([^{}\s]{1,5})\}/).map((part, at) => (at % 2 ? make("i.pip", { "data-pip": part }, part) : part));
+  return text
+    .split(/\{([^{}\s]{1,5})\}/)
+    .map((part, at) => (at % 2 ? make("i.pip", { "data-pip": part }, part) : part));
 }
 
 function drawImage({ image }) {
@@ -30,7 +32,10 @@ export function drawFace(face, stats = face.stats) {
 }
 
 function badges(card) {
-  const counters = Object.entries(card.counters ?? {}).map(([key, n]) => [`${n} ${labelOf("card_counters", key)}`, key]);
+  const counters = Object.entries(card.counters ?? {}).map(([key, n]) => [
+    `${n} ${labelOf("card_counters", key)}`,
+    key,
+  ]);
   const marks = (card.marks ?? []).map((key) => [labelOf("marks", key), key]);
   return [...counters, ...marks, ...(card.note ? [[card.note, "note"]] : [])];
 }
@@ -43,7 +48,10 @@ function statsOf(card) {
 export function drawCard(card) {
   const zone = zoneOf(card);
   const tags = badges(card);
-  const states = [card.tapped && say("tapped", "inclinée"), card.face && card.face_down && say("face down", "face cachée")];
+  const states = [
+    card.tapped && say("tapped", "inclinée"),
+    card.face && card.face_down && say("face down", "face cachée"),
+  ];
   const foreign = zone.seat === null ? card.role !== "site" : card.controller !== zone.seat;
   const element = make(
     "button.piece",
@@ -59,7 +67,11 @@ export function drawCard(card) {
       "aria-label": [cardName(card), ...states, ...tags.map(([text]) => text)].filter(Boolean).join(", "),
     },
     card.face ? drawFace(faceOf(card), statsOf(card)) : make("span.face.back"),
-    make("span.tags", {}, tags.map(([text, key]) => make("span", { "data-tag": key }, text))),
+    make(
+      "span.tags",
+      {},
+      tags.map(([text, key]) => make("span", { "data-tag": key }, text)),
+    ),
   );
   for (const name of ["tapped", "face_down", "token", "shown"]) element.classList.toggle(name, Boolean(card[name]));
   element.classList.toggle("pickable", Boolean(pickFor(card)));
@@ -89,7 +101,8 @@ export function zoomOn(element) {
   zoom.hidden = !face;
   if (!face) return;
   const facts = card ? badges(card).map(([text]) => text) : [];
-  if (card && card.owner !== card.controller) facts.push(say("Owner: {name}", "Propriétaire : {name}", { name: nameOf(card.owner) }));
+  if (card && card.owner !== card.controller)
+    facts.push(say("Owner: {name}", "Propriétaire : {name}", { name: nameOf(card.owner) }));
   const other = card?.flipped ? store.faces[card.face] : face.back;
   fill(
     zoom,

@@ -10,9 +10,23 @@ export const textField = (key, label, longest, more = {}) => ({ key, label, long
 export function drawField(field) {
   const { key: name, default: value } = field;
   const onfocus = ({ target }) => target.select();
-  let input = make("input", { name, value, type: "number", min: field.min, max: field.max, required: value != null, onfocus });
-  if (field.choices) input = make("select", { name }, field.choices.map((text, at) => make("option", { value: at }, read(text))));
-  if (field.longest) input = make("input", { name, value, maxlength: field.longest, required: field.required, autocomplete: "off" });
+  let input = make("input", {
+    name,
+    value,
+    type: "number",
+    min: field.min,
+    max: field.max,
+    required: value != null,
+    onfocus,
+  });
+  if (field.choices)
+    input = make(
+      "select",
+      { name },
+      field.choices.map((text, at) => make("option", { value: at }, read(text))),
+    );
+  if (field.longest)
+    input = make("input", { name, value, maxlength: field.longest, required: field.required, autocomplete: "off" });
   return make(field.longest ? "label.entry.long" : "label.entry", {}, make("span", {}, read(field.label)), input);
 }
 
@@ -23,7 +37,12 @@ export function readFields(form, fields) {
 }
 
 export function showDialog(title, ...content) {
-  const dialog = make("dialog", { "aria-label": title, onclose: () => dialog.remove() }, make("h2", {}, title), content);
+  const dialog = make(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    make("h2", {}, title),
+    content,
+  );
   byId("table").append(dialog);
   dialog.showModal();
   return dialog;
@@ -38,11 +57,15 @@ export function askFor(title, fields, done, options = [{ key: "ok", label: say("
   };
   const cancel = button(say("Cancel", "Annuler"), () => dialog.close(), "", { autofocus: !fields.length });
   const buttons = options.map(({ key, label }) => make("button.small.primary", { value: key }, read(label)));
-  const dialog = showDialog(title, make("form", { onsubmit }, make("div.entries", {}, fields.map(drawField)), make("div.row", {}, buttons, cancel)));
+  const dialog = showDialog(
+    title,
+    make("form", { onsubmit }, make("div.entries", {}, fields.map(drawField)), make("div.row", {}, buttons, cancel)),
+  );
 }
 
 export function runCommand(command, cards = []) {
   const send = (values, option) => act("command", { command: command.key, option, values, cards: idsOf(cards) });
-  if (command.fields.length || command.options.length > 1) askFor(read(command.text), command.fields, send, command.options);
+  if (command.fields.length || command.options.length > 1)
+    askFor(read(command.text), command.fields, send, command.options);
   else send({}, command.options[0].key);
 }

@@ -18,7 +18,8 @@ function centre(element) {
 
 function moveFocus([dx, dy]) {
   const stops = [...byId("felt").querySelectorAll(".piece, .pile, .heap, .phase, .step")];
-  if (!stops.includes(document.activeElement)) return (document.querySelector("#question .piece, #own .piece") ?? stops[0])?.focus();
+  if (!stops.includes(document.activeElement))
+    return (document.querySelector("#question .piece, #own .piece") ?? stops[0])?.focus();
   const [x, y] = centre(document.activeElement);
   const distance = (element) => {
     const [toX, toY] = centre(element);
@@ -61,13 +62,17 @@ function shortcut(event) {
     "?": showHelp,
     ESCAPE: cancel,
   };
-  return general[key] ?? (isSeated() ? findItem([...(cards.length ? cardItems(cards) : []), ...playerItems()], key)?.run : null);
+  return (
+    general[key] ??
+    (isSeated() ? findItem([...(cards.length ? cardItems(cards) : []), ...playerItems()], key)?.run : null)
+  );
 }
 
 export function startKeyboard() {
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && event.target.closest("#chat")) return event.target.blur();
-    if (!store.view || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+    if (!store.view || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog"))
+      return;
     const run = shortcut(event);
     if (!run) return;
     event.preventDefault();

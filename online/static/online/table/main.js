@@ -16,7 +16,10 @@ const title = document.title;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let stale = false;
 
-const places = () => new Map([...table.querySelectorAll(".piece")].map((piece) => [piece.dataset.card, [piece, piece.getBoundingClientRect()]]));
+const places = () =>
+  new Map(
+    [...table.querySelectorAll(".piece")].map((piece) => [piece.dataset.card, [piece, piece.getBoundingClientRect()]]),
+  );
 
 /** Cards slide from where they were, so that the eye can follow the other player's moves. */
 function animate(before) {
@@ -25,7 +28,8 @@ function animate(before) {
     const from = before.get(id)?.[1];
     const [dx, dy] = from ? [from.x - to.x, from.y - to.y] : [0, 0];
     if (!from) piece.animate({ opacity: [0, 1] }, 250);
-    else if (Math.hypot(dx, dy) > 40) piece.animate({ translate: [`${dx}px ${dy}px`, "0 0"] }, { duration: 200, easing: "ease-out" });
+    else if (Math.hypot(dx, dy) > 40)
+      piece.animate({ translate: [`${dx}px ${dy}px`, "0 0"] }, { duration: 200, easing: "ease-out" });
   }
 }
 
@@ -79,20 +83,27 @@ function update({ game, view, events }) {
   if (view.version < known) return;
   setView(view);
   noticeReveals();
-  addEvents(events.filter((event) => event.version > known), { live: true });
+  addEvents(
+    events.filter((event) => event.version > known),
+    { live: true },
+  );
   store.redraw();
 }
 
 function refused({ reason, overridable }, sent) {
   const insist = () => store.act({ ...sent.action, override: true });
-  const action = overridable && sent?.action ? { label: say("A card allows it", "Une carte le permet"), run: insist } : null;
+  const action =
+    overridable && sent?.action ? { label: say("A card allows it", "Une carte le permet"), run: insist } : null;
   toast(read(reason), { tone: "bad", action });
 }
 
 function showStatus(status) {
   const words = {
     open: "",
-    lost: say("Connection lost. Reconnecting: nothing is lost.", "Connexion perdue. Reconnexion en cours : rien n’est perdu."),
+    lost: say(
+      "Connection lost. Reconnecting: nothing is lost.",
+      "Connexion perdue. Reconnexion en cours : rien n’est perdu.",
+    ),
     denied: say("You no longer have access to this table.", "Vous n’avez plus accès à cette table."),
   };
   byId("link").textContent = words[status];
@@ -101,14 +112,21 @@ function showStatus(status) {
 
 function join(path) {
   const handlers = { table: showGame, update, refused, chat: addChat, room: (room) => (setRoom(room), store.redraw()) };
-  const link = connect(path, { onStatus: showStatus, onMessage: (message, sent) => handlers[message.type]?.(message, sent) });
+  const link = connect(path, {
+    onStatus: showStatus,
+    onMessage: (message, sent) => handlers[message.type]?.(message, sent),
+  });
   store.send = link.send;
   store.act = (action) => {
     // A double click must not pass twice, nor answer the next question.
     const isRepeat = [...link.unanswered.values()].some((sent) => sent.action?.type === action.type);
-    if (!(isRepeat && ["pass", "answer"].includes(action.type))) link.send({ type: "action", game: store.game, action });
+    if (!(isRepeat && ["pass", "answer"].includes(action.type)))
+      link.send({ type: "action", game: store.game, action });
   };
-  fill(byId("question"), make("div.ask", {}, say("Waiting for the game to start…", "En attente du début de la partie…")));
+  fill(
+    byId("question"),
+    make("div.ask", {}, say("Waiting for the game to start…", "En attente du début de la partie…")),
+  );
 }
 
 startSide();

@@ -47,7 +47,10 @@ function show(title, items, box, back) {
     .filter((item, at, all) => item || (all[at - 1] && at < all.length - 1));
   menu?.remove();
   menu = make("div.menu", { role: "menu", "aria-label": title, onkeydown: (event) => navigate(event, back) });
-  menu.append(make("b", { "aria-hidden": "true" }, title), ...listed.map((item) => (item ? drawItem(item) : make("hr"))));
+  menu.append(
+    make("b", { "aria-hidden": "true" }, title),
+    ...listed.map((item) => (item ? drawItem(item) : make("hr"))),
+  );
   byId("table").append(menu);
   const fitsRight = box.right + menu.offsetWidth + 8 < innerWidth;
   menu.style.left = `${Math.max(4, fitsRight ? box.right + 4 : box.left - menu.offsetWidth - 4)}px`;

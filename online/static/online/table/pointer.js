@@ -56,7 +56,8 @@ function lift() {
 function selectFramed(frame) {
   for (const piece of document.querySelectorAll("#felt .zone .piece")) {
     const box = piece.getBoundingClientRect();
-    const touches = box.right > frame.left && box.left < frame.right && box.bottom > frame.top && box.top < frame.bottom;
+    const touches =
+      box.right > frame.left && box.left < frame.right && box.bottom > frame.top && box.top < frame.bottom;
     if (touches) store.selected.add(cardAt(piece)?.id);
   }
   store.selected.delete(undefined);
@@ -69,15 +70,19 @@ function end(event) {
   if (framing && !event.shiftKey) store.selected.clear();
   if (ghost && framing) selectFramed(ghost.getBoundingClientRect());
   if (ghost && over && card && event.type === "pointerup") {
-    drop(withSelection(card), store.zones.get(over.dataset.zone), { freely: event.shiftKey, anchor: over });
+    const onto = cardAt(document.elementFromPoint(event.clientX, event.clientY));
+    drop(withSelection(card), store.zones.get(over.dataset.zone), { freely: event.shiftKey, anchor: over, onto });
   }
   ghost?.remove();
   // After the click that this release is about to cause.
   const released = press;
-  setTimeout(() => {
-    if (press === released) press = null;
-    store.redraw({ ifStale: !ghost && !framing });
-  }, event.pointerType === "mouse" ? 0 : 80);
+  setTimeout(
+    () => {
+      if (press === released) press = null;
+      store.redraw({ ifStale: !ghost && !framing });
+    },
+    event.pointerType === "mouse" ? 0 : 80,
+  );
 }
 
 function hit(target, card, seat) {
@@ -129,7 +134,8 @@ export function startPointer() {
     openCardMenu(card, event.target.closest(".piece"));
   });
   table.addEventListener("pointerover", (event) => {
-    if (event.pointerType === "mouse" && !press?.ghost && !isMenuOpen()) zoomOn(event.target.closest("[data-card], [data-face]"));
+    if (event.pointerType === "mouse" && !press?.ghost && !isMenuOpen())
+      zoomOn(event.target.closest("[data-card], [data-face]"));
   });
   table.addEventListener("focusin", ({ target }) => target.matches(".piece:focus-visible") && zoomOn(target));
 }

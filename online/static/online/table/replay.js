@@ -5,7 +5,13 @@ import { say } from "./words.js";
 
 export function startReplay(address, show) {
   const position = make("output");
-  const slider = make("input", { type: "range", min: 0, value: 0, "aria-label": say("Step", "Étape"), oninput: () => load() });
+  const slider = make("input", {
+    type: "range",
+    min: 0,
+    value: 0,
+    "aria-label": say("Step", "Étape"),
+    oninput: () => load(),
+  });
   let loading = false;
 
   async function load() {
@@ -28,8 +34,18 @@ export function startReplay(address, show) {
     if (slider.value !== step) load();
   }
 
-  const stepBy = (sign, label, change) => button(sign, () => ((slider.valueAsNumber += change), load()), "", { "aria-label": label });
-  byId("chat").before(make("div.scrubber", {}, stepBy("‹", say("Previous step", "Étape précédente"), -1), position, stepBy("›", say("Next step", "Étape suivante"), 1), slider));
+  const stepBy = (sign, label, change) =>
+    button(sign, () => ((slider.valueAsNumber += change), load()), "", { "aria-label": label });
+  byId("chat").before(
+    make(
+      "div.scrubber",
+      {},
+      stepBy("‹", say("Previous step", "Étape précédente"), -1),
+      position,
+      stepBy("›", say("Next step", "Étape suivante"), 1),
+      slider,
+    ),
+  );
   slider.focus();
   load();
 }

@@ -8,13 +8,13 @@ import { callJudge, judgeItems, playerItems, rewindTo } from "./table-actions.js
 import { read, say } from "./words.js";
 
 const MOST_LINES = 600;
-const NEWS = ["reveal", "override", "judge"];
+const NEWS = ["reveal", "override", "judge", "play"];
 const chatted = new Set();
 let clockSetAt = 0;
+let follows = true;
 
 function append(lines) {
   const log = byId("log");
-  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   log.append(...lines);
   while (log.children.length > MOST_LINES) log.firstChild.remove();
   if (follows) log.scrollTop = log.scrollHeight;
@@ -25,8 +25,12 @@ function nameLinker() {
   const keys = new Map(Object.entries(store.faces).map(([key, face]) => [read(face.name), key]));
   const names = [...keys.keys()].filter((name) => name.length > 2).sort((a, b) => b.length - a.length);
   if (!names.length) return (text) => text;
-  const pattern = new RegExp(`(?<!\\p{L})(${names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|")})(?!\\p{L})`, "u");
-  return (text) => text.split(pattern).map((part, at) => (at % 2 ? make("b", { "data-face": keys.get(part) }, part) : part));
+  const pattern = new RegExp(
+    `(?<!\\p{L})(${names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|")})(?!\\p{L})`,
+    "u",
+  );
+  return (text) =>
+    text.split(pattern).map((part, at) => (at % 2 ? make("b", { "data-face": keys.get(part) }, part) : part));
 }
 
 export function addEvents(events, { live = false } = {}) {
@@ -34,10 +38,26 @@ export function addEvents(events, { live = false } = {}) {
   const rewinds = store.view.role === "judge" && !store.isReplay;
   const drawStep = (version) => {
     const label = say("Rewind to before step {version}", "Revenir avant l’étape {version}", { version });
-    return make("button.link", { type: "button", tabindex: -1, title: label, onclick: () => rewindTo(version - 1) }, version);
+    return make(
+      "button.link",
+      { type: "button", tabindex: -1, title: label, onclick: () => rewindTo(version - 1) },
+      version,
+    );
   };
-  append(events.map(({ kind, seat, text, version }) => make("p", { "data-kind": kind, "data-seat": seat?.toString() }, rewinds && version > 0 && drawStep(version), link(read(text)))));
-  if (live) events.filter((event) => NEWS.includes(event.kind) && (event.kind === "reveal" || event.seat !== mySeat())).forEach((event) => toast(read(event.text)));
+  append(
+    events.map(({ kind, seat, text, version }) =>
+      make(
+        "p",
+        { "data-kind": kind, "data-seat": seat?.toString() },
+        rewinds && version > 0 && drawStep(version),
+        link(read(text)),
+      ),
+    ),
+  );
+  if (live)
+    events
+      .filter((event) => NEWS.includes(event.kind) && (event.kind === "reveal" || event.seat !== mySeat()))
+      .forEach((event) => toast(read(event.text)));
 }
 
 export function addChat({ id, name, role, text }) {
@@ -54,23 +74,70 @@ export function clearLog() {
 
 export function showHelp() {
   const rows = [
-    [say("Drag", "Glisser"), say("Play or move a card; with Shift, move it without playing it", "Jouer ou déplacer une carte ; avec Maj, la déplacer sans la jouer")],
-    [say("Click", "Clic"), say("Tap a card in play; with Shift, or by dragging a frame, select", "Incliner une carte en jeu ; avec Maj, ou en traçant un cadre, sélectionner")],
-    [say("Right click, Enter", "Clic droit, Entrée"), say("The card’s menu (on a tablet, touch the card)", "Le menu de la carte (sur tablette, touchez la carte)")],
+    [
+      say("Drag", "Glisser"),
+      say(
+        "Play or move a card; with Shift, move it without playing it",
+        "Jouer ou déplacer une carte ; avec Maj, la déplacer sans la jouer",
+      ),
+    ],
+    [
+      say("Click", "Clic"),
+      say(
+        "Tap a card in play; with Shift, or by dragging a frame, select",
+        "Incliner une carte en jeu ; avec Maj, ou en traçant un cadre, sélectionner",
+      ),
+    ],
+    [
+      say("Right click, Enter", "Clic droit, Entrée"),
+      say("The card’s menu (on a tablet, touch the card)", "Le menu de la carte (sur tablette, touchez la carte)"),
+    ],
     ["← ↑ → ↓", say("Go from card to card", "Aller de carte en carte")],
-    [say("Space · E", "Espace · E"), say("Pass · pass until the end of the turn", "Passer · passer jusqu’à la fin du tour")],
-    ["P · T · A · B", say("Play · tap · attack, block or the like · use an ability", "Jouer · incliner · attaquer, bloquer, etc. · utiliser une capacité")],
+    [
+      say("Space · E", "Espace · E"),
+      say("Pass · pass until the end of the turn", "Passer · passer jusqu’à la fin du tour"),
+    ],
+    [
+      "P · T · A · B",
+      say(
+        "Play · tap · attack, block or the like · use an ability",
+        "Jouer · incliner · attaquer, bloquer, etc. · utiliser une capacité",
+      ),
+    ],
     ["G · H · F", say("Discard · return to hand · other face", "Défausser · renvoyer en main · autre face")],
     ["V · L · X", say("Point at · attach · select", "Désigner · attacher · sélectionner")],
-    ["D · U · N · R", say("Draw · untap everything · token · roll a d6", "Piocher · tout redresser · jeton · lancer un d6")],
-    ["Z · M · C", say("Ask for a take-back · game menu · chat", "Demander une annulation · menu de la partie · discussion")],
+    [
+      "D · U · N · R",
+      say("Draw · untap everything · token · roll a d6", "Piocher · tout redresser · jeton · lancer un d6"),
+    ],
+    [
+      "Z · M · C",
+      say("Ask for a take-back · game menu · chat", "Demander une annulation · menu de la partie · discussion"),
+    ],
   ];
   const { seed } = store.room;
   const dialog = showDialog(
     say("How to play here", "Comment jouer ici"),
-    make("p", {}, say("Ronde runs the turn and keeps the score. You apply what the cards say, as on paper.", "Ronde déroule le tour et tient le score. Vous appliquez le texte des cartes, comme sur table.")),
-    make("dl.keys", {}, rows.map(([keys, meaning]) => [make("dt", {}, make("kbd", {}, keys)), make("dd", {}, meaning)])),
-    store.layout && make("p.small", {}, say("SHA-256 of this game’s seed: ", "SHA-256 de la graine de cette partie : "), make("code", {}, store.layout.seed_hash)),
+    make(
+      "p",
+      {},
+      say(
+        "Ronde runs the turn and keeps the score. You apply what the cards say, as on paper.",
+        "Ronde déroule le tour et tient le score. Vous appliquez le texte des cartes, comme sur table.",
+      ),
+    ),
+    make(
+      "dl.keys",
+      {},
+      rows.map(([keys, meaning]) => [make("dt", {}, make("kbd", {}, keys)), make("dd", {}, meaning)]),
+    ),
+    store.layout &&
+      make(
+        "p.small",
+        {},
+        say("SHA-256 of this game’s seed: ", "SHA-256 de la graine de cette partie : "),
+        make("code", {}, store.layout.seed_hash),
+      ),
     seed && make("p.small", {}, say("Seed: ", "Graine : "), make("code", {}, seed)),
     button(say("Close", "Fermer"), () => dialog.close()),
   );
@@ -78,7 +145,11 @@ export function showHelp() {
 
 export function drawTools() {
   const { view, room } = store;
-  const menu = (label, items) => button(label, ({ currentTarget }) => openMenu(label, items(), currentTarget), "", { id: "game-menu", "aria-haspopup": "menu" });
+  const menu = (label, items) =>
+    button(label, ({ currentTarget }) => openMenu(label, items(), currentTarget), "", {
+      id: "game-menu",
+      "aria-haspopup": "menu",
+    });
   fill(
     byId("tools"),
     view && isSeated() && menu(say("Game", "Partie"), playerItems),
@@ -104,7 +175,8 @@ function drawClock() {
   const left = Math.round(clock.seconds - (clock.running ? (performance.now() - clockSetAt) / 1000 : 0));
   const size = Math.abs(left);
   const two = (part) => String(Math.floor(part) % 60).padStart(2, "0");
-  const time = size >= 6000 ? `${Math.floor(size / 3600)} h ${two(size / 60)}` : `${Math.floor(size / 60)}:${two(size)}`;
+  const time =
+    size >= 6000 ? `${Math.floor(size / 3600)} h ${two(size / 60)}` : `${Math.floor(size / 60)}:${two(size)}`;
   byId("clock").textContent = `${left < 0 ? "+" : ""}${time}`;
   byId("clock").classList.toggle("over", left < 0);
 }
@@ -119,5 +191,13 @@ export function startSide() {
     store.send({ type: "chat", text: chat.text.value });
     chat.reset();
   });
+  const log = byId("log");
+  let scrolled = 0;
+  log.addEventListener("scroll", () => {
+    // Only scrolling up stops the log from following: a change of size does not.
+    follows = log.scrollHeight - log.scrollTop - log.clientHeight < 40 || (follows && log.scrollTop >= scrolled);
+    scrolled = log.scrollTop;
+  });
+  new ResizeObserver(() => append([])).observe(log);
   setInterval(drawClock, 1000);
 }

@@ -7,7 +7,10 @@ import { act, cardsIn, idsOf, isPlaying, isSeated, mySeat, nameOf, others, seats
 import { read, say } from "./words.js";
 
 function howMany(label, run, usual = 2) {
-  return { label, run: () => askFor(label, [numberField("count", say("Cards", "Cartes"), usual, 1, 100)], ({ count }) => run(count)) };
+  return {
+    label,
+    run: () => askFor(label, [numberField("count", say("Cards", "Cartes"), usual, 1, 100)], ({ count }) => run(count)),
+  };
 }
 
 export function openZone(zone) {
@@ -18,10 +21,13 @@ export function openZone(zone) {
 function deckItems(zone) {
   const look = (fields) => (act("look", { zone: zone.id, ...fields }), (store.opened = zone.id));
   const targets = reachableZones().filter((target) => target !== zone);
-  const moveTop = (fields) => (target) => howMany(read(target.name), (count) => act("move_top", { from: zone.id, to: target.id, count, ...fields }), 1);
+  const moveTop = (fields) => (target) =>
+    howMany(read(target.name), (count) => act("move_top", { from: zone.id, to: target.id, count, ...fields }), 1);
   const isDeck = zone.key === "deck";
   const lookers = others().flatMap((seat) => [
-    howMany(say("{name}: the top cards…", "{name} : les cartes du dessus…", { name: nameOf(seat) }), (count) => look({ seat, count })),
+    howMany(say("{name}: the top cards…", "{name} : les cartes du dessus…", { name: nameOf(seat) }), (count) =>
+      look({ seat, count }),
+    ),
     { label: say("{name}: all of it", "{name} : tout", { name: nameOf(seat) }), run: () => look({ seat }) },
   ]);
   return [
@@ -35,11 +41,17 @@ function deckItems(zone) {
       label: say("Move the top cards to", "Déplacer le dessus vers"),
       items: [
         ...targets.map(moveTop({})),
-        { label: say("Face down", "Face cachée"), items: targets.filter((target) => target.sight === "public").map(moveTop({ face_down: true })) },
+        {
+          label: say("Face down", "Face cachée"),
+          items: targets.filter((target) => target.sight === "public").map(moveTop({ face_down: true })),
+        },
       ],
     },
     { label: say("Let another player look", "Laisser regarder un autre joueur"), items: lookers },
-    cardsIn(zone.id).length > 0 && { label: say("Show the known cards", "Voir les cartes connues"), run: () => openZone(zone) },
+    cardsIn(zone.id).length > 0 && {
+      label: say("Show the known cards", "Voir les cartes connues"),
+      run: () => openZone(zone),
+    },
   ];
 }
 
@@ -47,7 +59,10 @@ function handItems(zone) {
   const selectAll = () => (cardsIn(zone.id).forEach((card) => store.selected.add(card.id)), store.redraw());
   return [
     { label: say("Reveal to", "Révéler à"), items: revealItems({ zone: zone.id }) },
-    { label: say("Discard at random", "Défausser au hasard"), run: () => act("move_random", { from: zone.id, to: `discard.${mySeat()}` }) },
+    {
+      label: say("Discard at random", "Défausser au hasard"),
+      run: () => act("move_random", { from: zone.id, to: `discard.${mySeat()}` }),
+    },
     { label: say("Select all", "Tout sélectionner"), run: selectAll },
   ];
 }
@@ -61,7 +76,9 @@ export function openZoneMenu(zone, anchor) {
 
 export function editCounters(seat) {
   const now = store.view.players[seat].counters;
-  const fields = store.layout.players[seat].counters.map(({ key, name }) => numberField(key, name, now[key] ?? 0, -9999));
+  const fields = store.layout.players[seat].counters.map(({ key, name }) =>
+    numberField(key, name, now[key] ?? 0, -9999),
+  );
   askFor(nameOf(seat), fields, (values) => {
     for (const { key, default: before } of fields) {
       if (values[key] !== before) act("count", { seat, counter: key, change: values[key] - before });
@@ -86,7 +103,9 @@ function createToken() {
     tokens.length > 0 && { key: "preset", label: say("Token", "Jeton"), choices: presets },
     numberField("count", say("Number", "Nombre"), 1, 1, 50),
     { key: "row", label: say("Where", "Où"), choices: rows.map((zone) => zone.name) },
-    textField("name", tokens.length ? say("Or another, named", "Ou un autre, nommé") : say("Name", "Nom"), 60, { required: !tokens.length }),
+    textField("name", tokens.length ? say("Or another, named", "Ou un autre, nommé") : say("Name", "Nom"), 60, {
+      required: !tokens.length,
+    }),
     textField("stats", say("Its figures, such as 2/2", "Ses valeurs, comme 2/2"), 12),
     textField("text", say("Its text", "Son texte"), 300),
   ];
@@ -97,7 +116,10 @@ function createToken() {
 
 function diceItems() {
   const other = say("Other dice…", "Autres dés…");
-  const fields = [numberField("count", say("Dice", "Dés"), 2, 1, 20), numberField("sides", say("Sides", "Faces"), 6, 2, 1000)];
+  const fields = [
+    numberField("count", say("Dice", "Dés"), 2, 1, 20),
+    numberField("sides", say("Sides", "Faces"), 6, 2, 1000),
+  ];
   return [
     { label: say("Flip a coin", "Pile ou face"), run: () => act("roll", { sides: 2 }) },
     { label: "d6", key: "R", run: () => act("roll", { sides: 6 }) },
@@ -118,17 +140,30 @@ export function playerItems() {
   });
   const overrides = [
     { label: say("Take priority", "Prendre la priorité"), run: () => act("take_priority") },
-    { label: say("Go to a phase", "Aller à une phase"), items: layout.phases.filter((phase) => !phase.aside).map(({ key, name }) => ({ label: read(name), run: () => act("go_to_phase", { phase: key }) })) },
-    { label: say("Give an extra turn to", "Donner un tour supplémentaire à"), items: [mySeat(), ...others()].map((seat) => ({ label: nameOf(seat), run: () => act("add_turn", { seat }) })) },
+    {
+      label: say("Go to a phase", "Aller à une phase"),
+      items: layout.phases
+        .filter((phase) => !phase.aside)
+        .map(({ key, name }) => ({ label: read(name), run: () => act("go_to_phase", { phase: key }) })),
+    },
+    {
+      label: say("Give an extra turn to", "Donner un tour supplémentaire à"),
+      items: [mySeat(), ...others()].map((seat) => ({ label: nameOf(seat), run: () => act("add_turn", { seat }) })),
+    },
   ];
   return [
-    ...view.commands.filter((command) => !command.pick).map((command) => ({ label: read(command.text), run: () => runCommand(command) })),
+    ...view.commands
+      .filter((command) => !command.pick)
+      .map((command) => ({ label: read(command.text), run: () => runCommand(command) })),
     null,
     playing && { label: say("Draw a card", "Piocher une carte"), key: "D", run: () => act("draw") },
     playing && { label: say("{untap} everything", "Tout {untap}", { untap: untapWord() }), key: "U", run: untapAll },
     playing && { label: say("Create a token…", "Créer un jeton…"), key: "N", run: createToken },
     { label: say("Dice", "Dés"), items: diceItems() },
-    view.arrows.some((arrow) => arrow.by === mySeat()) && { label: say("Clear my arrows", "Effacer mes flèches"), run: () => act("point") },
+    view.arrows.some((arrow) => arrow.by === mySeat()) && {
+      label: say("Clear my arrows", "Effacer mes flèches"),
+      run: () => act("point"),
+    },
     null,
     { label: say("Automatic steps", "Étapes automatiques"), items: steps },
     playing && { label: say("Override the turn", "Déroger au déroulement"), items: overrides },
@@ -145,34 +180,72 @@ function untapWord() {
 }
 
 export function rewindTo(version) {
-  askFor(say("Rewind the game", "Revenir en arrière"), [numberField("version", say("To step", "À l’étape"), version, 0, store.view.version - 1)], (to) => act("rewind", to));
+  askFor(
+    say("Rewind the game", "Revenir en arrière"),
+    [numberField("version", say("To step", "À l’étape"), version, 0, store.view.version - 1)],
+    (to) => act("rewind", to),
+  );
 }
 
 export function judgeItems() {
   const { view } = store;
   const playing = seats().filter((seat) => !view.players[seat].out);
-  const ruling = (label, type, seat) => confirmed(label, say("End the game this way?", "Appliquer cette décision ?"), () => act(type, { seat }));
+  const ruling = (label, type, seat) =>
+    confirmed(label, say("End the game this way?", "Appliquer cette décision ?"), () => act(type, { seat }));
   const callTime = say("Call time", "Annoncer la fin du temps");
-  const extraTurns = [numberField("turns", say("Extra turns (empty: the game’s own)", "Tours additionnels (vide : ceux du jeu)"), null, 0, 99)];
+  const extraTurns = [
+    numberField(
+      "turns",
+      say("Extra turns (empty: the game’s own)", "Tours additionnels (vide : ceux du jeu)"),
+      null,
+      0,
+      99,
+    ),
+  ];
   const endings = [
     { key: "draw", label: say("It may end in a draw", "La nulle est possible") },
     { key: "decisive", label: say("It needs a winner", "Il faut un vainqueur") },
   ];
   return [
-    !view.outcome && { label: say("Pause the game", "Mettre en pause"), checked: view.paused, run: () => act("pause", { on: !view.paused }) },
-    { label: say("See hidden zones (logged)", "Voir les zones cachées (consigné)"), checked: view.sees_all, run: () => act("inspect", { on: !view.sees_all }) },
+    !view.outcome && {
+      label: say("Pause the game", "Mettre en pause"),
+      checked: view.paused,
+      run: () => act("pause", { on: !view.paused }),
+    },
+    {
+      label: say("See hidden zones (logged)", "Voir les zones cachées (consigné)"),
+      checked: view.sees_all,
+      run: () => act("inspect", { on: !view.sees_all }),
+    },
     view.version > 0 && { label: say("Rewind…", "Revenir en arrière…"), run: () => rewindTo(view.version - 1) },
     null,
-    !view.outcome && { label: `${callTime}…`, run: () => askFor(callTime, extraTurns, (turns, end) => act("call_time", { ...turns, decisive: end === "decisive" }), endings) },
-    !view.outcome && { label: say("Game loss for", "Perte de partie pour"), items: playing.map((seat) => ruling(nameOf(seat), "give_loss", seat)) },
+    !view.outcome && {
+      label: `${callTime}…`,
+      run: () =>
+        askFor(
+          callTime,
+          extraTurns,
+          (turns, end) => act("call_time", { ...turns, decisive: end === "decisive" }),
+          endings,
+        ),
+    },
+    !view.outcome && {
+      label: say("Game loss for", "Perte de partie pour"),
+      items: playing.map((seat) => ruling(nameOf(seat), "give_loss", seat)),
+    },
     !view.outcome && {
       label: say("Declare the winner", "Désigner le vainqueur"),
-      items: [...playing.map((seat) => ruling(nameOf(seat), "adjudicate", seat)), ruling(say("Draw", "Partie nulle"), "adjudicate", null)],
+      items: [
+        ...playing.map((seat) => ruling(nameOf(seat), "adjudicate", seat)),
+        ruling(say("Draw", "Partie nulle"), "adjudicate", null),
+      ],
     },
   ];
 }
 
 export function callJudge() {
   const reason = textField("text", say("What is it about?", "À quel sujet ?"), 200);
-  askFor(say("Call a judge", "Appeler un arbitre"), [reason], ({ text = "" }) => store.send({ type: "call_judge", text }));
+  askFor(say("Call a judge", "Appeler un arbitre"), [reason], ({ text = "" }) =>
+    store.send({ type: "call_judge", text }),
+  );
 }

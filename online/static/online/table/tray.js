@@ -11,7 +11,9 @@ let known = new Map();
 export function noticeReveals() {
   const hidden = store.layout.zones.filter((zone) => zone.sight !== "public" && zone.place !== "aside");
   const counts = new Map(hidden.map((zone) => [zone.id, cardsIn(zone.id).filter((card) => card.shown).length]));
-  const shown = hidden.find((zone) => counts.get(zone.id) > (known.get(zone.id) ?? 0) && (zone.sight === "hidden" || zone.seat !== mySeat()));
+  const shown = hidden.find(
+    (zone) => counts.get(zone.id) > (known.get(zone.id) ?? 0) && (zone.sight === "hidden" || zone.seat !== mySeat()),
+  );
   if (shown && !store.isReplay) store.opened = shown.id;
   if (known.get(store.opened) && !cardsIn(store.opened).length) store.opened = null;
   known = counts;
@@ -35,7 +37,11 @@ export function drawTray() {
   const finish = (label, type, classes) => button(label, () => (act(type, { zone: zone.id }), closeTray()), classes);
   const selectAll = () => (cards.forEach((card) => store.selected.add(card.id)), store.redraw());
   const scrolled = tray.querySelector(".pieces")?.scrollTop ?? 0;
-  const order = isSearch ? say("by name", "par nom") : zone.place === "pile" ? say("top card first", "le dessus en premier") : "";
+  const order = isSearch
+    ? say("by name", "par nom")
+    : zone.place === "pile"
+      ? say("top card first", "le dessus en premier")
+      : "";
   fill(
     tray,
     make(
@@ -45,10 +51,21 @@ export function drawTray() {
       make("span.grow.muted", {}, `${cards.length}/${count} ${order}`),
       isPlaying() && cards.length > 1 && button(say("Select all", "Tout sélectionner"), selectAll),
       isOwnDeck
-        ? [finish(say("Shuffle and close", "Mélanger et fermer"), "shuffle", isSearch ? ".primary" : ""), finish(say("Put back", "Reposer"), "stop_looking", isSearch ? "" : ".primary")]
+        ? [
+            finish(say("Shuffle and close", "Mélanger et fermer"), "shuffle", isSearch ? ".primary" : ""),
+            finish(say("Put back", "Reposer"), "stop_looking", isSearch ? "" : ".primary"),
+          ]
         : button(say("Close", "Fermer"), closeTray),
     ),
-    cards.length ? drawCards(cards) : make("p.muted", {}, count ? say("These cards are hidden.", "Ces cartes sont cachées.") : say("No card here.", "Aucune carte ici.")),
+    cards.length
+      ? drawCards(cards)
+      : make(
+          "p.muted",
+          {},
+          count
+            ? say("These cards are hidden.", "Ces cartes sont cachées.")
+            : say("No card here.", "Aucune carte ici."),
+        ),
   );
   tray.querySelector(".pieces")?.scrollTo(0, scrolled);
 }
