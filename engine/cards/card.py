@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from engine.folding import fold
 
 _LONGEST_NAME = 400
+_BLANK = re.compile("_{3,}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -45,7 +46,8 @@ def name_key(spelling: str) -> str:
 @lru_cache(maxsize=8192)
 def _name_key(spelling: str) -> str:
     folded = fold(spelling)
-    return _NOT_ALPHANUMERIC.sub("", folded.replace("&", "and")) or folded
+    # The blank in “_____ Goblin” is part of its name.
+    return _NOT_ALPHANUMERIC.sub("", _BLANK.sub("blank", folded).replace("&", "and")) or folded
 
 
 def reference_key(reference: str) -> str:

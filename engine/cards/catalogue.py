@@ -1,5 +1,6 @@
 """Finding cards. Every look-up is a batch, so a database answers a whole list with one query."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
@@ -36,7 +37,8 @@ class NearNames:
     def _nearest(self, key: str) -> list[str]:
         near = process.extract(key, self._keys, scorer=fuzz.ratio, limit=_SUGGESTIONS, score_cutoff=_NEAR_ENOUGH)
         # People shorten long names: “Ragavan” is far from the whole name, and clearly means it.
-        longer = [known for known in self._keys if known.startswith(key)] if len(key) >= _SHORTEST_PREFIX else []
+        start, end = bisect_left(self._keys, key), bisect_left(self._keys, key + "\uffff")
+        longer = self._keys[start:end] if len(key) >= _SHORTEST_PREFIX else []
         close = [known for known, score, _ in near if score >= 90]
         keys = dict.fromkeys([*close, *sorted(longer, key=len), *(known for known, _, _ in near)])
         return [self._names[known] for known in keys][:_SUGGESTIONS]

@@ -55,13 +55,15 @@ def _find_sideboard(blocks: list[list[DeckLine]], least: int, most: int | None) 
     fits = total - last >= least and last <= room
     if len(blocks) == 1:
         return [], _hint(lines, least) if total - least == most else []
-    if any(line.section == MAIN for line in lines):
-        return (blocks[-1], []) if fits and len(blocks) == 2 else ([], [])
-    if len(blocks) == 2:
+    headed = any(line.section == MAIN for line in lines)
+    if len(blocks) == 2 and (fits or not headed):
         if first <= room and last >= least > first:
             return blocks[0], [Problem("ambiguous_sideboard", _FIRST.format(count=first), Severity.UNVERIFIED)]
-        spells_then_lands = first < least <= total <= least + _SLACK and last > room
+        spells_then_lands = first < least <= total and last > room and (total <= least + _SLACK or last > room + _SLACK)
         return ([] if spells_then_lands else blocks[1]), []
+    # Under a “Deck” heading, only a last block that could well be a sideboard is worth a question.
+    if headed and not fits and (total <= least + _SLACK or last > room + _SLACK):
+        return [], []
     if total <= least:
         return [], []
     starts = accumulate(map(size, blocks))

@@ -22,12 +22,14 @@ _WORDS = {
     OUTSIDE: "maybeboard, maybe, maybes, considering, wishlist, acquireboard, scratchpad, peut-etre, a considerer",
     TOKENS: "tokens, token, jetons, jeton, tokens & extras, emblems",
     GROUP: "spells, spell, sorts, other spells, other, others, autres, autres sorts, divers, misc, unknown",
-    TOTAL: "total, cards, card, cartes, carte, total cards, cards total, total cartes, cartes au total",
+    TOTAL: "total, cards, card, cartes, carte, total cards, cards total, total cartes, cartes au total, "
+    "name, card name",
 }
 _COUNT = re.compile(r"^\W*\d{1,3}\b\s*(?:x\b)?|\b(?:x\s*)?\d{1,3}\b(?:\s*(?:cards?|cartes?|distinct|uniques?)\b)?")
 _AND = re.compile(r"\s*(?:[/&+,(]|\band\b|\bet\b)\s*")
 _CARDS = re.compile("cards$|cartes$|^cartes(?:de)?")
 _LETTER = re.compile(r"[^\W\d]")
+_PRICE = re.compile(r"[$€£] ?\d[\d.,]*|\d[\d.,]* ?(?:[$€£]|tix)")
 _LONGEST = 60
 
 
@@ -51,7 +53,7 @@ class Grammar:
         """A section, `GROUP` or `TOTAL`, whatever the dressing: “// SIDEBOARD”, “Lands (24)”, “15 Sideboard”."""
         if len(line) > _LONGEST:
             return None
-        folded = fold(line)
+        folded = _PRICE.sub("", fold(line)).strip("_ ")
         words = _COUNT.sub("", folded)
         key = name_key(words)
         for candidate in (key, _CARDS.sub("", key)):

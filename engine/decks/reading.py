@@ -33,7 +33,8 @@ _DETAIL = re.compile(
 )
 _PRICE = re.compile(r"[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£]|tix)", re.IGNORECASE)
 _LABELLED = re.compile(
-    r"(?P<label>[^\W\d][^:=]{1,24}?)\s*(?:[:=]|\s[-–]\s|(?<=^SB)\s(?=\d))\s*(?P<rest>\S.*)", re.IGNORECASE
+    r"(?P<label>[^\W\d][^:=]{1,24}?)\s*(?:[:=]|\s[-–]\s|(?:(?<=^SB)|(?<=^side)|(?<=^sideboard))\s(?=\d))\s*(?P<rest>\S.*)",
+    re.IGNORECASE,
 )
 
 
@@ -99,7 +100,8 @@ class _Reader:
             self._open(section)
             self._add(card)
         elif section != TOTAL:
-            self._add(replace(card, section=section))
+            for partner in labelled["rest"].split(" + "):
+                self._add(replace(read_card(number, partner, self._grammar), section=section))
 
     def _name(self, title: str) -> None:
         self._listing.title = self._listing.title or title.strip()[:120]

@@ -50,6 +50,10 @@ _REMARK = Text(
     "“{name}” was taken for a title or a remark. If it is a card, put its quantity before it.",
     "« {name} » a été pris pour un titre ou une remarque. Si c’est une carte, faites-la précéder de sa quantité.",
 )
+_COUNTED_ONCE = Text(
+    "{name} has no quantity and was counted once. If it is only the deck’s name, remove the line.",
+    "{name} n’a pas de quantité et a été compté une fois. Si ce n’est que le nom du deck, supprimez la ligne.",
+)
 _OUTSIDE = Text(
     "{name} is listed outside the deck and is not registered.", "{name} figure hors du deck et n’est pas enregistré."
 )
@@ -78,6 +82,8 @@ def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], lis
         block = match.written.block
         lines.append(DeckLine(match.written.section, match.reading.quantity, name, card, match.written.line, block))
         problems += [problem] if problem and not empty else []
+    if len(matches) > 1 and 0 not in remarks and _may_be_title(matches[0], matches[1]):
+        problems.append(_note("read_as", _COUNTED_ONCE.format(name=lines[0].name), matches[0]))
     if empty:
         problems.append(Problem("no_catalogue", _NO_CATALOGUE, Severity.UNVERIFIED))
     return _join_headed_blocks(lines, [matches[index] for index in remarks]), problems
@@ -85,6 +91,10 @@ def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], lis
 
 def _is_known(match: Match) -> bool:
     return bool(match.candidates or match.printed)
+
+
+def _may_be_title(first: Match, second: Match) -> bool:
+    return bool(first.candidates) and first.written.apart and second.written.counted
 
 
 def _typed(match: Match) -> str:
@@ -123,7 +133,8 @@ def _leave_out(matches: Sequence[Match]) -> tuple[list[Match], list[Problem]]:
 def _remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) -> set[int]:
     """The lines without a quantity that are not cards. In doubt a line is an unknown card, which a judge sees."""
     counted = [match for match in matches if match.written.counted]
-    has_quantities = len(counted) * 2 >= len(matches)
+    known = [match.written.counted for match in matches if match.candidates]
+    has_quantities = len(counted) * 2 >= len(matches) or sum(known) * 2 > len(known)
     listed = {card.key for match in counted for card in match.cards}
     counts_singles = any(match.reading.quantity == 1 for match in counted)
     remarks = set()

@@ -49,7 +49,7 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
     rows = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in rows]
     width = max((len(row.cells) for row in rows), default=0)
     starts = _side_by_side(rows, grammar)
-    if width < 2 or not (_header(rows) or _has_counts(rows) or len(starts) > 1):
+    if width < 2 or not (_header(rows, grammar) or _has_counts(rows) or len(starts) > 1):
         return None
     items: list[Item] = []
     for start, end in zip(starts, [*starts[1:], None], strict=True):
@@ -62,13 +62,15 @@ def _roles(row: Row) -> list[str]:
     return [_ROLES.get(name_key(cell), "") for cell in row.cells]
 
 
-def _header(rows: Sequence[Row]) -> Row | None:
-    for row in rows[:_HEADER_WITHIN]:
-        roles = _roles(row)
-        is_label = len([cell for cell in row.cells if cell]) == 2 and roles.count("") == len(roles) - 1
-        if ("name" in roles or "reference" in roles) and len(roles) > 1 and not is_label:
-            return row
-    return None
+def _header(rows: Sequence[Row], grammar: Grammar) -> Row | None:
+    """“Name” beside a word that is no title is more likely the player's name, above the table."""
+    named = [row for row in rows[:_HEADER_WITHIN] if {"name", "reference"} & set(_roles(row)) and len(row.cells) > 1]
+    titled = [row for row in named if "quantity" in _roles(row)] + [
+        row for row in named if len(_columns(row, grammar)) > 1
+    ]
+    if not titled and not _has_counts(rows):
+        titled = [row for row in named if sum(map(bool, row.cells)) > 2]
+    return next(iter(titled), None)
 
 
 def _has_counts(rows: Sequence[Row]) -> bool:
@@ -99,7 +101,7 @@ def _list_start(rows: Sequence[Row], heading: int) -> int:
 
 
 def _read_column(rows: Sequence[Row], grammar: Grammar, separator: str) -> Iterator[Item]:
-    header = _header(rows)
+    header = _header(rows, grammar)
     columns = _columns(header, grammar) if header else {}
     previous = rows[0].line if rows else 0
     for row in rows:
@@ -124,8 +126,8 @@ def _columns(header: Row, grammar: Grammar) -> dict[str, int]:
             role = f"in {role}"
         elif not role and cell and (section := grammar.section(re.sub(r"(?i)\s*(qty|quantity|count)$", "", cell))):
             role = f"in {section}"
-        # A set's code is more use than its name.
-        if role and (role not in columns or "code" in cell.lower()):
+        # A set's code is more use than its name, and “#” may only number the rows.
+        if role and (role not in columns or "code" in cell.lower() or header.cells[columns[role]] == "#"):
             columns[role] = index
     return columns
 

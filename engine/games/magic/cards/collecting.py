@@ -156,7 +156,7 @@ def _card(key: str, printings: Printings, as_of: str) -> Card:
 def _face_names(name: str, language: str, layout: str) -> Iterable[Spelling]:
     front, *others = name.split(FACES)
     if others:
-        yield Spelling(front, language, Rank.PART if layout in SPLIT_LAYOUTS else Rank.ALIAS)
+        yield Spelling(front, language, Rank.ALIAS)
     # A prepared spell may bear another card's name, and a melded permanent is no card at all.
     if layout not in ("prepare", "meld"):
         yield from (Spelling(other, language, Rank.PART) for other in others)

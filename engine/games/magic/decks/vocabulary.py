@@ -18,6 +18,8 @@ SECTIONS = (
             "Commanders",
             "Commandants",
             "CMDR",
+            "Partner",
+            "Background",
             "Command Zone",
             "Zone de commandement",
             "Général",

@@ -135,6 +135,9 @@ def test_a_card_line(check, form):
             "Sideboard\nInstants (3)\n",
             "\nMy sideboard:\n",
             "Sideboard: ",
+            "Sideboard ",
+            "___Sideboard___\n",
+            "Sideboard (6) 3.2 tix\n",
             "Réserve (sideboard)\n",
             "サイドボード\n",
             "Sideboard ($12.40)\n",
@@ -193,6 +196,8 @@ FORMS = {
     f"Sideboard\n{lines(SIDE)}\nSorcery\n{lines(MAIN[4:])}",
     "archidekt, own headings": f"Creature\n{lines(MAIN[:2])}\nMaybeboard\n1 Opt\n\nMill\n{lines(MAIN[2:4])}\n"
     f"Sacrifice\n{lines(MAIN[4:6])}\nSideboard\n{lines(SIDE)}\nStax\n{lines(MAIN[6:])}",
+    "numbered rows": table("#,Name,Qty,Board", '7,"{c}",{n},main', '7,"{c}",{n},side'),
+    "a form above the table": plain("{n};{c}", before="Nom;Dupont;Prénom;Zoé\n"),
     "plural lands": plain().replace("20 Island", "20 Islands").replace("20 Mountain", "20 Montagnes"),
     "mtgtop8": f"40 LANDS\n{lines(MAIN[7:])}8 INSTANTS and SORC.\n{lines(MAIN[:3])}12 OTHER SPELLS\n{lines(MAIN[3:7])}"
     f"SIDEBOARD\n{lines(SIDE)}",

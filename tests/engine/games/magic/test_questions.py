@@ -79,6 +79,11 @@ def test_three_bare_blocks_get_a_question(check):
     [
         ("4 Opt\n\n32 Island\n\n24 Swamp", [], 0),
         ("36 Island\n\n24 Swamp", [], 0),
+        ("48 Island\n\n32 Swamp", [], 0),
+        ("Deck\n50 Island\n\n11 Swamp", [], 0),
+        ("Deck\n59 Island\n\n15 Swamp", ["ambiguous_sideboard"], 0),
+        ("60 Island\n\n16 Swamp", ["sideboard_too_large"], 16),
+        ("Dredge\n60 Island", ["read_as"], 0),
         ("59 Island\n\n1 Opt", ["deck_too_small"], 1),
         ("60 Island\n15 Swamp", ["no_sideboard"], 0),
         ("15 Swamp\n\n60 Island", ["ambiguous_sideboard"], 15),
@@ -115,6 +120,17 @@ def test_blank_lines(check, text, said, sideboard):
 def test_the_commander_is_found_where_exporters_put_it(check, text):
     verdict = check(text, "commander")
     assert (verdict.status, verdict.deck.counts("commander"), verdict.deck.size()) == ("legal", {TALRAND: 1}, 100)
+
+
+@pytest.mark.parametrize("between", [" + ", "\nPartner: "])
+def test_partners_on_labelled_lines(check, between):
+    verdict = check(f"Commander: Thrasios, Triton Hero{between}Tymna the Weaver\n98 Island", "commander")
+    assert (verdict.status, verdict.deck.size("commander")) == ("legal", 2)
+
+
+def test_short_names_find_only_the_card_that_they_mean(check):
+    lines = check("1 Fire\n1 _____ Goblin\n1 Goblin").deck.lines
+    assert [line.card and line.name for line in lines] == ["Fire // Ice", "________ Goblin", None]
 
 
 def test_commanders_and_a_companion_in_the_sideboard(check):
