@@ -37,7 +37,7 @@ def move_cards(table: Table, request: Request, cards: list[Card]) -> None:
     for card in [card for card in cards if not (zone.in_play and card.host in ids)]:
         (seen,) = table.glimpse([card])
         taken = {"controller": request.seat} if zone.shared and not table.setup.zones[card.zone].in_play else {}
-        to = table.rules.check_move(table, card, zone.id)
+        to = table.rules.check_move(table, card._replace(face_down=card.face_down or face_down), zone.id)
         after = table.move(card, to, depth=depth, face_down=face_down, **taken)
         if after.zone == card.zone and zone.sight is Sight.HIDDEN and card.shown_to and not request.flag("random"):
             table.change(after, shown_to=card.shown_to)

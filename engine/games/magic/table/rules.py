@@ -1,11 +1,10 @@
 """Magic's zones, turn, combat and losses. Numbers cite the Comprehensive Rules."""
 
-from engine.games.magic.table import mulligans, variants
+from engine.games.magic.table import combat, mulligans, variants
 from engine.games.magic.table.faces import TOKENS, read_face
 from engine.table import steps, turns
-from engine.table.actions.cards import set_mark
 from engine.table.faces import Json
-from engine.table.forms import LIMIT, Answer, form, pick
+from engine.table.forms import LIMIT, form, pick
 from engine.table.parts import HAND, Counter, Phase, Place, Sight, Verdict, Zone
 from engine.table.rules import FROZEN, TableRules
 from engine.table.setup import Setup
@@ -32,48 +31,6 @@ _MANA = {
     "green": Text("Green mana", "Mana vert"),
     "colorless": Text("Colourless mana", "Mana incolore"),
 }
-_COMBAT_MARKS = ("attacking", "blocking")
-
-
-def _attack(table: Table, seat: int, given: Answer) -> None:
-    state = table.state
-    rule = Text(
-        "Attackers are declared in your declare attackers step.",
-        "On attaque pendant son étape de déclaration des attaquants.",
-    )
-    in_time = seat in turns.active_seats(state) and not state.zones["stack"]
-    heeded = state.phase == "main" and any("other:combat" in state.seats[rival].stops for rival in state.rivals(seat))
-    if in_time and state.phase in ("main", "combat") and state.priority == seat and not heeded and not state.prompts:
-        turns.enter_phase(table, "attackers")  # The usual shortcut, unless an opponent stops at beginning of combat.
-    table.require(in_time and state.phase == "attackers", rule)
-    table.require(
-        not any(card.tapped for card in given.cards),
-        Text("A tapped creature cannot attack.", "Une créature engagée ne peut pas attaquer."),
-    )
-    for card in given.cards:
-        set_mark(table, table.change(card, tapped="vigilance" not in card.marks), "attacking")
-    table.log(
-        Text("{who} attacks with {cards}.", "{who} attaque avec {cards}."), seat, cards=table.glimpse(given.cards)
-    )
-    turns.open_responses(state, seat)
-
-
-def _block(table: Table, seat: int, given: Answer) -> None:
-    state = table.state
-    rule = Text(
-        "Blockers are declared in the opponent’s declare blockers step.",
-        "On bloque pendant l’étape de déclaration des bloqueurs adverse.",
-    )
-    table.require(state.phase in ("attackers", "blockers") and seat not in turns.active_seats(state), rule)
-    table.require(
-        not any(card.tapped for card in given.cards),
-        Text("A tapped creature cannot block.", "Une créature engagée ne peut pas bloquer."),
-    )
-    if state.phase == "attackers" and state.priority == seat and not state.zones["stack"]:
-        turns.enter_phase(table, "blockers")
-    for card in given.cards:
-        set_mark(table, card, "blocking")
-    table.log(Text("{who} blocks with {cards}.", "{who} bloque avec {cards}."), seat, cards=table.glimpse(given.cards))
 
 
 class MagicTable(TableRules):
@@ -105,8 +62,8 @@ class MagicTable(TableRules):
         "vanguard": variants.answer_vanguard,
         "planar_die": variants.roll_planar_die,
         "planeswalk": variants.planeswalk,
-        "attack": _attack,
-        "block": _block,
+        "attack": combat.attack,
+        "block": combat.block,
     }
     sections = {
         "main": "deck",
@@ -184,9 +141,9 @@ class MagicTable(TableRules):
         for seat in turns.active_seats(state):
             self._enter_for(table, phase, seat)
         if phase == "second_main":
-            table.wipe(marks=_COMBAT_MARKS)
+            table.wipe(marks=combat.MARKS)
         elif phase == "cleanup":
-            table.wipe(counter="damage", marks=_COMBAT_MARKS)
+            table.wipe(counter="damage", marks=combat.MARKS)
 
     def _enter_for(self, table: Table, phase: str, seat: int) -> None:
         state, setup = table.state, table.setup

@@ -1,10 +1,10 @@
 """Riftbound's zones, turn, chain and victory. Numbers cite the Core Rules of 2026-03-30."""
 
-from engine.games.riftbound.table import battlefields, opening
+from engine.games.riftbound.table import battlefields, opening, piles
 from engine.games.riftbound.table.faces import TOKENS, read_face
 from engine.table import endings, steps, turns
 from engine.table.faces import Json
-from engine.table.forms import LIMIT, Answer, choice, form, number, option, pick
+from engine.table.forms import LIMIT, choice, form, number, option, pick
 from engine.table.parts import HAND, Counter, Phase, Place, Sight, Verdict, Zone
 from engine.table.rules import TableRules
 from engine.table.setup import Setup
@@ -26,41 +26,6 @@ _ZONES = (
     Zone("stack", Text("Chain", "Chaîne"), Place.STACK, shared=True),
 )
 _POOL = ("energy", "power")
-
-
-def _channel(table: Table, seat: int, count: int) -> None:
-    text = Text("{who} channels {cards}.", "{who} canalise {cards}.")
-    table.send(table.top(f"rune_deck.{seat}", count), f"runes.{seat}", text, seat)
-
-
-def _channel_by_hand(table: Table, seat: int, given: Answer) -> None:
-    _channel(table, seat, given.values["count"])
-
-
-def _recycle(table: Table, seat: int, given: Answer) -> None:
-    for card in table.shuffled(given.cards):
-        deck = "rune_deck" if card.role == "rune" else "deck"
-        table.send(
-            [card], f"{deck}.{card.owner}", Text("{who} recycles {cards}.", "{who} recycle {cards}."), seat, depth=LIMIT
-        )
-
-
-def _answer_burn_out(table: Table, seat: int, given: Answer) -> None:
-    _burn_out(table, seat, int(given.option), given.form["missing"])
-
-
-def _burn_out(table: Table, seat: int, rival: int, missing: int) -> None:
-    """431.2, again and again while the deck stays empty (431.3)."""
-    state = table.state
-    table.shuffle_into_deck(seat, "discard")
-    gain = 1
-    if not state.within("deck", seat):
-        best = max((state.count(other, "points") for other in state.rivals(rival)), default=0)
-        gain = max(1, max(battlefields.target(table.setup), best + 1) - state.count(rival, "points"))
-    text = Text("{who} burns out. Score of {name}: {n}.", "{who} s’exténue. Score de {name} : {n}.")
-    table.log(text, seat, kind="reveal", name=state.name(rival), n=table.add_count(rival, "points", gain))
-    if state.within("deck", seat):
-        table.draw(seat, missing)
 
 
 class RiftboundTable(TableRules):
@@ -90,9 +55,9 @@ class RiftboundTable(TableRules):
         "mulligan": opening.answer_mulligan,
         "recall": battlefields.answer_recall,
         "control": battlefields.answer_control,
-        "burn_out": _answer_burn_out,
-        "channel": _channel_by_hand,
-        "recycle": _recycle,
+        "burn_out": piles.answer_burn_out,
+        "channel": piles.channel_by_hand,
+        "recycle": piles.recycle,
     }
     sections = {
         "main": "deck",
@@ -200,7 +165,7 @@ class RiftboundTable(TableRules):
         elif phase == "scoring":
             battlefields.hold(table, seat)
         elif phase == "channel" and table.automatic(seat, "channel"):
-            _channel(table, seat, 2 + (first and seat == state.order[-1] and seat != state.order[0]))  # 480.7
+            piles.channel(table, seat, 2 + (first and seat == state.order[-1] and seat != state.order[0]))  # 480.7
         elif phase == "draw" and not (crowded and state.turn == 1) and table.automatic(seat, "draw"):  # 482.7
             table.draw(seat, 1)
         elif phase == "expiration":
@@ -292,7 +257,7 @@ class RiftboundTable(TableRules):
         if not rivals:
             steps.recycle_discard(table, seat, missing)
         elif len(rivals) == 1:
-            _burn_out(table, seat, rivals[0], missing)
+            piles.burn_out(table, seat, rivals[0], missing)
         else:
             text = Text(
                 "You burn out. Which opponent gains a point?", "Vous vous exténuez. Quel adversaire gagne un point ?"

@@ -1,9 +1,8 @@
 """Wakfu's zones, turn, queue and combat. Numbers cite the tournament rules, version 2.6."""
 
-from engine.games.wakfu.table import heroes, opening
+from engine.games.wakfu.table import combat, heroes, opening
 from engine.games.wakfu.table.faces import read_face
 from engine.table import steps, turns
-from engine.table.actions.cards import set_mark
 from engine.table.faces import Json
 from engine.table.forms import LIMIT, Answer, form, pick
 from engine.table.parts import DISCARD, HAND, Counter, Phase, Place, Sight, Verdict, Zone
@@ -22,59 +21,6 @@ _ZONES = (
     Zone("bag", Text.same("Havre Sac"), Place.BOARD, row=1),
     Zone("stack", Text("Queue", "File d’Attente"), Place.STACK, shared=True),
 )
-_COMBAT = {"blockers": "actions", "actions": "resolution", "resolution": "main"}
-_COMBAT_MARKS = ("attacking", "blocking")
-
-
-def _send_to_combat(table: Table, seat: int, cards: list[Card], mark: str) -> None:
-    state = table.state
-    table.require(
-        not any(card.tapped for card in cards),
-        Text("A tapped card cannot fight.", "Une carte inclinée ne peut pas combattre."),
-    )
-    for card in cards:
-        set_mark(table, card, mark)
-    sent = sum(mark in card.marks for card in state.within("world", seat))
-    rule = Text(
-        "You may send as many cards as you have PM: {pm}.", "On envoie au plus autant de cartes que de PM : {pm}."
-    )
-    table.require(sent <= state.count(seat, "pm"), rule, pm=state.count(seat, "pm"))  # 703.2c, 704.2b
-
-
-def _attack(table: Table, seat: int, given: Answer) -> None:
-    state = table.state
-    if not (state.phase == "blockers" and state.active == seat):
-        in_time = state.active == seat and state.phase == "main" and not state.zones["stack"]
-        table.require(
-            in_time,
-            Text(
-                "You attack in your main phase, with an empty queue.",
-                "On attaque pendant sa Phase Principale, la File d’Attente étant vide.",
-            ),
-        )
-        table.require(
-            state.seats[seat].turns > 1,
-            Text("Nobody attacks on their first turn.", "Personne n’attaque à son premier tour."),
-        )
-        table.require(
-            not state.notes["turn"].get("attacked"), Text("One attack a turn.", "Une seule attaque par tour.")
-        )  # 603.2
-        state.notes["turn"]["attacked"] = True
-        state.yielding = []
-        turns.enter_phase(table, "blockers")
-    _send_to_combat(table, seat, given.cards, "attacking")
-    table.log(
-        Text("{who} attacks with {cards}.", "{who} attaque avec {cards}."), seat, cards=table.glimpse(given.cards)
-    )
-
-
-def _block(table: Table, seat: int, given: Answer) -> None:
-    table.require(
-        table.state.phase == "blockers",
-        Text("Blockers are declared right after the attack.", "On déclare les bloqueurs juste après l’attaque."),
-    )
-    _send_to_combat(table, seat, given.cards, "blocking")
-    table.log(Text("{who} blocks with {cards}.", "{who} bloque avec {cards}."), seat, cards=table.glimpse(given.cards))
 
 
 def _ready_bag(table: Table, seat: int, given: Answer) -> None:
@@ -128,8 +74,8 @@ class WakfuTable(TableRules):
         "values": opening.answer_values,
         "mulligan": opening.answer_rollback,
         "level": heroes.answer_level,
-        "attack": _attack,
-        "block": _block,
+        "attack": combat.attack,
+        "block": combat.block,
         "ready_bag": _ready_bag,
         "recycle_hand": _recycle_hand,
     }
@@ -207,7 +153,7 @@ class WakfuTable(TableRules):
     def enter(self, table: Table, phase: str) -> None:
         state, seat = table.state, table.state.active
         if phase == "untap":
-            table.wipe(counter="damage", marks=_COMBAT_MARKS)  # 605.2, as the last turn ends.
+            table.wipe(counter="damage", marks=combat.MARKS)  # 605.2, as the last turn ends.
             if table.automatic(seat, "untap"):
                 table.untap(seat)
         elif phase == "draw" and not state.seats[seat].out and table.automatic(seat, "draw"):
@@ -216,10 +162,10 @@ class WakfuTable(TableRules):
     def next_phase(self, table: Table) -> str | None:
         if table.state.phase == "resolution":  # 708.3
             for card in table.state.in_play():
-                if set(card.marks) & set(_COMBAT_MARKS) and table.automatic(card.controller, "combat"):
+                if set(card.marks) & set(combat.MARKS) and table.automatic(card.controller, "combat"):
                     table.change(card, tapped=True)
-            table.wipe(marks=_COMBAT_MARKS)
-        return _COMBAT.get(table.state.phase) or super().next_phase(table)
+            table.wipe(marks=combat.MARKS)
+        return combat.NEXT_PHASE.get(table.state.phase) or super().next_phase(table)
 
     def play(self, table: Table, seat: int, card: Card, to: str | None, face_down: bool) -> None:
         state, kind = table.state, "" if face_down else card.showing.kind
