@@ -1,31 +1,27 @@
-import re
 import socket
 
 import httpx
+import pytest
 
-from tests.support.factories import PASSWORD
-from tests.support.processes import environment, post_form, run_ronde, serving, wait_until
+from tests.support.organiser import EMAIL, Organiser
+from tests.support.processes import environment, run_ronde, serving, setup_link, wait_until
+
+pytestmark = pytest.mark.laptop
 
 
 def test_a_first_start_gives_a_one_time_link_then_runs_tasks_and_backs_up_each_round(tmp_path):
     env, log = environment(tmp_path / "data"), tmp_path / "log"
-    with serving(env, log) as (_, url), httpx.Client(base_url=url, follow_redirects=True, trust_env=False) as client:
-        link = re.search(r"http://\S+/setup/\S+", log.read_text())[0]
-        post_form(client, link, name="Owner", email="owner@example.org", password=PASSWORD, organisation="Shop")
+    with serving(env, log) as (_, url), Organiser(url) as client:
+        client.set_up_site(link := setup_link(log))
         assert client.get(link).status_code == 404
         assert "DEBUG" not in client.get("/no-such-page/").text
         assert client.get("/demo/sign-in/").status_code == 404
         assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
 
-        details = {"starts_at": "2030-01-01T10:00", "time_zone": "UTC", "lists": "none", "level": "regular"}
-        control = post_form(client, "/events/new/", name="Friday", organisation=1, format="magic:modern", **details)
-        event = control.url.path.removesuffix("control/")
-        post_form(client, f"{event}desk/", names="A\nB")
-        review = post_form(client, f"{event}control/pair/")
-        post_form(client, re.search(r'formaction="([^"]+/publish/)"', review.text)[1])
+        client.start_round(client.create_event(2))
         wait_until(lambda: list((tmp_path / "data" / "backups").glob("*-round.sqlite3.gz")))
 
-        post_form(client, "/accounts/password/reset/", email="owner@example.org")
+        client.send_form("/accounts/password/reset/", email=EMAIL)
         wait_until(lambda: "/accounts/password/reset/key/" in log.read_text())
         cookies = client.cookies
 

@@ -1,6 +1,7 @@
 """Real Ronde processes, each with a data folder and a loopback port of its own."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -70,8 +71,5 @@ def serving(env, log: Path, *options, ronde=(sys.executable, "-m", "ronde"), cwd
         yield process, url
 
 
-def post_form(client, path, page="/", **fields):
-    """Post as a browser does, after opening a page that sets the CSRF cookie."""
-    if "csrftoken" not in client.cookies:
-        client.get(page)
-    return client.post(path, data={"csrfmiddlewaretoken": client.cookies["csrftoken"], **fields})
+def setup_link(log):
+    return re.search(r"http://\S+/setup/\S+", log.read_text())[0]

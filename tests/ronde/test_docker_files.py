@@ -1,0 +1,29 @@
+"""No container is built here: tests/ronde/test_faults.py runs the compose file's commands without one."""
+
+import re
+
+from tests.support.deployment import SERVICES
+from tests.support.paths import ROOT
+
+DOCKER = ROOT / "docker"
+
+
+def test_the_image_does_not_run_as_root():
+    users = re.findall(r"^USER (\S+)", (DOCKER / "Dockerfile").read_text(), re.M)
+    assert users == ["10001"]
+
+
+def test_only_the_proxy_is_reachable_from_outside():
+    assert set(SERVICES) == {"migrate", "web", "sockets", "worker", "beat", "postgres", "redis", "proxy"}
+    assert [name for name, service in SERVICES.items() if "ports" in service] == ["proxy"]
+
+
+def test_the_proxy_points_at_the_ports_that_the_processes_open():
+    ports = SERVICES["web"]["environment"]
+    targets = re.findall(r"reverse_proxy (?:\S+ )?(\S+:\d+)", (DOCKER / "Caddyfile").read_text())
+    assert targets == [f"sockets:{ports['UVICORN_PORT']}", f"web:{ports['GRANIAN_PORT']}"]
+
+
+def test_the_example_names_every_variable_that_compose_reads():
+    read = set(re.findall(r"\$\{(\w+)", (DOCKER / "compose.yaml").read_text()))
+    assert read <= set(re.findall(r"^#?(\w+)=", (DOCKER / "env.example").read_text(), re.M))

@@ -1,0 +1,172 @@
+"""The server's own commands on a real PostgreSQL, Redis and Celery, each of which the tests break in turn."""
+
+import json
+import queue
+import socketserver
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import httpx
+import psycopg
+import pytest
+from websockets.sync.client import connect
+
+from tests.support.deployment import deployed
+from tests.support.factories import PASSWORD
+from tests.support.organiser import EMAIL, Organiser
+from tests.support.processes import environment, serving, setup_link, wait_until
+
+ROUND_ROWS = (
+    "SELECT (SELECT count(*) FROM tournaments_round), (SELECT count(*) FROM tournaments_match),"
+    " (SELECT count(*) FROM tournaments_seat)"
+)
+
+
+class MailServer(socketserver.ThreadingTCPServer):
+    """Speaks just enough SMTP to take a message, or to leave its sender hanging."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), MailSession)
+        self.recipients, self.hang_next, self.hanging = queue.Queue(), False, threading.Event()
+
+
+class MailSession(socketserver.StreamRequestHandler):
+    def handle(self):
+        if self.server.hang_next:
+            self.server.hang_next = False
+            self.server.hanging.set()
+            self.rfile.read()
+            return
+        self.wfile.write(b"220 ready\r\n")
+        for line in self.rfile:
+            if line.upper().startswith(b"RCPT"):
+                recipient = line.decode().split("<")[1].split(">")[0]
+            if line.upper().startswith(b"DATA"):
+                self.wfile.write(b"354 go on\r\n")
+                list(iter(self.rfile.readline, b".\r\n"))
+                self.server.recipients.put(recipient)
+            self.wfile.write(b"250 ok\r\n")
+
+
+class Site:
+    def __init__(self, server, organiser, mail):
+        self.server, self.organiser, self.mail = server, organiser, mail
+        self.query = server.postgres.query
+
+    def invite(self, event, address):
+        self.organiser.send_form(f"{event}settings/staff/", role="judge", email=address).raise_for_status()
+
+    def round_rows(self):
+        return self.query(ROUND_ROWS)[0]
+
+
+def the_server_runs_an_event(site):
+    event = site.organiser.create_event(4)
+    address = f"{site.server.sockets_url.replace('http', 'ws')}/sockets{event}"
+    with connect(address, origin=site.server.url, proxy=None) as socket:
+        site.organiser.start_round(event)
+        assert json.loads(socket.recv(30))["type"] == "refresh"
+    site.invite(event, "judge@example.org")
+    assert site.mail.recipients.get(timeout=60) == "judge@example.org"
+
+
+def web_killed_while_it_pairs_leaves_no_half_round(site):
+    event, before = site.organiser.create_event(8), site.round_rows()
+    with psycopg.connect(site.server.postgres.url) as blocker, ThreadPoolExecutor() as threads:
+        # The round and its matches are written by the time the seats wait for this lock.
+        blocker.execute("LOCK tournaments_seat IN SHARE MODE")
+        pairing = threads.submit(site.organiser.send_form, f"{event}control/pair/")
+        wait_until(lambda: site.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        site.server.kill("web")
+        assert isinstance(pairing.exception(), httpx.TransportError)
+    site.server.start("web")
+    assert site.round_rows() == before
+    site.organiser.start_round(event)
+    assert site.round_rows() == (before[0] + 1, before[1] + 4, before[2] + 8)
+
+
+def a_worker_killed_in_mid_task_loses_no_message(site):
+    site.mail.hang_next = True
+    site.invite(site.organiser.create_event(2), "late@example.org")
+    assert site.mail.hanging.wait(60)
+    site.server.kill("worker")
+    # Rather than wait out the minute before the retry.
+    site.query("UPDATE accounts_outboxmessage SET due_at = now()")
+    site.server.start("worker")
+    assert site.mail.recipients.get(timeout=90) == "late@example.org"
+
+
+def with_redis_down_the_event_goes_on_and_messages_wait(site):
+    site.server.redis.crash()
+    with Organiser(site.server.url) as newcomer:
+        assert newcomer.send_form("/accounts/login/", login=EMAIL, password=PASSWORD).url.path == "/"
+    event = site.organiser.create_event(4)
+    site.organiser.start_round(event)
+    site.organiser.enter_result(event, 1)
+    site.invite(event, "patient@example.org")
+    assert site.organiser.get("/readyz").json() == {"database": "ok", "redis": "down"}
+    assert site.mail.recipients.empty()
+    site.server.redis.start()
+    assert site.mail.recipients.get(timeout=120) == "patient@example.org"
+
+
+def postgres_crashed_and_restarted_keeps_what_was_acknowledged(site):
+    event = site.organiser.create_event(4)
+    site.organiser.start_round(event)
+    site.organiser.enter_result(event, 1)
+    site.server.postgres.crash()
+    assert site.organiser.get("/readyz").status_code == 503
+    site.server.postgres.start()
+    assert site.organiser.get(f"{event}pairings/").text.count("wins 2–0") == 1
+    site.organiser.enter_result(event, 2)
+    site.invite(event, "after@example.org")
+    assert site.mail.recipients.get(timeout=90) == "after@example.org"
+
+
+@pytest.mark.services
+def test_the_server_outlives_each_fault_in_turn(tmp_path):
+    """One test, because the seven processes take longer to start than the faults take to play."""
+    mail = MailServer()
+    threading.Thread(target=mail.serve_forever, daemon=True).start()
+    with mail, deployed(tmp_path, EMAIL_URL=f"smtp://127.0.0.1:{mail.server_address[1]}") as server:
+        link = server.migrate()
+        server.start("web", "sockets", "worker", "beat")
+        with Organiser(server.url) as organiser:
+            organiser.set_up_site(link)
+            site = Site(server, organiser, mail)
+            the_server_runs_an_event(site)
+            web_killed_while_it_pairs_leaves_no_half_round(site)
+            a_worker_killed_in_mid_task_loses_no_message(site)
+            with_redis_down_the_event_goes_on_and_messages_wait(site)
+            postgres_crashed_and_restarted_keeps_what_was_acknowledged(site)
+        mail.shutdown()
+
+
+def is_being_written(database):
+    try:
+        database.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError:
+        return True
+    database.execute("ROLLBACK")
+    return False
+
+
+@pytest.mark.laptop
+def test_a_laptop_killed_while_it_pairs_has_the_whole_round_or_none_of_it(tmp_path):
+    env, log = environment(tmp_path), tmp_path / "log"
+    with serving(env, log) as (process, url), Organiser(url) as organiser, ThreadPoolExecutor() as threads:
+        organiser.set_up_site(setup_link(log))
+        event = organiser.create_event(4000)
+        pairing = threads.submit(organiser.send_form, f"{event}control/pair/")
+        with closing(sqlite3.connect(tmp_path / "ronde.sqlite3", timeout=0, isolation_level=None)) as database:
+            wait_until(lambda: is_being_written(database) or pairing.done())
+        process.kill()
+        assert isinstance(pairing.exception(), httpx.TransportError)
+    with closing(sqlite3.connect(tmp_path / "ronde.sqlite3")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert database.execute("SELECT count(*) FROM tournaments_entry").fetchone() == (4000,)
+        assert database.execute(ROUND_ROWS).fetchone() in [(0, 0, 0), (1, 2000, 4000)]
