@@ -127,12 +127,11 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_ACKS_LATE = bool(REDIS_URL)
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tend-catalogues": {"task": "decklists.tasks.tend_catalogues", "schedule": 60},
     "recheck-lists": {"task": "decklists.tasks.recheck_lists", "schedule": 300},
-    "deliver-outbox": {"task": "accounts.tasks.deliver_outbox", "schedule": 20},
+    "deliver-outbox": {"task": "accounts.tasks.deliver_outbox", "schedule": 10},
 }
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "ronde.channel_layer.LocalChannelLayer"}}
 CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
