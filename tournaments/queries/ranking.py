@@ -12,7 +12,7 @@ from tournaments.models import Result, Round
 from tournaments.queries.history import history_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ranking:
     """Shared between requests: read it only."""
 

@@ -14,8 +14,9 @@ class Row:
     rank: int
     entry: Entry
     standing: Standing
-    played: Sequence[Played] = field(default=(), repr=False, compare=False)
-    """The matches that the standing was computed from."""
+    played: Sequence[Played] = field(repr=False, compare=False)
+    scoring: Scoring = field(repr=False)
+    """What the standing was computed from."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _rank_group(
     """Rank stages that share their points. Those who did not reach them keep their `earlier` rows."""
     scoring = replace(stages[-1].scoring, tiebreakers=shown.tiebreakers)
     ranking = rank_rounds(rounds, entries, scoring)
-    rows = [Row(row.rank, entries[row.entry], row, ranking.played) for row in ranking.standings]
+    rows = [Row(row.rank, entries[row.entry], row, ranking.played, scoring) for row in ranking.standings]
     cuts = [stage for stage in stages if stage.number > 1 and stage.admission != Stage.Admission.EVERYONE]
     if cuts:
         qualifiers = Qualifier.objects.filter(stage__in=cuts).order_by("stage__number")

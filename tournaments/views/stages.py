@@ -1,31 +1,81 @@
+"""The organiser's pages for an event's structure."""
+
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
-from accounts.views.access import FORM, refusals_on, signed_in
-from tournaments.actions.stages import make_cut, update_stage
-from tournaments.forms.stages import StageForm
+from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
+from tournaments.actions.scoring import set_scoring
+from tournaments.actions.stages import add_stage, make_cut, remove_stage, undo_cut, update_stage
+from tournaments.actions.teams import set_team_size
+from tournaments.forms.stages import NewStageForm, ScoringForm, StageForm, TeamSizeForm
 from tournaments.models import Event
 from tournaments.queries.progress import Step, progress_of
-from tournaments.queries.standings import proposed_cut
-from tournaments.queries.structure import cut_of, next_stage
+from tournaments.queries.standings import proposed_cut, still_in
+from tournaments.queries.structure import cut_of, next_stage, stages_sharing_points
 from tournaments.views.access import EventRequest, event_page
+
+RUNNERS_UP_SHOWN = 4
 
 
 @event_page(Permission.MANAGE_EVENT, FORM)
 def structure(request: EventRequest, event: Event) -> HttpResponse:
     stages = []
     for stage in event.stages.all():
-        form = StageForm(request.POST if request.POST.get("stage") == str(stage.number) else None, stage)
+        form = StageForm(request.POST if request.POST.get("stage") == str(stage.pk) else None, stage)
         if form.is_valid():
             with refusals_on(form):
                 update_stage(signed_in(request), stage, **form.cleaned_data)
-                messages.success(request, _("Saved."))
-                return redirect("tournaments:structure", event.slug)
+                return _saved(request, event)
+            stage.refresh_from_db()
         stages.append((stage, form))
-    return render(request, "tournaments/settings/structure.html", {"stages": stages})
+    sizeable = event.format.team_size == 1 and event.format.pod_size == 2 and not event.entries.taking_part().exists()
+    context = {
+        "stages": stages,
+        "new_stage": NewStageForm(),
+        "teams": TeamSizeForm(initial={"size": event.team_size}) if sizeable else None,
+    }
+    return render(request, "tournaments/settings/structure.html", context)
+
+
+@event_page(Permission.MANAGE_EVENT, POST)
+def add(request: EventRequest, event: Event) -> HttpResponse:
+    add_stage(signed_in(request), event, request.POST.get("system", "").replace("\x00", ""))
+    return _saved(request, event)
+
+
+@event_page(Permission.MANAGE_EVENT, POST)
+def remove(request: EventRequest, event: Event, stage: int) -> HttpResponse:
+    remove_stage(signed_in(request), get_object_or_404(event.stages, pk=stage))
+    return _saved(request, event)
+
+
+@event_page(Permission.MANAGE_EVENT, POST)
+def teams(request: EventRequest, event: Event) -> HttpResponse:
+    form = TeamSizeForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, " ".join(map(str, form.errors["size"])))
+        return redirect("tournaments:structure", event.slug)
+    set_team_size(signed_in(request), event, form.cleaned_data["size"])
+    return _saved(request, event)
+
+
+@event_page(Permission.MANAGE_EVENT, FORM)
+def scoring(request: EventRequest, event: Event, stage: int) -> HttpResponse:
+    scored = get_object_or_404(event.stages, pk=stage)
+    presets = {preset.key: preset for preset in event.game.policy.presets(scored.scored_format)}
+    if preset := presets.get(request.POST.get("preset", "")):
+        set_scoring(signed_in(request), scored, preset.scoring)
+        return _saved(request, event)
+    form = ScoringForm(submitted(request), scored.scoring)
+    if form.is_valid():
+        with refusals_on(form):
+            set_scoring(signed_in(request), scored, form.scoring())
+            return _saved(request, event)
+    context = {"stage": scored, "form": form, "presets": presets.values(), "sharing": stages_sharing_points(scored)}
+    return render(request, "tournaments/settings/scoring.html", context)
 
 
 @event_page(Permission.RUN_ROUNDS, FORM)
@@ -34,9 +84,23 @@ def cut(request: EventRequest, event: Event) -> HttpResponse:
     if stage is None or progress_of(event).step != Step.CUT:
         return redirect("tournaments:control", event.slug)
     if request.method == "POST":
-        seen = [
-            int(number) for number in request.POST.get("seen", "").split() if number.isdecimal() and len(number) < 9
-        ]
-        make_cut(signed_in(request), event, seen)
+        typed = request.POST.get("seen", "").split()
+        make_cut(signed_in(request), event, [int(number) for number in typed if number.isdecimal() and len(number) < 9])
         return redirect("tournaments:control", event.slug)
-    return render(request, "tournaments/cut.html", {"stage": stage, "rows": proposed_cut(stage, cut_of(stage))})
+    rows = proposed_cut(stage, cut_of(stage))
+    missing = still_in(event)[len(rows) :][:RUNNERS_UP_SHOWN]
+    tied = bool(rows and missing) and all(
+        getattr(rows[-1].standing, name) == getattr(missing[0].standing, name) for name in ("points", "tiebreakers")
+    )
+    return render(request, "tournaments/cut.html", {"stage": stage, "rows": rows, "missing": missing, "tied": tied})
+
+
+@event_page(Permission.RUN_ROUNDS, POST)
+def uncut(request: EventRequest, event: Event) -> HttpResponse:
+    undo_cut(signed_in(request), event)
+    return redirect("tournaments:cut", event.slug)
+
+
+def _saved(request: EventRequest, event: Event) -> HttpResponse:
+    messages.success(request, _("Saved."))
+    return redirect("tournaments:structure", event.slug)

@@ -1,50 +1,81 @@
-from itertools import groupby
-
-from django.http import HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
 
 from accounts.views.access import Audience
 from engine.standings import TIEBREAKERS
-from tournaments.models import Event
-from tournaments.queries.standings import final_standings, standings_of
-from tournaments.queries.structure import current_stage
-from tournaments.systems.elimination import SingleElimination
+from engine.standings.explanation import explain_tiebreakers
+from tournaments.models import Event, Stage
+from tournaments.queries.brackets import drawn_bracket
+from tournaments.queries.chances import cut_chances
+from tournaments.queries.pairings import tables_of
+from tournaments.queries.recomputation import public_draw, recompute, set_aside
+from tournaments.queries.standings import Standings, final_standings, standings_of
+from tournaments.queries.structure import current_stage, cut_of, next_stage
 from tournaments.views.access import EventRequest, event_page, paged, searched
 
 
 @event_page(Audience.PUBLIC)
 def standings(request: EventRequest, event: Event) -> HttpResponse:
     finished = event.status == Event.Status.FINISHED
-    found = final_standings(event) if finished else standings_of(event)
+    asked = request.GET.get("after", "")
+    found = latest = standings_of(event)
+    if asked.isdecimal() and len(asked) < 5 and 0 < int(asked) <= latest.after_round:
+        found, finished = standings_of(event, int(asked)), False
+    elif finished:
+        found = final_standings(event)
     words = searched(request)
     context = {
         "standings": found,
+        "rounds": range(1, latest.after_round + 1),
         "champion": found.rows[0].entry if finished and found.rows else None,
         "page": paged(request, [row for row in found.rows if words in row.entry.folded_name]),
         "tiebreakers": {key: TIEBREAKERS[key] for key in found.scoring.tiebreakers},
+        "last_in_cut": None if event.is_over else _last_in_cut(event, found),
+        "scored_stage": event.stages.filter(rounds__number=found.after_round, rounds__status="published").first(),
     }
+    if opened := next((row for row in found.rows if row.entry.key == request.GET.get("open")), None):
+        context["opened"] = opened.entry
+        context["explanations"] = explain_tiebreakers(opened.entry.key, opened.played, opened.scoring)
+        context["names"] = {entry.key: entry.label for entry in event.entries.taking_part()}
     return render(request, "tournaments/standings.html", context)
+
+
+def _last_in_cut(event: Event, found: Standings) -> int | None:
+    """The rank under which the line is drawn."""
+    stage = next_stage(event)
+    if stage is None or stage.admission != Stage.Admission.RANK:
+        return None
+    ranks = [row.rank for row in found.rows if row.entry.is_active]
+    cut = cut_of(stage)
+    return ranks[cut - 1] if cut < len(ranks) else None
 
 
 @event_page(Audience.PUBLIC)
 def bracket(request: EventRequest, event: Event) -> HttpResponse:
-    stage = current_stage(event)
-    columns = []
-    if stage.is_elimination:
-        entries = {entry.key: entry for entry in event.entries.filter(qualifications__stage=stage)}
-        for _number, matches in groupby(SingleElimination(stage).bracket().matches, lambda match: match.round):
-            columns.append(
-                [
-                    [
-                        {
-                            "entry": entries.get(key or ""),
-                            "seed": match.seeds[seat],
-                            "won": key is not None and key == match.winner,
-                            "games": match.played.wins[seat] if match.played and match.played.wins else None,
-                        }
-                        for seat, key in enumerate(match.entries)
-                    ]
-                    for match in matches
-                ]
-            )
-    return render(request, "tournaments/bracket.html", {"columns": columns})
+    # Before round 1 is published, the order drawn for a bracket is only the staff's draft.
+    sections = drawn_bracket(current_stage(event)) if event.has_started else []
+    return render(request, "tournaments/bracket.html", {"sections": sections})
+
+
+@event_page(Audience.PLAYER)
+def chances(request: EventRequest, event: Event) -> HttpResponse:
+    assert request.viewer.player is not None
+    return render(request, "tournaments/chances.html", {"outlook": cut_chances(request.viewer.player.entry)})
+
+
+@event_page(Audience.PUBLIC)
+def check(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    round_ = get_object_or_404(event.rounds.published(), number=number)
+    others = set_aside(round_)
+    context: dict[str, object] = {"round": round_, "found": recompute(round_), "others": others}
+    if shown := next((other for other in others if str(other.pk) == request.GET.get("draft")), None):
+        context |= {"shown": shown, "page": paged(request, tables_of(shown))}
+    return render(request, "tournaments/check.html", context)
+
+
+@event_page(Audience.PUBLIC)
+def draw(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    found = public_draw(get_object_or_404(event.rounds.published(), number=number))
+    if found is None:
+        raise Http404
+    return JsonResponse(found, headers={"Content-Disposition": f'attachment; filename="round-{number}-draw.json"'})
