@@ -44,9 +44,8 @@ class StageForm(forms.ModelForm[Stage]):
     def __init__(self, data: Any, stage: Stage) -> None:
         super().__init__(data, instance=Stage.objects.get(pk=stage.pk), prefix=f"stage-{stage.number}")
         formats = [each for each in stage.event.game.formats if each.team_size == stage.format.team_size]
-        choices = {"format_key": [(each.key, localise(each.name)) for each in formats], "system": Stage.System.choices}
-        for name, offered in choices.items():
-            cast(forms.ChoiceField, self.fields[name]).choices = offered
+        cast(forms.ChoiceField, self.fields["format_key"]).choices = [(one.key, localise(one.name)) for one in formats]
+        cast(forms.ChoiceField, self.fields["system"]).choices = Stage.System.choices
         is_swiss = stage.system == Stage.System.SWISS
         applies = {
             "planned_rounds": not stage.is_elimination,

@@ -32,7 +32,7 @@ class SeriesTable:
 
 
 def series_table(series: Series) -> SeriesTable:
-    events = list(series.events.filter(status=Event.Status.FINISHED))
+    events = list(Event.objects.filter(series=series, status=Event.Status.FINISHED))
     players = list(Player.objects.filter(event__in=events).select_related("user", "entry").order_by("event__starts_at"))
     identity = _identities(players)
     members = defaultdict(list)

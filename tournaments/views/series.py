@@ -20,7 +20,7 @@ def index(request: HttpRequest, organisation: Organisation) -> HttpResponse:
 
 @organisation_page(Audience.PUBLIC)
 def show(request: HttpRequest, organisation: Organisation, series: str) -> HttpResponse:
-    found = get_object_or_404(organisation.series, slug=series)
+    found = get_object_or_404(organisation.series.all(), slug=series)
     table, words = series_table(found), searched(request)
     page = paged(request, [line for line in table.lines if words in fold(line.name)])
     context: dict[str, object] = {"series": found, "counted": table.events, "page": page}
@@ -29,7 +29,7 @@ def show(request: HttpRequest, organisation: Organisation, series: str) -> HttpR
 
 @organisation_page(Permission.CREATE_EVENTS, FORM)
 def edit(request: HttpRequest, organisation: Organisation, series: str | None = None) -> HttpResponse:
-    found = get_object_or_404(organisation.series, slug=series) if series else None
+    found = get_object_or_404(organisation.series.all(), slug=series) if series else None
     form = SeriesForm(submitted(request), organisation, found)
     if form.is_valid():
         with refusals_on(form):
@@ -39,5 +39,5 @@ def edit(request: HttpRequest, organisation: Organisation, series: str | None = 
 
 @organisation_page(Permission.CREATE_EVENTS, POST)
 def delete(request: HttpRequest, organisation: Organisation, series: str) -> HttpResponse:
-    delete_series(signed_in(request), get_object_or_404(organisation.series, slug=series))
+    delete_series(signed_in(request), get_object_or_404(organisation.series.all(), slug=series))
     return redirect("tournaments:all_series", organisation.slug)

@@ -48,7 +48,7 @@ def add(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_EVENT, POST)
 def remove(request: EventRequest, event: Event, stage: int) -> HttpResponse:
-    remove_stage(signed_in(request), get_object_or_404(event.stages, pk=stage))
+    remove_stage(signed_in(request), get_object_or_404(event.stages.all(), pk=stage))
     return _saved(request, event)
 
 
@@ -64,7 +64,7 @@ def teams(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_EVENT, FORM)
 def scoring(request: EventRequest, event: Event, stage: int) -> HttpResponse:
-    scored = get_object_or_404(event.stages, pk=stage)
+    scored = get_object_or_404(event.stages.all(), pk=stage)
     presets = {preset.key: preset for preset in event.game.policy.presets(scored.scored_format)}
     if preset := presets.get(request.POST.get("preset", "")):
         set_scoring(signed_in(request), scored, preset.scoring)
