@@ -31,7 +31,7 @@ def enter_result(
             require(actor, Permission.CORRECT_RESULTS, event)
             if not reason.strip():
                 raise RefusedError(gettext("Give a reason to correct an earlier round."), "reason_needed")
-            _refuse_to_reroute_bracket(match, score)
+            refuse_to_reroute_bracket(match, score)
             live.refresh(event, everyone=True)
         propose(match, score)
         _forget_no_shows(match)
@@ -109,7 +109,7 @@ def _announce(
     result_changed.send(Match, match=match, result=result, actor=actor)
 
 
-def _refuse_to_reroute_bracket(match: Match, score: Score) -> None:
+def refuse_to_reroute_bracket(match: Match, score: Score) -> None:
     """The games may be corrected, but not who went on: that player has played since."""
     round_, result = match.round, match.result
     if not round_.stage.is_elimination or result is None or result.score.outcomes == score.outcomes:

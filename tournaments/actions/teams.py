@@ -9,7 +9,14 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission, require
 from engine.results import Outcome
-from tournaments.actions.results import is_being_played, may_draw, remove_result, store_result
+from tournaments import live
+from tournaments.actions.results import (
+    is_being_played,
+    may_draw,
+    refuse_to_reroute_bracket,
+    remove_result,
+    store_result,
+)
 from tournaments.actions.scoring import default_scoring
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
@@ -94,5 +101,8 @@ def _store_team_score(actor: User, match: Match, score: Score | None, reason: st
         return
     if Outcome.DRAW in score.outcomes and not may_draw(match):
         raise RefusedError(gettext("An elimination match needs a winner."), "draw_in_elimination")
+    if not current:
+        refuse_to_reroute_bracket(match, score)
+        live.refresh(match.round.event, everyone=True)
     result_proposed.send(Match, match=match, score=score)
     store_result(actor, match, score, reason)

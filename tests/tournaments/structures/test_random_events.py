@@ -36,10 +36,11 @@ MISHAPS = ["drop", "readmit", "enter_late", "correct", "swap", "take_back", "und
 
 class RandomEvent(RuleBasedStateMachine):
     build = None
+    chance = None
 
     @initialize(seed=st.integers(0, 10**6))
     def create(self, seed):
-        self.chance = Random(seed)
+        self.chance.seed(f"{type(self).__name__} {seed}")
         self.event = self.build(self.chance.randint(4, 7))
         self.owner = owner_of(self.event)
         self.entered = {}
@@ -179,8 +180,12 @@ class RandomEvent(RuleBasedStateMachine):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("structure", STRUCTURES)
-def test_everyone_sits_once_and_standings_equal_a_recount(structure):
-    machine = type(structure, (RandomEvent,), {"build": staticmethod(STRUCTURES[structure])})
-    # The server draws each round's seed, so a failure cannot be replayed, nor shrunk.
-    chosen = settings(max_examples=8 if THOROUGH else 2, stateful_step_count=9, phases=[Phase.generate])
+def test_everyone_sits_once_and_standings_equal_a_recount(structure, monkeypatch):
+    chance = Random()
+    # Rounds take their seeds from the example's, so that a failure can be replayed.
+    monkeypatch.setattr("secrets.randbits", chance.getrandbits)
+    machine = type(structure, (RandomEvent,), {"build": staticmethod(STRUCTURES[structure]), "chance": chance})
+    chosen = settings(
+        max_examples=6 if THOROUGH else 2, stateful_step_count=14 if THOROUGH else 8, phases=[Phase.generate]
+    )
     run_state_machine_as_test(machine, settings=chosen)

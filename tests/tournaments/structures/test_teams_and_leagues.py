@@ -27,7 +27,11 @@ def trios():
 
 def test_each_player_meets_the_same_seat(trios):
     _, match = trios
-    assert [[player.name[-1] for player in duel.players] for duel in seat_duels(match)] == [["A"] * 2, ["B"] * 2, ["C"] * 2]
+    assert [[player.name[-1] for player in duel.players] for duel in seat_duels(match)] == [
+        ["A"] * 2,
+        ["B"] * 2,
+        ["C"] * 2,
+    ]
     assert match.round.stage.scoring.tiebreakers == ("omw",)
 
 
