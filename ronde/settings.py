@@ -133,6 +133,9 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "recheck-lists": {"task": "decklists.tasks.recheck_lists", "schedule": 300},
     "deliver-outbox": {"task": "accounts.tasks.deliver_outbox", "schedule": 10},
 }
+if ONLINE:
+    CELERY_BEAT_SCHEDULE["watch-rooms"] = {"task": "online.tasks.watch_deadlines", "schedule": 30}
+    CELERY_BEAT_SCHEDULE["forget-practice"] = {"task": "online.tasks.forget_old_practice", "schedule": 3600}
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "ronde.channel_layer.LocalChannelLayer"}}
 CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 if REDIS_URL:

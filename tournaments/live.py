@@ -43,7 +43,12 @@ def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = Fal
 
 def send(groups: list[str], message: dict[str, Any]) -> None:
     """Send once the transaction commits, without waiting: with Redis down, actions go on and pages poll."""
-    transaction.on_commit(lambda: asyncio.run_coroutine_threadsafe(_send(groups, message), _sender_loop(os.getpid())))
+    transaction.on_commit(lambda: send_now(groups, message))
+
+
+def send_now(groups: list[str], message: dict[str, Any]) -> None:
+    """As `send`, for a socket, which has no transaction."""
+    asyncio.run_coroutine_threadsafe(_send(groups, message), _sender_loop(os.getpid()))
 
 
 async def _send(groups: list[str], message: dict[str, Any]) -> None:

@@ -1,0 +1,74 @@
+"""What happens because time has passed."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from online import history
+from online.actions.match import advance
+from online.actions.reminders import remind
+from online.locking import holding
+from online.models import RemoteSettings, Room
+from online.queries.access import places_of
+from online.queries.rooms import open_rooms_of
+from online.queries.time import check_in_deadline, late_sides, room_clock, round_end
+from tournaments.audit import Change, record
+from tournaments.locking import changing
+from tournaments.models import Event
+
+OVERDUE = Change("table.overdue", _("Check-in deadline missed"))
+
+
+def watch_deadlines() -> None:
+    remote = RemoteSettings.objects.exclude(mode=RemoteSettings.Mode.IN_PERSON)
+    for settings in remote.filter(event__status=Event.Status.RUNNING).select_related("event"):
+        rooms = open_rooms_of(settings.event)
+        _send_reminders(settings, rooms)
+        for room in rooms:
+            if room.started_at:
+                keep_time(room, settings)
+            elif not room.overdue_at:
+                _propose_no_show(room, settings)
+
+
+def keep_time(room: Room, settings: RemoteSettings) -> bool:
+    """Call time in the game, or end a match that is between games. Returns whether there was anything to do."""
+    clock = room_clock(room, settings)
+    if not (clock and clock.is_over and room.game):
+        return False
+    if room.game.finished_at and room.trouble:
+        return False
+    if not room.game.finished_at and history.latest_state(room.game).time:
+        return False
+    with holding(room):
+        advance(room, quietly=True)
+    return True
+
+
+def _propose_no_show(room: Room, settings: RemoteSettings) -> None:
+    deadline = check_in_deadline(room, settings)
+    if deadline is None or timezone.now() < deadline:
+        return
+    with holding(room):
+        places = places_of(room)
+        if room.match and not room.overdue_at and (late := late_sides(room, places, settings)):
+            room.overdue_at = timezone.now()
+            room.save(update_fields=["overdue_at"])
+            names = [place.name for place in places if place.side in late and not place.checked_in_at]
+            record(settings.event, None, OVERDUE, room, after=names, entries=room.match.entries)
+
+
+def _send_reminders(settings: RemoteSettings, rooms: QuerySet[Room]) -> None:
+    first = rooms.filter(reminded_at=None).first() if settings.has_long_rounds and settings.reminder_hours else None
+    end = round_end(first.match.round) if first and first.match else None
+    if not (first and first.match and end):
+        return
+    due = end - timedelta(hours=settings.reminder_hours)
+    if due <= timezone.now() < end:
+        with changing(settings.event):
+            # A room opened after the reminder's hour has just been announced.
+            unplayed = list(rooms.filter(reminded_at=None, opened_at__lt=due))
+            rooms.filter(reminded_at=None).update(reminded_at=timezone.now())
+            remind(first.match.round, unplayed)

@@ -1,0 +1,162 @@
+"""A match's course, from game to game and to its result. Callers hold the room's lock."""
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.wording import localise
+from engine.errors import InputError
+from engine.table.faces import Json
+from engine.table.machine import apply
+from engine.table.parts import SERVER, RefusalError
+from engine.table.state import State
+from judging.queries.penalties import effects_of
+from online import history
+from online.actions.dealing import deal
+from online.live import refresh_room
+from online.locking import room_closed
+from online.models import Game, Place, Room
+from online.queries.access import places_of, seating_of
+from online.queries.score import Tally, match_score, tally_of
+from online.queries.settings import room_settings
+from online.queries.time import is_here, room_clock
+from tournaments.actions.results import is_being_played, may_draw, propose, remove_result, store_result
+from tournaments.models import Match
+
+_PLAYED_ONLINE = _("Played on the online table")
+
+
+def advance(room: Room, *, quietly: bool = False) -> None:
+    """Do whatever is due: call time, end the match, or deal the next game once everybody is ready.
+
+    `quietly` leaves open pages alone unless something happens.
+    """
+    if not quietly:
+        refresh_room(room, staff_too=True)
+    if not seating_of(room.pk).is_open:
+        return
+    if room.match and not room.board and not room.game:
+        _note_waiting_penalties(room, room.match)
+    places = places_of(room)
+    tally = tally_of(room, places)
+    if not room.has_table:
+        if not room.started_at and _everyone_is_ready(room, places, tally):
+            _update(room, started_at=timezone.now())
+    elif tally.decides(room.wins_needed):
+        _finish(room)
+    elif room.game and not room.game.finished_at:
+        _call_time_if_due(room, tally)
+    elif room.game and _is_out_of_time(room) and not (tally.is_level and _needs_winner(room)):
+        _finish(room)
+    elif _everyone_is_ready(room, places, tally):
+        _start_game(room, places, tally)
+
+
+def note_outcome(room: Room, state: State, *, by_penalty: bool = False) -> None:
+    """Record that the current game has ended or, after a rewind, that it goes on."""
+    ending = {
+        "finished_at": timezone.now() if state.outcome else None,
+        "winner": state.outcome["winner"] if state.outcome else None,
+        "by_penalty": by_penalty and bool(state.outcome),
+    }
+    Game.objects.filter(pk=room.game_id or 0).update(**ending)
+    room.places.update(ready_for=0)
+    room.refresh_from_db()
+
+
+def reopen(judge: User, room: Room) -> None:
+    """Before a rewind. A result that the table recorded is cleared; one that a person gave is not."""
+    match = room.match
+    if match is None or not is_being_played(match):
+        raise room_closed()
+    if result := match.result:
+        if result.entered_by_id or result.kind != "played":
+            raise RefusedError(gettext("Clear this table’s result before rewinding its game."), "has_result")
+        # Cleared first, so that nothing finds the match decided and records it again.
+        Game.objects.filter(pk=room.game_id or 0).update(finished_at=None)
+        remove_result(judge, match, gettext("Online game rewound"))
+    _update(room, finished_at=None, trouble="")
+
+
+def act_for_event(room: Room, action: Json) -> State:
+    """Play one of the event's own actions in the current game, after any that a player gets in first."""
+    game = room.game
+    assert game is not None
+    while True:
+        before = history.latest_state(game)
+        try:
+            step = apply(before, SERVER, action)
+            with transaction.atomic():
+                history.append(game, f"server:{step.state.version}", SERVER, action, step)
+        except IntegrityError:
+            continue
+        except RefusalError:
+            return before
+        refresh_room(room)
+        return step.state
+
+
+def _note_waiting_penalties(room: Room, match: Match) -> None:
+    effects = effects_of(match)
+    room.penalties = {"awarded": list(effects.awarded), "out": sorted(effects.out), "chooser": effects.chooser}
+    room.save(update_fields=["penalties"])
+
+
+def _everyone_is_ready(room: Room, places: list[Place], tally: Tally) -> bool:
+    playing = [place for place in places if place.side not in tally.out]
+    if room.game:
+        return all(place.ready_for > room.game.number for place in playing)
+    settings = room_settings(room)
+    return bool(playing) and all(is_here(place, settings) for place in playing)
+
+
+def _is_out_of_time(room: Room) -> bool:
+    clock = room_clock(room, room_settings(room))
+    return bool(clock and clock.is_over)
+
+
+def _needs_winner(room: Room) -> bool:
+    return bool(room.match and not may_draw(room.match))
+
+
+def _call_time_if_due(room: Room, tally: Tally) -> None:
+    if not (room.match and room.game and _is_out_of_time(room)) or history.latest_state(room.game).time:
+        return
+    turns = room.card_game.policy.timing(room.format).extra_turns
+    act_for_event(room, {"type": "call_time", "turns": turns, "decisive": tally.is_level and _needs_winner(room)})
+
+
+def _start_game(room: Room, places: list[Place], tally: Tally) -> None:
+    try:
+        with transaction.atomic():
+            game = deal(room, [place for place in places if place.side not in tally.out])
+    except InputError as error:
+        _update(room, trouble=localise(error.text)[:500])
+        return
+    penalties = room.penalties | {"chooser": None, "may_sideboard": True}
+    _update(room, game=game, started_at=room.started_at or timezone.now(), penalties=penalties, trouble="")
+    _call_time_if_due(room, tally)
+
+
+def _finish(room: Room) -> None:
+    _update(room, finished_at=timezone.now(), trouble="")
+    match = room.match
+    if match is None or match.result or match.rooms.filter(finished_at=None).exists():
+        return
+    score = match_score([(each, places_of(each)) for each in match.rooms.all()])
+    try:
+        propose(match, score)
+    except RefusedError as refusal:
+        _update(room, trouble=refusal.message[:500])
+    else:
+        store_result(None, match, score, str(_PLAYED_ONLINE))
+
+
+def _update(room: Room, **values: object) -> None:
+    for name, value in values.items():
+        setattr(room, name, value)
+    room.save(update_fields=values)
+    refresh_room(room, staff_too=True)

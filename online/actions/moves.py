@@ -1,0 +1,112 @@
+"""Actions at the table. Each is stored before anybody hears of it."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from engine.table.machine import Step, apply
+from engine.table.parts import SPECTATOR, Person, RefusalError
+from engine.table.state import State
+from online import history
+from online.actions.judges import ask_for_take_back_ruling
+from online.actions.match import advance, note_outcome, reopen
+from online.history import GameId
+from online.locking import holding, room_closed
+from online.models import Move, Room
+from online.queries.access import Seating, person_at, seating_of
+from tournaments.audit import Change, record
+
+MOST_MOVES = 20_000
+MOST_ATTEMPTS = 20
+
+JUDGE_CHANGES = {
+    "pause": Change("table.paused", _("Online game paused or resumed")),
+    "inspect": Change("table.inspected", _("Hidden zones opened or closed")),
+    "rewind": Change("table.rewound", _("Online game rewound")),
+    "answer_take_back": Change("table.take_back_ruled", _("Ruling on a take-back")),
+    "call_time": Change("table.time_called", _("Time called at an online table")),
+    "give_loss": Change("table.game_lost", _("Game loss given at an online table")),
+    "adjudicate": Change("table.adjudicated", _("Online game decided by a judge")),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    seating: Seating
+    step: Step
+
+
+def play(actor: User, room: Room, game_number: int, action_id: str, action: object) -> Played | None:
+    """Apply an action to the room's current game. None when `action_id` has been applied already."""
+    key = f"{actor.pk}:{action_id}"
+    for attempt in range(MOST_ATTEMPTS):
+        try:
+            return _try(actor, room, game_number, key, action, trusts_memory=not attempt)
+        except (IntegrityError, RefusalError, RefusedError) as error:
+            if Move.objects.filter(game__room=room, game__number=game_number, key=key).exists():
+                return None
+            # The first attempt may have been made on a state that another process has moved on from.
+            if attempt and not isinstance(error, IntegrityError):
+                raise
+    raise RefusedError(gettext("The table is busy. Try again."), "busy")
+
+
+def _try(actor: User, room: Room, number: int, key: str, action: object, *, trusts_memory: bool) -> Played:
+    seating = seating_of(room.pk)
+    person = person_at(room, actor, seating)
+    if person == SPECTATOR:
+        raise PermissionDenied
+    game = _current_game(seating, person, number)
+    before = (history.remembered(game) if trusts_memory else None) or history.latest_state(game)
+    if before.version >= MOST_MOVES and person.role == "player" and action != {"type": "concede"}:
+        raise RefusedError(gettext("This game has too many actions. Concede or call a judge."), "too_long")
+    visited: list[int] = []
+
+    def past(version: int) -> State:
+        visited.append(version)
+        return history.state_at(game, version, before)
+
+    step = apply(before, person, action, past)
+    if person.role == "player" and not step.state.outcome and not _newly_needs_judge(before, step.state):
+        with transaction.atomic():
+            history.append(game, key, person, action, step, went_back=bool(visited))
+        return Played(seating, step)
+    assert isinstance(action, dict)
+    room = Room.objects.select_related("event").get(pk=room.pk)
+    with holding(room):
+        _current_game(seating_of(room.pk), person, number)
+        history.append(game, key, person, action, step, went_back=bool(visited))
+        _draw_consequences(actor, person, room, action["type"], before, step)
+    return Played(seating, step)
+
+
+def _current_game(seating: Seating, person: Person, number: int) -> GameId:
+    if not seating.is_open and person.role == "player":
+        raise room_closed()
+    if seating.game is None or seating.game.number != number:
+        raise RefusedError(gettext("That game is not the one being played."), "other_game")
+    return seating.game
+
+
+def _newly_needs_judge(before: State, after: State) -> bool:
+    return bool(after.request and after.request["needs_judge"] and after.request != before.request)
+
+
+def _draw_consequences(actor: User, person: Person, room: Room, kind: str, before: State, step: Step) -> None:
+    if person.role == "judge" and room.event:
+        if kind == "rewind":
+            reopen(actor, room)
+        elif kind != "inspect" and not seating_of(room.pk).is_open:
+            raise room_closed()
+        said = step.events[0]["text"].get(actor.language) if step.events else None
+        record(room.event, actor, JUDGE_CHANGES[kind], room, after=said)
+    elif _newly_needs_judge(before, step.state):
+        ask_for_take_back_ruling(actor, room)
+    if step.state.outcome != before.outcome:
+        note_outcome(room, step.state)
+        advance(room)

@@ -1,0 +1,80 @@
+"""Games outside any event."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from engine.games import get_game
+from online.actions.check_in import check_in
+from online.live import refresh_room
+from online.locking import holding, refuse_unless_open
+from online.models import Place, Room
+from online.queries.access import find_place, own_place
+
+MOST_ROOMS_A_DAY = 50
+KEPT_FOR = timedelta(days=30)
+
+
+@transaction.atomic
+def open_practice(actor: User, game_key: str, format_key: str, decklist: str, players: int = 2) -> Room:
+    """The others join by the room's address. Somebody alone is dealt at once."""
+    game = get_game(game_key)
+    game_format = game.format(format_key)
+    if players not in game.table.player_counts(format_key):
+        raise RefusedError(_("This game cannot be played by that many players."), "player_count")
+    today = actor.practice_places.filter(room__opened_at__gte=timezone.now() - timedelta(days=1))
+    if today.count() >= MOST_ROOMS_A_DAY:
+        raise RefusedError(_("You have opened too many practice tables today."), "too_many_rooms")
+    team_size = game_format.team_size if players > game_format.team_size else 1
+    if players % team_size:
+        raise RefusedError(_("This format is played in teams of %(size)s.") % {"size": team_size}, "player_count")
+    wins_needed = game_format.wins_needed if players == 2 * team_size else 1
+    room = Room.objects.create(game_key=game_key, format_key=format_key, wins_needed=wins_needed)
+    Place.objects.bulk_create(
+        Place(room=room, side=number // team_size, user=None if number else actor) for number in range(players)
+    )
+    check_in(actor, room, decklist)
+    return room
+
+
+def join_practice(actor: User, room: Room, decklist: str) -> None:
+    with holding(room):
+        if find_place(room, actor) is None:
+            place = room.places.filter(user=None).first()
+            if room.event_id or room.started_at or place is None:
+                raise RefusedError(_("This table is full."), "full")
+            place.user = actor
+            place.save(update_fields=["user"])
+        check_in(actor, room, decklist)
+
+
+def play_again(actor: User, room: Room) -> None:
+    """Back to check-in with the same people and lists. The earlier games are forgotten."""
+    with holding(room):
+        own_place(room, actor)
+        if room.event_id:
+            raise RefusedError(_("Only a practice match can be played again."), "not_practice")
+        if room.finished_at:
+            room.games.all().delete()
+            room.places.update(seat=None, checked_in_at=None, presented=None, ready_for=0)
+            Room.objects.filter(pk=room.pk).update(started_at=None, finished_at=None, opened_at=timezone.now())
+            refresh_room(room)
+
+
+def close_practice(actor: User, room: Room) -> None:
+    with holding(room):
+        own_place(room, actor)
+        if room.event_id:
+            raise RefusedError(_("Only a practice table can be closed."), "not_practice")
+        refuse_unless_open(room)
+        room.finished_at = timezone.now()
+        room.save(update_fields=["finished_at"])
+        refresh_room(room)
+
+
+def forget_old_practice() -> None:
+    Room.objects.filter(event=None, opened_at__lt=timezone.now() - KEPT_FOR).delete()

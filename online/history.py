@@ -1,0 +1,111 @@
+"""A game's states, from its stored moves. The database is the truth; each process remembers the latest that it saw."""
+
+import json
+import threading
+from collections import OrderedDict
+from typing import NamedTuple
+
+from django.db import transaction
+
+from engine.table.faces import Json
+from engine.table.machine import Step, apply
+from engine.table.parts import Person
+from engine.table.setup import Setup
+from engine.table.state import State
+from online.models import Game, Move
+
+SNAPSHOT_EVERY = 25
+GAMES_REMEMBERED = 2500
+
+_latest: OrderedDict[str, State] = OrderedDict()
+_guard = threading.Lock()
+
+
+class GameId(NamedTuple):
+    """Names a game without loading its set-up."""
+
+    pk: int
+    number: int
+    seed_hash: str
+
+
+AnyGame = Game | GameId
+
+
+def remembered(game: AnyGame) -> State | None:
+    """Possibly behind, when another process has played since."""
+    return _latest.get(game.seed_hash)
+
+
+def latest_state(game: AnyGame) -> State:
+    version = Move.objects.filter(game_id=game.pk).order_by("-version").values_list("version", flat=True)[0]
+    state = state_at(game, version)
+    _remember(state)
+    return state
+
+
+def state_at(game: AnyGame, version: int, known: State | None = None) -> State:
+    """Replays fewer than `SNAPSHOT_EVERY` moves, however long the game. `known` is any state of the same game."""
+    candidates = [state for state in (remembered(game), known) if state]
+    first = version - version % SNAPSHOT_EVERY
+    usable = [state for state in candidates if first - 1 <= state.version <= version]
+    state = max(usable, key=lambda each: each.version, default=None)
+    if state and state.version == version:
+        return state
+    moves = Move.objects.filter(game_id=game.pk, version__range=(state.version + 1 if state else first, version))
+    setup = candidates[0].setup if candidates else setup_of(game)
+    for move in moves.defer("events"):
+        if move.snapshot:
+            state = State.from_json(setup, json.loads(move.snapshot))
+        else:
+            assert state is not None
+            state = apply(state, Person(move.role, move.seat, move.name), json.loads(move.action)).state
+    assert state is not None
+    return state
+
+
+def setup_of(game: AnyGame) -> Setup:
+    return Setup.from_json(json.loads(Game.objects.values_list("setup", flat=True).get(pk=game.pk)))
+
+
+def events_between(game: AnyGame, first: int, last: int) -> list[Json]:
+    """Unfiltered, both ends included."""
+    rows = Move.objects.filter(game_id=game.pk, version__range=(max(0, first), last)).values_list("events", flat=True)
+    return [event for row in rows for event in json.loads(row)]
+
+
+def append(game: AnyGame, key: str, person: Person, action: object, step: Step, *, went_back: bool = False) -> None:
+    """Raises `IntegrityError` if the version or the key is taken. A move that `went_back` is never replayed."""
+    state = step.state
+    keeps_state = went_back or state.version % SNAPSHOT_EVERY == 0
+    Move.objects.create(
+        game_id=game.pk,
+        version=state.version,
+        key=key,
+        role=person.role,
+        seat=person.seat,
+        name=person.name,
+        action=write_json(action),
+        events=write_json(step.events),
+        snapshot=write_json(state.to_json()) if keeps_state else "",
+    )
+    _remember(state)
+
+
+def write_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _remember(state: State) -> None:
+    """Only once committed: a state that was rolled back must not be played on."""
+
+    def keep() -> None:
+        key = state.setup.seed_hash
+        with _guard:
+            if key not in _latest or _latest[key].version < state.version:
+                _latest[key] = state
+            _latest.move_to_end(key)
+            if len(_latest) > GAMES_REMEMBERED:
+                _latest.popitem(last=False)
+
+    transaction.on_commit(keep)

@@ -1,0 +1,77 @@
+"""Who somebody is in a room. It is asked afresh for every action and message, so a withdrawn role ends at once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+
+from accounts.models import User
+from accounts.permissions import Actor, Permission, may
+from engine.table.parts import SPECTATOR, Person
+from online.history import GameId
+from online.models import Place, Room
+from online.queries.settings import room_settings
+from tournaments.models import Event, Round
+
+_SEATING = (
+    "seat",
+    "user_id",
+    "player__user_id",
+    "room__game_id",
+    "room__game__number",
+    "room__game__seed_hash",
+    "room__finished_at",
+    "room__event__status",
+    "room__match__round__status",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """All that an action needs to know of its room."""
+
+    seats: Mapping[int, int | None]
+    """By account. None before the first deal."""
+    game: GameId | None
+    is_open: bool
+
+
+def seating_of(room_id: int) -> Seating:
+    rows = list(Place.objects.filter(room_id=room_id).order_by().values_list(*_SEATING))
+    if not rows:
+        return Seating({}, None, is_open=False)
+    game, number, seed_hash, finished_at, event_status, round_status = rows[0][3:]
+    is_current = event_status is None or (event_status, round_status) == (Event.Status.RUNNING, Round.Status.PUBLISHED)
+    seats = {account: seat for seat, user, player, *_ in rows if (account := user or player)}
+    return Seating(seats, GameId(game, number, seed_hash) if game else None, is_current and not finished_at)
+
+
+def person_at(room: Room, actor: Actor, seating: Seating) -> Person:
+    """Staff who play at this table are players there, and nothing more."""
+    if isinstance(actor, User) and actor.is_active:
+        if actor.pk in seating.seats:
+            return Person("player", seating.seats[actor.pk])
+        if room.event and may(actor, Permission.JUDGE, room.event):
+            # The number keeps two judges of one name apart, so that neither sees what the other has opened.
+            return Person.judge(f"{actor.name} #{actor.pk}")
+    if room.has_table and room_settings(room).spectators:
+        return SPECTATOR
+    raise PermissionDenied
+
+
+def places_of(room: Room) -> list[Place]:
+    return list(room.places.select_related("player__entry", "user"))
+
+
+def find_place(room: Room, actor: Actor) -> Place | None:
+    if not isinstance(actor, User):
+        return None
+    return room.places.filter(Q(user=actor) | Q(player__user=actor)).select_related("player__entry", "user").first()
+
+
+def own_place(room: Room, actor: Actor) -> Place:
+    place = find_place(room, actor)
+    if place is None:
+        raise PermissionDenied
+    return place

@@ -1,0 +1,52 @@
+"""The decks that a room deals."""
+
+from django.utils import timezone
+
+from decklists.models import Decklist
+from decklists.queries import formats
+from decklists.queries.catalogue import catalogue_of
+from decklists.queries.checking import Checker
+from decklists.queries.lists import list_of
+from engine.decks.deck import Deck
+from engine.decks.formats import RulesInForce
+from engine.decks.verdict import Verdict, judge
+from online.models import Place, Room
+from tournaments.models import Event
+
+
+def registered_list(place: Place) -> Decklist | None:
+    match = place.room.match
+    return list_of(place.player, match.round.stage) if place.player and match else None
+
+
+def registered_deck(place: Place) -> Deck | None:
+    """The event's list as it stands, a judge's correction included, or else the one brought to the room."""
+    if decklist := registered_list(place):
+        return decklist.deck
+    return Deck.from_json(place.own_list) if place.own_list else None
+
+
+def current_deck(place: Place) -> Deck | None:
+    """As last presented, unless the list has been corrected since."""
+    decklist = registered_list(place)
+    if place.presented and place.presented["list"] == (decklist.pk if decklist else None):
+        return Deck.from_json(place.presented["deck"])
+    return registered_deck(place)
+
+
+def may_bring_list(place: Place) -> bool:
+    event = place.room.event
+    return event is None or (event.lists != Event.Lists.REQUIRED and registered_list(place) is None)
+
+
+def rules_of(room: Room) -> RulesInForce:
+    if room.event:
+        return formats.rules_in_force(room.event, room.format_key)
+    return formats.rules_of(room.card_game, room.format_key).at(timezone.localdate())
+
+
+def read_list(room: Room, text: str) -> Verdict:
+    if room.event:
+        return Checker(room.event, room.format_key).check(text)
+    rules = rules_of(room)
+    return judge(room.card_game.decks, text, rules.format, catalogue_of(room.card_game), rules.day)

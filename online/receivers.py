@@ -1,0 +1,47 @@
+"""How rooms follow their event. Nothing below this app knows of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.dispatch import receiver
+
+from accounts.models import User
+from engine.penalties.effects import Effects
+from judging.signals import effects_changed
+from online.actions.penalties import apply_penalties
+from online.actions.rooms import follow_pairings, follow_result, open_rooms
+from online.live import account_group
+from tournaments import live
+from tournaments.models import Match, Result, Round
+from tournaments.signals import pairings_changed, result_changed, round_published, round_restored
+
+
+@receiver([round_published, round_restored])
+def open_rooms_of_round(**sent: Any) -> None:
+    open_rooms(sent["round"])
+
+
+@receiver(pairings_changed)
+def seat_rooms_again(matches: Sequence[Match], **sent: Any) -> None:
+    round_: Round = sent["round"]
+    if round_.status == Round.Status.PUBLISHED:
+        follow_pairings(round_, matches)
+
+
+@receiver(result_changed)
+def close_or_reopen_rooms(match: Match, result: Result | None, **_: Any) -> None:
+    follow_result(match, has_result=result is not None)
+
+
+@receiver(effects_changed)
+def apply_penalties_at_table(match: Match, before: Effects, effects: Effects, **_: Any) -> None:
+    for room in match.rooms.all():
+        apply_penalties(room, before, effects)
+
+
+@receiver(user_logged_out)
+def leave_tables(user: User | None, **_: Any) -> None:
+    if user:
+        # The session is deleted just after this signal, so the sockets wait a moment before they look.
+        live.send([account_group(user.pk)], {"type": "signed_out"})

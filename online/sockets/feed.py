@@ -1,0 +1,132 @@
+"""What one socket is sent. Everything about a game leaves the server here, filtered for the person reading."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from accounts.permissions import Actor
+from engine.table.faces import Json
+from engine.table.log import events_for
+from engine.table.parts import SPECTATOR, Person
+from engine.table.state import State
+from engine.table.views import layout, view
+from online import history
+from online.actions.deadlines import keep_time
+from online.actions.moves import Played
+from online.history import GameId
+from online.models import Move, Room
+from online.queries.access import person_at, seating_of
+from online.queries.rooms import detailed_rooms
+from online.queries.settings import room_settings
+from online.sockets.status import describe_room
+
+MOVES_IN_LOG = 200
+MESSAGES_IN_CHAT = 100
+
+
+@dataclass
+class Feed:
+    room: Room
+    actor: Actor
+    person: Person
+    game: GameId | None = None
+    state: State | None = None
+    faces: set[str] = field(default_factory=set)
+    """The client keeps the cards' faces, so each is sent once."""
+    last_message: int = 0
+    status: Json | None = None
+    due_at: datetime | None = None
+    """When to look again unprompted: the clock's end, or a spectator's next move."""
+
+    def restart(self) -> None:
+        self.game = self.state = self.status = None
+
+    def follow(self, played: Played) -> list[Json] | None:
+        """A player's update without asking the database. None when `read` must be used."""
+        state, seating = played.step.state, played.seating
+        seated = self.person.role == "player" and seating.seats.get(self.actor.pk or 0, -1) == self.person.seat
+        if not seated or self.state is None or seating.game != self.game or state.version > self.state.version + 1:
+            return None
+        return [self._update(state, played.step.events)] if state.version > self.state.version else []
+
+    def read(self, *, room_too: bool = True) -> list[Json]:
+        """All that is new. Raises `PermissionDenied` once the reader has no business here."""
+        if room_too:
+            self._reload_room()
+        seating = seating_of(self.room.pk)
+        person = person_at(self.room, self.actor, seating)
+        if person != self.person:
+            self.person = person
+            self.restart()
+        frames = self._read_delayed() if person == SPECTATOR else self._read_game(seating.game)
+        if room_too or self.status is None:
+            frames += self._read_chat()
+            status = describe_room(self.room, self.actor, person, seating)
+            self._watch_clock(status["clock"])
+            self.status = status
+            frames.append({"type": "room", **status})
+        return frames
+
+    def _reload_room(self) -> None:
+        room = detailed_rooms().filter(pk=self.room.pk).first()
+        if room is None:
+            raise PermissionDenied
+        self.room = room
+        if room.match and self.person != SPECTATOR:
+            keep_time(room, room_settings(room))
+
+    def _watch_clock(self, clock: Json | None) -> None:
+        if self.person != SPECTATOR:
+            left = clock["seconds"] if clock and clock["running"] else 0
+            self.due_at = timezone.now() + timedelta(seconds=left) if left > 0 else None
+
+    def _read_game(self, game: GameId | None) -> list[Json]:
+        return self._show(game, history.latest_state(game)) if game else []
+
+    def _read_delayed(self) -> list[Json]:
+        delay = timedelta(seconds=room_settings(self.room).spectator_delay)
+        until = timezone.now() - delay
+        games = self.room.games.filter(started_at__lte=until).order_by("-number")
+        started = games.values_list("pk", "number", "seed_hash").first()
+        game = GameId(*started) if started else None
+        seen = self.state.version if self.state and game == self.game else 0
+        moves = Move.objects.filter(game_id=game.pk if game else 0, version__gte=seen)
+        version = moves.filter(at__lte=until).order_by("-version").values_list("version", flat=True).first()
+        waiting = moves.filter(at__gt=until).values_list("at", flat=True).first()
+        waiting = waiting or self.room.games.filter(started_at__gt=until).values_list("started_at", flat=True).first()
+        self.due_at = waiting + delay if waiting else None
+        if game is None or version is None:
+            return []
+        return self._show(game, history.state_at(game, version, self.state if game == self.game else None))
+
+    def _show(self, game: GameId, state: State) -> list[Json]:
+        if game == self.game and self.state and state.version - self.state.version <= MOVES_IN_LOG:
+            if state.version <= self.state.version:
+                return []
+            return [self._update(state, history.events_between(game, self.state.version + 1, state.version))]
+        self.game, self.faces, self.last_message = game, set(), 0
+        log = events_for(history.events_between(game, state.version - MOVES_IN_LOG, state.version), self.person)
+        whole = {"layout": layout(state), "view": self._view(state), "log": log, "chat": self._read_chat()}
+        return [{"type": "table", "game": game.number, **whole}]
+
+    def _update(self, state: State, events: list[Json]) -> Json:
+        assert self.game is not None
+        seen = {"view": self._view(state), "events": events_for(events, self.person)}
+        return {"type": "update", "game": self.game.number, **seen}
+
+    def _view(self, state: State) -> Json:
+        self.state = state
+        seen = view(state, self.person)
+        seen["faces"] = {key: face for key, face in seen["faces"].items() if key not in self.faces}
+        self.faces.update(seen["faces"])
+        return seen
+
+    def _read_chat(self) -> list[Json]:
+        if self.person == SPECTATOR:
+            return []
+        latest = self.room.chat.filter(pk__gt=self.last_message).order_by("-pk")[:MESSAGES_IN_CHAT]
+        messages = [{"type": "chat", **message} for message in latest.values("id", "name", "role", "text")][::-1]
+        self.last_message = int(messages[-1]["id"]) if messages else self.last_message
+        return messages

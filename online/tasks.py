@@ -1,0 +1,13 @@
+from celery import shared_task
+
+from online.actions import deadlines, practice
+
+
+@shared_task
+def watch_deadlines() -> None:
+    deadlines.watch_deadlines()
+
+
+@shared_task
+def forget_old_practice() -> None:
+    practice.forget_old_practice()

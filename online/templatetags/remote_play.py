@@ -1,0 +1,29 @@
+"""What this app's slots need. Each tag costs one query."""
+
+from django import template
+from django.db.models import Q
+
+from online.models import Place, RemoteSettings
+from online.queries.rooms import current_place, open_rooms_of
+from online.queries.settings import settings_of
+from tournaments.models import Event, Player
+
+register = template.Library()
+
+
+@register.simple_tag
+def remote_settings(event: Event) -> RemoteSettings:
+    """Several slots of one page ask, so the answer is kept on the request's event."""
+    known: RemoteSettings = vars(event).get("_remote_settings") or settings_of(event)
+    vars(event)["_remote_settings"] = known
+    return known
+
+
+@register.simple_tag
+def online_place(player: Player) -> Place | None:
+    return current_place(player)
+
+
+@register.simple_tag
+def rooms_needing_staff(event: Event) -> int:
+    return open_rooms_of(event).filter(Q(overdue_at__isnull=False, started_at=None) | ~Q(trouble="")).count()

@@ -1,0 +1,62 @@
+"""An event's rooms, as staff and spectators see them, and the settings."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.permissions import Permission
+from accounts.views.access import FORM, POST, Audience, go_back, page, refusals_on, signed_in, submitted
+from online.actions.check_in import record_no_show
+from online.actions.settings import allow_card_images, configure_remote_play
+from online.forms import RemoteSettingsForm, SiteSettingsForm
+from online.queries.overview import overview_of
+from online.queries.rooms import rooms_of_round
+from online.queries.settings import settings_of, site_settings
+from tournaments.models import Event
+from tournaments.queries.structure import current_round
+from tournaments.views.access import EventRequest, event_page, paged
+
+
+@event_page(Permission.VIEW_BACKSTAGE)
+def rooms(request: EventRequest, event: Event) -> HttpResponse:
+    round_ = current_round(event)
+    rows = overview_of(round_, settings_of(event)) if round_ else []
+    replaced = event.rooms.filter(match=None, game__isnull=False).prefetch_related("places__player__entry")
+    return render(request, "online/rooms.html", {"round": round_, "page": paged(request, rows), "replaced": replaced})
+
+
+@event_page(Permission.ENTER_RESULTS, POST)
+def no_show(request: EventRequest, event: Event, room: str) -> HttpResponse:
+    record_no_show(signed_in(request), get_object_or_404(event.rooms, key=room), drop="drop" in request.POST)
+    return go_back(request)
+
+
+@event_page(Audience.PUBLIC)
+def watch(request: EventRequest, event: Event) -> HttpResponse:
+    remote, round_ = settings_of(event), current_round(event)
+    if not remote.spectators:
+        raise Http404
+    tables = rooms_of_round(round_).filter(has_table=True, started_at__isnull=False) if round_ else []
+    return render(request, "online/watch.html", {"remote": remote, "page": paged(request, tables)})
+
+
+@event_page(Permission.MANAGE_EVENT, FORM)
+def settings(request: EventRequest, event: Event) -> HttpResponse:
+    form = RemoteSettingsForm(submitted(request), instance=settings_of(event))
+    if form.is_valid():
+        with refusals_on(form):
+            configure_remote_play(signed_in(request), event, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("online:settings", event.slug)
+    return render(request, "online/settings.html", {"form": form})
+
+
+@page(Audience.ADMINISTRATOR, FORM)
+def site(request: HttpRequest) -> HttpResponse:
+    form = SiteSettingsForm(submitted(request), instance=site_settings())
+    if form.is_valid():
+        allow_card_images(signed_in(request), form.cleaned_data["card_images"])
+        messages.success(request, _("Saved."))
+        return redirect("online:site")
+    return render(request, "online/site.html", {"form": form})
