@@ -23,6 +23,7 @@ DATABASE_URL, REDIS_URL, MAIL_SERVER, _given_key = (
 )
 REDIS_PREFIX: str = env.str("RONDE_REDIS_PREFIX", default="ronde")
 PUBLIC_URL: str = env.str("RONDE_PUBLIC_URL", default="http://127.0.0.1:8000").rstrip("/")
+CARD_MIRROR: str = env.str("RONDE_CARD_MIRROR", default="").rstrip("/")
 ONLINE: bool = env.bool("RONDE_ONLINE", default=True)
 PROXIES: int = env.int("RONDE_PROXIES", default=0)
 

@@ -19,6 +19,7 @@ from decklists.storable import storable
 from engine.cards.card import Card, name_key
 from engine.files.opening import Progress
 from engine.games import Game, get_game
+from engine.text import Text
 from tournaments.models import Event
 
 MAX_ADDED_BY_ORGANISATION = 5000
@@ -32,6 +33,8 @@ class Imported:
     """Cards in the catalogue afterwards, added ones aside."""
     as_additions: bool
     ignored: tuple[str, ...]
+    skipped: tuple[Text, ...] = ()
+    """Why each optional part of a download is missing."""
 
 
 def import_cards(

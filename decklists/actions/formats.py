@@ -65,7 +65,7 @@ def use_house_format(actor: User, event: Event, format_key: str, house: HouseFor
 def add_rulings(
     actor: User, game: Game, format_key: str, rulings: Sequence[Ruling], house: HouseFormat | None = None
 ) -> list[str]:
-    """Cards are stored by their canonical names. Returns the names that the catalogue lacks, which are kept as typed."""
+    """Cards are stored by their canonical names. Returns those that the catalogue lacks, which stay as typed."""
     _require_editor(actor, house)
     scope = {"game_key": game.key, "format_key": game.format(format_key).key, "house": house}
     if FormatRuling.objects.filter(**scope).count() + len(rulings) > MAX_RULINGS:

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, Commands, print_json, say
+from ronde.cli.console import ALL_WELL, Commands, complain, print_json, say
 from ronde.cli.progress import ProgressBars
 
 if TYPE_CHECKING:
     from decklists.actions.catalogue import Imported
     from engine.games import Game
 
+_DOWNLOADING = Text("Downloading", "Téléchargement")
+_SKIPPED = Text("An optional file was left out. {reason}", "Un fichier facultatif a été omis. {reason}")
 _READING = Text("Reading", "Lecture")
 _SAVING = Text("Saving", "Enregistrement")
 _IMPORTED = Text(
@@ -29,7 +31,10 @@ def register(commands: Commands) -> None:
     importing.add_argument("game", metavar="GAME")
     importing.add_argument("paths", metavar="PATH", nargs="+", type=Path)
     importing.set_defaults(run=run_import)
-    for parser in (importing,):
+    syncing = actions.add_parser("sync", help="download from the public source, now and then daily")
+    syncing.add_argument("game", metavar="GAME")
+    syncing.set_defaults(run=run_sync)
+    for parser in (importing, syncing):
         parser.add_argument("--replace", action="store_true", help="forget the cards of earlier imports")
         parser.add_argument("--json", action="store_true", help="print one line of JSON")
 
@@ -41,6 +46,18 @@ def run_import(arguments: argparse.Namespace) -> int:
     with ProgressBars() as bars:
         reading, saving = bars.step(_READING), bars.step(_SAVING)
         imported = import_cards(game, arguments.paths, replace=arguments.replace, reading=reading, saving=saving)
+    return _finish(arguments, game, imported)
+
+
+def run_sync(arguments: argparse.Namespace) -> int:
+    game = _start(arguments)
+    from decklists.actions.jobs import sync_cards
+
+    with ProgressBars() as bars:
+        steps = {"downloading": bars.step(_DOWNLOADING), "reading": bars.step(_READING), "saving": bars.step(_SAVING)}
+        imported = sync_cards(game, replace=arguments.replace, **steps)
+    for reason in imported.skipped:
+        complain(_SKIPPED.format(reason=reason))
     return _finish(arguments, game, imported)
 
 
