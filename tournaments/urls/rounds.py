@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import control, pairings, results, seat
+from tournaments.views import alerts, control, floor, pairings, paper, phone, projector, repairs, results, seat
 
 urlpatterns = [
     path("events/<slug:event>/seat/", seat.seat, name="seat"),
@@ -18,4 +18,28 @@ urlpatterns = [
     path("events/<slug:event>/results/", results.results, name="results"),
     path("events/<slug:event>/results/<int:match>/", results.result, name="result"),
     path("events/<slug:event>/results/<int:match>/clear/", results.clear, name="clear_result"),
+    path("events/<slug:event>/results/<int:match>/no-show/", floor.no_show, name="no_show"),
+    path("events/<slug:event>/control/no-shows/<int:no_show_id>/undo/", floor.undo, name="undo_no_show"),
+    path("events/<slug:event>/control/<int:round_id>/extend/", floor.extend, name="extend"),
+    path("events/<slug:event>/control/<int:round_id>/move/", floor.move, name="move_match"),
+    path("events/<slug:event>/control/<int:round_id>/remind/", alerts.remind, name="remind"),
+    path("events/<slug:event>/control/repairs/", repairs.repairs, name="repairs"),
+    path("events/<slug:event>/control/<int:round_id>/repairs/<slug:kind>/", repairs.repair, name="repair"),
+    path("events/<slug:event>/control/<int:round_id>/take-back/", repairs.take_back, name="take_back"),
+    path("events/<slug:event>/control/<int:round_id>/restore/", repairs.restore, name="restore_round"),
+    path("events/<slug:event>/control/late-entry/", repairs.late_entry, name="late_entry"),
+    path("events/<slug:event>/control/readmit/<int:number>/", repairs.readmit, name="readmit"),
+    path("events/<slug:event>/control/announce/", alerts.announce, name="announce"),
+    path(
+        "events/<slug:event>/control/announce/<int:announcement>/remove/", alerts.remove_announcement, name="unannounce"
+    ),
+    path("events/<slug:event>/control/print/", paper.menu, name="print"),
+    path("events/<slug:event>/control/print/<slug:kind>.pdf", paper.document, name="pdf"),
+    path("events/<slug:event>/settings/hall/", floor.hall, name="hall"),
+    path("events/<slug:event>/seat/mail/", alerts.own_mail, name="own_mail"),
+    path("events/<slug:event>/projector/", projector.projector, name="projector"),
+    path("push/", alerts.push, name="push"),
+    path("manifest.webmanifest", phone.manifest, name="manifest"),
+    path("service-worker.js", phone.service_worker, name="service_worker"),
+    path("offline/", phone.offline, name="offline"),
 ]

@@ -1,7 +1,7 @@
 """The scorekeeper's pages."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -36,7 +36,13 @@ def results(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.ENTER_RESULTS, FORM)
 def result(request: EventRequest, event: Event, match: int) -> HttpResponse:
-    played = published_match(event, match)
+    try:
+        played = published_match(event, match)
+    except Http404:
+        if request.method != "POST":
+            raise
+        messages.error(request, _("Not saved: this table’s players changed meanwhile."))
+        return redirect("tournaments:results", event.slug)
     form = ResultForm(submitted(request), played, initial=_initial(played))
     if form.is_valid():
         with refusals_on(form):
@@ -44,6 +50,8 @@ def result(request: EventRequest, event: Event, match: int) -> HttpResponse:
             saved = enter_result(signed_in(request), played, form.score(), seen_version=seen, reason=reason)
             words = {"match": played, "result": saved.score.describe(played.entries)}
             messages.success(request, _("%(match)s: %(result)s.") % words)
+            if not is_being_played(played):
+                return redirect("tournaments:pairings", event.slug, played.round.number)
             return redirect("tournaments:results", event.slug)
     context = {
         "match": played,

@@ -24,6 +24,7 @@ def seat(request: EventRequest, event: Event) -> HttpResponse:
     round_ = current_round(event)
     match = matches.pop(0) if matches and matches[0].round == round_ else None
     context: dict[str, object] = {"entry": entry, "round": round_, "match": match, "earlier": matches}
+    context["announcements"] = event.announcements.all()
     if match and not match.result:
         reports = match.reports.all()
         context["form"] = ReportForm(None, match)

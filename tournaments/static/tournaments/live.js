@@ -2,6 +2,9 @@
 // again and replaces every element that has `data-live` and an id.
 
 const POLL_MS = 10_000;
+// An open socket can be deaf: the phone changed network, or the server lost its broker.
+const QUIET_SOCKET_MS = 60_000;
+const GIVE_UP_MS = 20_000;
 const LEAST_GAP_MS = 700;
 const socketPath = document.querySelector("meta[name=live-socket]").content;
 const servedAs = new WeakMap();
@@ -11,6 +14,8 @@ let failures = 0;
 let pending;
 let missed = false;
 let refreshedAt = 0;
+let asked = 0;
+let shown = 0;
 
 // The token differs in every reply and the clock's seconds in most, yet neither is a change worth a lost focus.
 const fingerprint = (region) =>
@@ -58,13 +63,24 @@ async function refresh() {
   missed = document.hidden;
   if (missed) return;
   refreshedAt = Date.now();
+  const turn = ++asked;
   try {
-    const response = await fetch(location.href, { headers: { "X-Live": "1" }, cache: "no-store" });
-    if (response.ok) swap(new DOMParser().parseFromString(await response.text(), "text/html"));
-    else missed = response.status >= 500;
+    const options = { headers: { "X-Live": "1" }, cache: "no-store", signal: AbortSignal.timeout?.(GIVE_UP_MS) };
+    const response = await fetch(location.href, options);
+    const text = await response.text();
+    // A slow reply must not cover a newer one.
+    if (turn < shown) return;
+    shown = turn;
+    sayIfLost(response.status >= 500);
+    if (response.ok) swap(new DOMParser().parseFromString(text, "text/html"));
   } catch {
-    missed = true;
+    if (turn > shown) sayIfLost(true);
   }
+}
+
+function sayIfLost(lost) {
+  missed = lost;
+  for (const notice of document.querySelectorAll("[data-connection-lost]")) notice.hidden = !lost;
 }
 
 function refreshSoon(spread = 0) {
@@ -89,7 +105,9 @@ function connect() {
 if (regions(document).length) {
   for (const region of regions(document)) servedAs.set(region, fingerprint(region));
   connect();
-  setInterval(() => (missed || socket.readyState !== WebSocket.OPEN) && refreshSoon(), POLL_MS);
+  const isDeaf = () => socket.readyState !== WebSocket.OPEN || Date.now() - refreshedAt > QUIET_SOCKET_MS;
+  setInterval(() => (missed || isDeaf()) && refreshSoon(), POLL_MS);
   document.addEventListener("visibilitychange", () => document.hidden || refreshSoon());
   window.addEventListener("online", () => refreshSoon());
+  window.addEventListener("offline", () => sayIfLost(true));
 }

@@ -1,0 +1,50 @@
+// Shows notifications, and stands in for a player's page when the site cannot be reached. It keeps nothing personal.
+
+const CACHE = "ronde-offline-1-{{ LANGUAGE_CODE }}";
+const OFFLINE_PAGE = "{% url 'tournaments:offline' %}";
+const FILES = ["{% static 'ronde/base.css' %}", "{% static 'ronde/components.css' %}", "{% static 'tournaments/offline.js' %}"];
+const STOOD_IN_FOR = /^\/(events\/[\w-]+\/seat\/)?$/;
+// A hall's Wi-Fi more often hangs than fails.
+const PATIENCE_MS = 10_000;
+
+self.addEventListener("install", (event) => {
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll([OFFLINE_PAGE, ...FILES])).then(() => self.skipWaiting()));
+});
+
+self.addEventListener("activate", (event) => {
+  const dropOthers = (names) => Promise.all(names.filter((name) => name !== CACHE).map((name) => caches.delete(name)));
+  event.waitUntil(caches.keys().then(dropOthers).then(() => self.clients.claim()));
+});
+
+async function networkOr(request, kept) {
+  const fetching = fetch(request);
+  const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fetching.catch(() => undefined), timeout]);
+  if (response && response.status < 502) return response;
+  return (await caches.match(kept, { ignoreVary: true })) ?? fetching;
+}
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  if (request.method !== "GET" || origin !== self.location.origin) return;
+  if (request.mode === "navigate" && STOOD_IN_FOR.test(pathname)) event.respondWith(networkOr(request, OFFLINE_PAGE));
+  else if (FILES.includes(pathname)) event.respondWith(networkOr(request, pathname));
+});
+
+self.addEventListener("push", (event) => {
+  const { title, body, path, tag } = event.data.json();
+  const icon = "{% static 'tournaments/icon-192.png' %}";
+  event.waitUntil(self.registration.showNotification(title, { body, tag, icon, renotify: true, data: path }));
+});
+
+self.addEventListener("notificationclick", (event) => {
+  const path = event.notification.data;
+  event.notification.close();
+  event.waitUntil(
+    self.clients.matchAll({ type: "window" }).then((pages) => {
+      const open = pages.find((page) => new URL(page.url).pathname === path);
+      return open ? open.focus() : self.clients.openWindow(path);
+    }),
+  );
+});

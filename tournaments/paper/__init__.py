@@ -1,0 +1,1 @@
+"""PDFs for the wall and the tables. Each is drawn line by line, so its cost follows the number of players."""

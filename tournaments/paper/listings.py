@@ -1,0 +1,125 @@
+"""Pairings, standings and seatings."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from accounts.wording import localise
+from engine.pairing.tables import number_tables, parse_ranges
+from engine.standings import TIEBREAKERS
+from tournaments.models import Event, Round
+from tournaments.paper.columns import Column, print_rows
+from tournaments.paper.sheet import PageSize, Sheet
+from tournaments.queries.by_name import NameRange, NameRow, by_name, split_by_range
+from tournaments.queries.draft import draft_pods
+from tournaments.queries.pairings import TableRow
+from tournaments.queries.standings import final_standings, standings_of
+from tournaments.queries.structure import current_stage, entrants_of
+
+
+def pairings_by_name(round_: Round, size: PageSize, ranges: Sequence[NameRange] = ()) -> bytes:
+    """Each range starts on a sheet of its own, to be posted on its own board."""
+    sheet = Sheet(round_.event, _("Round %(number)s: pairings by name") % {"number": round_.number}, size)
+    in_pods = round_.stage.scoring.pod_size > 2
+    for index, rows in enumerate(split_by_range(by_name(round_.snapshot.tables), ranges)):
+        _print_names(sheet, rows, str(ranges[index]) if ranges else "", in_pods=in_pods)
+    return sheet.finish()
+
+
+def _print_names(sheet: Sheet, rows: list[NameRow], label: str, *, in_pods: bool) -> None:
+    def corner(first: int, last: int) -> str:
+        return label or str(NameRange(rows[first].folded[:2], rows[last].folded[:2]))
+
+    columns = [
+        Column(_("Name"), 30, bold=True),
+        Column(_("Table"), 8, "right", bold=True),
+        *([Column(_("Seat"), 7, "right")] if in_pods else []),
+        Column(_("Points"), 8, "right"),
+        Column(_("Opponents") if in_pods else _("Opponent"), 50 if in_pods else 30),
+    ]
+    cells = [
+        [
+            row.name,
+            row.table or "–",
+            *([row.seat if row.table else ""] if in_pods else []),
+            row.points,
+            " / ".join(row.opponents) or _("No opponent"),
+        ]
+        for row in rows
+    ]
+    print_rows(sheet, columns, cells, corner)
+
+
+def pairings_by_table(round_: Round, size: PageSize) -> bytes:
+    sheet = Sheet(round_.event, _("Round %(number)s: pairings by table") % {"number": round_.number}, size)
+    tables: list[TableRow] = round_.snapshot.tables
+    lines = (max((len(table["seats"]) for table in tables), default=1) + 1) // 2
+    rows = []
+    for table in tables:
+        seats = [(seat["name"], seat["points"]) for seat in table["seats"]]
+        seats += [(_("No opponent"), "")] if len(seats) == 1 else []  # type: ignore[list-item]
+        cells = [cell for seat in seats for cell in seat] + [""] * 4 * lines
+        number = f"{'* ' * table['manual']}{table['table'] or '–'}"
+        rows += [["" if line else number, *cells[4 * line : 4 * line + 4]] for line in range(lines)]
+    player = [Column(_("Player"), 30), Column(_("Points"), 8, "right")]
+    print_rows(sheet, [Column(_("Table"), 9, "right", bold=True), *player, *player], rows, together=lines)
+    if any(table["manual"] for table in tables):
+        sheet.text(f"* {_('Paired by staff')}", 36, sheet.height - 22, 200, size=8)
+    return sheet.finish()
+
+
+def standings(event: Event, size: PageSize) -> bytes:
+    """After the last complete round, so that they do not show the points of the new round's bye."""
+    finished = event.status == Event.Status.FINISHED
+    found = final_standings(event) if finished else standings_of(event)
+    title = _("Final standings") if finished else _("Standings after round %(number)s") % {"number": found.after_round}
+    tiebreakers = {key: TIEBREAKERS[key] for key in found.scoring.tiebreakers}
+    columns = [
+        Column(_("Rank"), 8, "right", bold=True),
+        Column(_("Name"), 36),
+        Column(_("Points"), 9, "right", bold=True),
+        Column(pgettext("wins, losses, draws", "W–L–D"), 11, "right"),
+        *(Column(localise(tiebreaker.short), 12, "right") for tiebreaker in tiebreakers.values()),
+    ]
+    rows = [
+        [
+            row.rank,
+            row.entry.label,
+            row.standing.points,
+            f"{row.standing.wins}–{row.standing.losses}–{row.standing.draws}",
+            *(localise(tiebreaker.show(row.standing.tiebreakers[key])) for key, tiebreaker in tiebreakers.items()),
+        ]
+        for row in found.rows
+    ]
+    sheet = Sheet(event, title, size)
+    print_rows(sheet, columns, rows, lambda first, last: f"{first + 1} – {last + 1}")
+    return sheet.finish()
+
+
+def seatings(event: Event, size: PageSize) -> bytes:
+    """A draft's pods once they are drawn; otherwise everyone in name order, for a players' meeting or deck building."""
+    stage = current_stage(event)
+    if pods := draft_pods(stage):
+        seats = [(seat.entry, seat.pod, seat.seat) for pod in pods for seat in pod]
+        seats.sort(key=lambda seat: (seat[0].folded_name, seat[0].namesake))
+    else:
+        entries, each = list(entrants_of(stage)), stage.scoring.pod_size
+        groups = [entries[start : start + each] for start in range(0, len(entries), each)]
+        numbers = number_tables(
+            # The blank keeps somebody alone from being taken for a bye, which has no table.
+            [[*(entry.key for entry in group), ""] for group in groups],
+            ranges=parse_ranges(event.table_ranges),
+            fixed={entry.key: entry.fixed_table for entry in entries if entry.fixed_table},
+        )
+        placed = zip(groups, numbers, strict=True)
+        seats = [(entry, table or 0, seat) for group, table in placed for seat, entry in enumerate(group, 1)]
+    place = Column(_("Pod") if pods else _("Table"), 10, "right", bold=True)
+    sheet = Sheet(event, _("Seatings"), size)
+    print_rows(
+        sheet,
+        [Column(_("Name"), 50, bold=True), place, Column(_("Seat"), 10, "right")],
+        [[entry.label, number, seat] for entry, number, seat in seats],
+        lambda first, last: str(NameRange(seats[first][0].folded_name[:2], seats[last][0].folded_name[:2])),
+    )
+    return sheet.finish()

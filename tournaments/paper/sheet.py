@@ -1,0 +1,124 @@
+import threading
+import unicodedata
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from typing import Literal
+
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import get_language
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from accounts.wording import one_line
+from tournaments.models import Event
+
+Align = Literal["left", "centre", "right"]
+PageSize = tuple[float, float]
+
+PAGE_SIZES: dict[str, PageSize] = {"a4": A4, "letter": LETTER}
+MARGIN = 36
+HEADER_HEIGHT = 52
+REGULAR, BOLD = "DejaVuSansCondensed", "DejaVuSansCondensed-Bold"
+SMALLEST_SHARE = 0.7
+
+# A font is read from one shared buffer while it is embedded.
+_embedding = threading.Lock()
+
+
+class Sheet:
+    """A document. Distances are in points from the top left corner, and text is never read as markup."""
+
+    def __init__(self, event: Event, title: str, size: PageSize) -> None:
+        with _embedding:
+            _load_fonts()
+        self.event, self.title = event, title
+        self.width, self.height = size
+        self.printed_at = date_format(timezone.localtime(timezone=event.zone), "SHORT_DATETIME_FORMAT")
+        self.pages = 0
+        self._file = BytesIO()
+        self._canvas = Canvas(self._file, pagesize=size, initialFontName=REGULAR, lang=get_language())
+        self._canvas.setTitle(f"{title} · {event}")
+        self._canvas.setCreator("Ronde")
+
+    def blank_page(self) -> None:
+        if self.pages:
+            self._canvas.showPage()
+        self.pages += 1
+
+    def page(self, corner: str = "") -> float:
+        """Start a page with its heading, and return where its content begins."""
+        self.blank_page()
+        inner = self.width - 2 * MARGIN
+        self.text(self.title, MARGIN, MARGIN + 14, inner * 0.62, size=18, bold=True)
+        self.text(str(self.event), MARGIN, MARGIN + 32, inner * 0.62)
+        self.text(corner, MARGIN + inner * 0.64, MARGIN + 28, inner * 0.36, size=32, bold=True, align="right")
+        self.text(f"{self.printed_at} · {self.pages}", MARGIN, self.height - 22, inner, size=8, align="right")
+        return MARGIN + HEADER_HEIGHT
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        width: float,
+        *,
+        size: float = 11,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> None:
+        """One line on baseline `y`, shrunk and then shortened to stay within `width`."""
+        font = BOLD if bold else REGULAR
+        words, size, used = _fit(unicodedata.normalize("NFC", one_line(words)), font, size, width)
+        if words:
+            self._canvas.setFont(font, size)
+            offset = {"left": 0, "centre": 0.5, "right": 1}[align] * (width - used)
+            self._canvas.drawString(x + offset, self.height - y, words)
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, *, dashed: bool = False) -> None:
+        self._canvas.setLineWidth(0.6)
+        self._canvas.setDash([4, 4] if dashed else [])
+        self._canvas.line(x1, self.height - y1, x2, self.height - y2)
+
+    def box(self, x: float, y: float, width: float, height: float) -> None:
+        self._canvas.setLineWidth(0.8)
+        self._canvas.setDash([])
+        self._canvas.rect(x, self.height - y - height, width, height)
+
+    def shade(self, y: float, height: float) -> None:
+        self._canvas.setFillGray(0.92)
+        self._canvas.rect(MARGIN, self.height - y - height, self.width - 2 * MARGIN, height, stroke=0, fill=1)
+        self._canvas.setFillGray(0)
+
+    def finish(self) -> bytes:
+        if not self.pages:
+            self.page()
+        with _embedding:
+            self._canvas.save()
+        return self._file.getvalue()
+
+
+def _fit(words: str, font: str, size: float, width: float) -> tuple[str, float, float]:
+    """Returns the text, its size and its width. The middle goes first, since the end tells namesakes apart."""
+    used = stringWidth(words, font, size)
+    if used <= width:
+        return words, size, used
+    if used * SMALLEST_SHARE <= width:
+        return words, size * width / used, width
+    size *= SMALLEST_SHARE
+    kept = int(len(words) * width / (used * SMALLEST_SHARE))
+    while True:
+        tail = kept // 3
+        short = f"{words[: kept - tail]}…{words[len(words) - tail :]}"
+        if (used := stringWidth(short, font, size)) <= width or not kept:
+            return short, size, used
+        kept -= 1
+
+
+@cache
+def _load_fonts() -> None:
+    for name in (REGULAR, BOLD):
+        registerFont(TTFont(name, str(Path(__file__).with_name("fonts") / f"{name}.ttf")))

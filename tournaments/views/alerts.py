@@ -1,0 +1,57 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.errors import RefusedError
+from accounts.permissions import Permission
+from accounts.views.access import FORM, POST, Audience, page, signed_in
+from tournaments.actions import alerts
+from tournaments.models import Event
+from tournaments.push import site_public_key
+from tournaments.views.access import EventRequest, event_page
+
+
+@event_page(Permission.RUN_ROUNDS, POST)
+def announce(request: EventRequest, event: Event) -> HttpResponse:
+    alerts.announce(signed_in(request), event, request.POST.get("text", ""), notify="notify" in request.POST)
+    return redirect("tournaments:control", event.slug)
+
+
+@event_page(Permission.RUN_ROUNDS, POST)
+def remove_announcement(request: EventRequest, event: Event, announcement: int) -> HttpResponse:
+    alerts.remove_announcement(signed_in(request), get_object_or_404(event.announcements, pk=announcement))
+    return redirect("tournaments:control", event.slug)
+
+
+@event_page(Permission.ENTER_RESULTS, POST)
+def remind(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
+    count = alerts.remind_outstanding(signed_in(request), get_object_or_404(event.rounds.published(), pk=round_id))
+    reminded = ngettext("%(count)s player reminded.", "%(count)s players reminded.", count)
+    messages.success(request, reminded % {"count": count})
+    return redirect("tournaments:control", event.slug)
+
+
+@event_page(Audience.PLAYER, POST)
+def own_mail(request: EventRequest, event: Event) -> HttpResponse:
+    assert request.viewer.player is not None
+    alerts.set_own_mail(signed_in(request), request.viewer.player, wanted="wanted" in request.POST)
+    messages.success(request, _("Saved."))
+    return redirect("tournaments:seat", event.slug)
+
+
+@page(Audience.SIGNED_IN, FORM)
+def push(request: HttpRequest) -> HttpResponse:
+    """GET gives the key to subscribe with. POST stores a subscription, or with `remove` forgets it."""
+    if request.method != "POST":
+        return JsonResponse({"key": site_public_key()})
+    endpoint, public_key, secret = (request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth"))
+    try:
+        if "remove" in request.POST:
+            alerts.unsubscribe_from_push(signed_in(request), endpoint)
+        else:
+            alerts.subscribe_to_push(signed_in(request), endpoint, public_key, secret)
+    except RefusedError as refusal:
+        return JsonResponse({"code": refusal.code, "message": refusal.message}, status=400)
+    return HttpResponse(status=204)
