@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.models import Round
 from tournaments.paper.sheet import MARGIN, PageSize, Sheet
@@ -38,7 +39,8 @@ def _print_slip(sheet: Sheet, round_: Round, table: TableRow, top: float) -> Non
     wins, drop, signature = right - 275, right - 205, right - 140
     sheet.text(_("Table %(table)s") % {"table": table["table"]}, MARGIN, top + 32, 130, size=18, bold=True)
     sheet.text(f"{round_} · {round_.event}", MARGIN + 140, top + 32, right - MARGIN - 140, size=10, align="right")
-    for title, x, width in ((_("Games won"), wins, 68), (_("Drop"), drop, 60), (_("Signature"), signature, 140)):
+    titles = (_("Games won"), pgettext("result slip", "Drop"), _("Signature"))
+    for title, x, width in zip(titles, (wins, drop, signature), (68, 60, 140), strict=True):
         sheet.text(title, x, top + 46, width, size=8, align="centre")
     y = top + 50
     for seat in table["seats"]:
