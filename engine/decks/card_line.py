@@ -66,8 +66,8 @@ class _Peeled:
 
 
 def read_quantity(written: str, line: int) -> int:
-    """Spreadsheets write 4 as “4.0”, and people as “4x”."""
-    found = re.fullmatch(r"[xX×]?\s*(\d{1,6})(?:[.,]0{1,2})?\s*[xX×]?", written.strip())
+    """Spreadsheets write 4 as “4.0” or “4E+00”, and people as “4x”."""
+    found = re.fullmatch(r"[xX×]?\s*(\d{1,6})(?:[.,]0+)?(?:[eE]\+?0+)?\s*[xX×]?", written.strip())
     if not found or int(found[1]) > MAX_QUANTITY:
         raise InputError(_BAD_QUANTITY.format(line=line, quantity=written[:20], limit=MAX_QUANTITY))
     return int(found[1])

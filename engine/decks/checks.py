@@ -131,11 +131,11 @@ def check_ruling(
         return [problem("banned", message, rule, gathered)]
     if ruling and ruling.kind is Kind.RESTRICTED:
         limit = ruling.value if isinstance(ruling.value, int) else 1
-        return check_restricted(gathered, limit, restricted_rule or rule)
+        return _check_restricted(gathered, limit, restricted_rule or rule)
     return []
 
 
-def check_restricted(gathered: DeckLine, limit: int, rule: Rule) -> list[Problem]:
+def _check_restricted(gathered: DeckLine, limit: int, rule: Rule) -> list[Problem]:
     if gathered.quantity <= limit:
         return []
     message = _RESTRICTED.format(card=called(gathered), limit=copies(limit), count=gathered.quantity)

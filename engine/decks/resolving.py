@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from engine.cards.card import Card, Rank, name_key
 from engine.cards.catalogue import Catalogue
-from engine.decks.deck import MAIN, DeckLine
+from engine.decks.deck import MAIN, SIDEBOARD, DeckLine
 from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing
 from engine.decks.matching import Match, match_all
 from engine.decks.problems import Choice, Problem, Severity
@@ -17,6 +17,7 @@ from engine.text import Text, join
 
 _MOST_SUGGESTED = 40
 _MISSPELT = 85
+_FEW_BARE = 3
 _NAMES_ONLY = 15
 _PROSE = re.compile(r".*[:.!?,]|.*(?:https?://|www\.|@).*|(?:\S+\s+){8}.*|[\W\d]*")
 
@@ -51,8 +52,8 @@ _REMARK = Text(
     "« {name} » a été pris pour un titre ou une remarque. Si c’est une carte, faites-la précéder de sa quantité.",
 )
 _COUNTED_ONCE = Text(
-    "{name} has no quantity and was counted once. If it is only the deck’s name, remove the line.",
-    "{name} n’a pas de quantité et a été compté une fois. Si ce n’est que le nom du deck, supprimez la ligne.",
+    "{name} has no quantity and was counted once.",
+    "{name} n’a pas de quantité et a été compté une fois.",
 )
 _OUTSIDE = Text(
     "{name} is listed outside the deck and is not registered.", "{name} figure hors du deck et n’est pas enregistré."
@@ -82,8 +83,7 @@ def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], lis
         block = match.written.block
         lines.append(DeckLine(match.written.section, match.reading.quantity, name, card, match.written.line, block))
         problems += [problem] if problem and not empty else []
-    if len(matches) > 1 and 0 not in remarks and _may_be_title(matches[0], matches[1]):
-        problems.append(_note("read_as", _COUNTED_ONCE.format(name=lines[0].name), matches[0]))
+    problems += _note_uncounted([match for index, match in enumerate(matches) if index not in remarks])
     if empty:
         problems.append(Problem("no_catalogue", _NO_CATALOGUE, Severity.UNVERIFIED))
     return _join_headed_blocks(lines, [matches[index] for index in remarks]), problems
@@ -93,8 +93,17 @@ def _is_known(match: Match) -> bool:
     return bool(match.candidates or match.printed)
 
 
-def _may_be_title(first: Match, second: Match) -> bool:
-    return bool(first.candidates) and first.written.apart and second.written.counted
+def _note_uncounted(matches: Sequence[Match]) -> list[Problem]:
+    """Among lines with quantities, a bare name may be the deck's title or an empty cell."""
+    bare = [match for match in matches if not match.written.counted]
+    if len(bare) > min(_FEW_BARE, len(matches) / 2):
+        return []
+    doubtful = (one for one in bare if one.candidates and one.written.section in (UNPLACED, MAIN, SIDEBOARD))
+    return [
+        _note("read_as", _COUNTED_ONCE.format(name=match.written.name), match)
+        for match in doubtful
+        if match.reading.quantity == 1
+    ]
 
 
 def _typed(match: Match) -> str:

@@ -36,6 +36,7 @@ _MARKDOWN_RULE = re.compile(r":?-+:?")
 _MOST_COLUMNS = 100
 _HEADER_WITHIN = 15
 
+_NO_NAME_COLUMN = Text("The table has no column of card names.", "Le tableau n’a pas de colonne de noms de cartes.")
 _NO_NAME = Text("Line {line} has a quantity but no card.", "La ligne {line} donne une quantité, mais pas de carte.")
 
 
@@ -48,6 +49,8 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
     rows = split_rows(text, separator)
     rows = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in rows]
     width = max((len(row.cells) for row in rows), default=0)
+    if rows and _lacks_names(rows[0], grammar):
+        raise InputError(_NO_NAME_COLUMN)
     starts = _side_by_side(rows, grammar)
     if width < 2 or not (_header(rows, grammar) or _has_counts(rows) or len(starts) > 1):
         return None
@@ -71,6 +74,12 @@ def _header(rows: Sequence[Row], grammar: Grammar) -> Row | None:
     if not titled and not _has_counts(rows):
         titled = [row for row in named if sum(map(bool, row.cells)) > 2]
     return next(iter(titled), None)
+
+
+def _lacks_names(first: Row, grammar: Grammar) -> bool:
+    """Every column has a known title, so none of them can be the cards'."""
+    columns = _columns(first, grammar)
+    return "quantity" in columns and 1 < len(columns) == len(first.cells) and not {"name", "reference"} & set(columns)
 
 
 def _has_counts(rows: Sequence[Row]) -> bool:

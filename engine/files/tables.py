@@ -19,6 +19,7 @@ MAX_ROWS = 100_000
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*")
 _SAMPLE_ROWS = 200
 _TOO_MANY_ROWS = Text("The table has more than {limit} rows.", "Le tableau a plus de {limit} lignes.")
 _BAD_QUOTES = Text(
@@ -82,8 +83,8 @@ def _parse(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _kept(rows: Iterable[tuple[int, list[str]]], max_rows: int) -> list[Row]:
-    trimmed = (Row(line, tuple(cell.strip() for cell in cells)) for line, cells in rows)
-    kept = list(islice((row for row in trimmed if any(row.cells)), max_rows + 1))
+    trimmed = (Row(line, tuple(cell.replace("\xa0", " ").strip() for cell in cells)) for line, cells in rows)
+    kept = list(islice((row for row in trimmed if any(row.cells) and not _FENCE.fullmatch(row.cells[0])), max_rows + 1))
     if len(kept) > max_rows:
         raise InputError(_TOO_MANY_ROWS.format(limit=max_rows))
     return kept

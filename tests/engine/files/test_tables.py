@@ -16,6 +16,7 @@ ROWS = [("Name", "Note"), ("Martin, Zoé", "1,5"), ("Léa", "2")]
         'Name,Note\n"Martin, Zoé","1,5"\nLéa,2',
         "Name;Note\r\nMartin, Zoé;1,5\r\n;\r\nLéa ; 2\r\n",
         "Name\tNote\nMartin, Zoé\t1,5\n\nLéa\t2",
+        "```csv\nName;Note\nMartin,\xa0Zoé;1,5\nLéa;2\n```",
         "sep=|\nName|Note\nMartin, Zoé|1,5\nLéa|2",
     ],
 )
