@@ -13,8 +13,8 @@ from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
 from tournaments import live
-from tournaments.models import Match, Result, Round
-from tournaments.signals import pairings_changed, result_changed, round_published, round_restored
+from tournaments.models import Match, Round
+from tournaments.signals import pairings_changed, result_changed, round_published, round_restored, seat_results_changed
 
 
 @receiver([round_published, round_restored])
@@ -29,9 +29,9 @@ def seat_rooms_again(matches: Sequence[Match], **sent: Any) -> None:
         follow_pairings(round_, matches)
 
 
-@receiver(result_changed)
-def close_or_reopen_rooms(match: Match, result: Result | None, **_: Any) -> None:
-    follow_result(match, has_result=result is not None)
+@receiver([result_changed, seat_results_changed])
+def close_or_reopen_rooms(match: Match, **_: Any) -> None:
+    follow_result(match)
 
 
 @receiver(effects_changed)

@@ -8,6 +8,9 @@ result_proposed = Signal()
 result_changed = Signal()
 """`match`, `result` (None once cleared), `actor`."""
 
+seat_results_changed = Signal()
+"""`match`: between teams that play seat against seat, a duel's result was entered or cleared."""
+
 round_published = Signal()
 """`round`, `actor`."""
 

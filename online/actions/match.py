@@ -20,11 +20,13 @@ from online.live import refresh_room
 from online.locking import room_closed
 from online.models import Game, Place, Room
 from online.queries.access import places_of, seating_of
-from online.queries.score import Tally, match_score, tally_of
+from online.queries.score import Tally, seat_result_of, tally_of
 from online.queries.settings import room_settings
 from online.queries.time import is_here, room_clock
 from tournaments.actions.results import is_being_played, may_draw, propose, remove_result, store_result
+from tournaments.actions.teams import store_seat_results
 from tournaments.models import Match
+from tournaments.scores import ScoreKind
 
 _PLAYED_ONLINE = _("Played on the online table")
 
@@ -46,11 +48,11 @@ def advance(room: Room, *, quietly: bool = False) -> None:
         if not room.started_at and _everyone_is_ready(room, places, tally):
             _update(room, started_at=timezone.now())
     elif tally.decides(room.wins_needed):
-        _finish(room)
+        _finish(room, tally)
     elif room.game and not room.game.finished_at:
         _call_time_if_due(room, tally)
     elif room.game and _is_out_of_time(room) and not (tally.is_level and _needs_winner(room)):
-        _finish(room)
+        _finish(room, tally)
     elif _everyone_is_ready(room, places, tally):
         _start_game(room, places, tally)
 
@@ -72,11 +74,12 @@ def reopen(judge: User, room: Room) -> None:
     match = room.match
     if match is None or not is_being_played(match):
         raise room_closed()
-    if result := match.result:
-        if result.entered_by_id or result.kind != "played":
-            raise RefusedError(gettext("Clear this table’s result before rewinding its game."), "has_result")
-        # Cleared first, so that nothing finds the match decided and records it again.
-        Game.objects.filter(pk=room.game_id or 0).update(finished_at=None)
+    result = seat_result_of(room) or match.result
+    if result and (result.entered_by_id or result.kind != ScoreKind.PLAYED or (room.board and result == match.result)):
+        raise RefusedError(gettext("Clear this table’s result before rewinding its game."), "has_result")
+    if room.board:
+        store_seat_results(judge, match, {room.board - 1: None}, gettext("Online game rewound"))
+    else:
         remove_result(judge, match, gettext("Online game rewound"))
     _update(room, finished_at=None, trouble="")
 
@@ -141,18 +144,20 @@ def _start_game(room: Room, places: list[Place], tally: Tally) -> None:
     _call_time_if_due(room, tally)
 
 
-def _finish(room: Room) -> None:
+def _finish(room: Room, tally: Tally) -> None:
+    """Through the steps that check and store any result. A refusal is left for the staff to settle."""
     _update(room, finished_at=timezone.now(), trouble="")
-    match = room.match
-    if match is None or match.result or match.rooms.filter(finished_at=None).exists():
+    if room.match is None:
         return
-    score = match_score([(each, places_of(each)) for each in match.rooms.all()])
     try:
-        propose(match, score)
+        with transaction.atomic():
+            if room.board:
+                store_seat_results(None, room.match, {room.board - 1: tally.score}, str(_PLAYED_ONLINE))
+            else:
+                propose(room.match, tally.score)
+                store_result(None, room.match, tally.score, str(_PLAYED_ONLINE))
     except RefusedError as refusal:
         _update(room, trouble=refusal.message[:500])
-    else:
-        store_result(None, match, score, str(_PLAYED_ONLINE))
 
 
 def _update(room: Room, **values: object) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.utils import formats, translation
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -56,10 +57,10 @@ def _compose(round_: Round, place: Place, places: list[Place], subject: StrOrPro
         return None
     with translation.override(player.user.language if player.user else "en"):
         rivals = ", ".join(other.name for other in places if other.side != place.side)
-        lines = [_("You play against %(names)s.") % {"names": rivals}]
+        lines = [gettext("You play against %(names)s.") % {"names": rivals}]
         if end := round_end(round_):
             when = formats.date_format(end.astimezone(event.zone), "DATETIME_FORMAT")
-            lines.append(_("The round ends on %(when)s (%(zone)s).") % {"when": when, "zone": event.time_zone})
-        lines.append(_("Agree on a time, then check in, in your match room:"))
-        body = "\n".join([*map(str, lines), absolute_url(place.room.get_absolute_url())])
+            lines.append(gettext("The round ends on %(when)s (%(zone)s).") % {"when": when, "zone": event.time_zone})
+        lines.append(gettext("Agree on a time, then check in, in your match room:"))
+        body = "\n".join([*lines, absolute_url(place.room.get_absolute_url())])
         return Mail(str(address), subject % {"event": event.name, "round": round_.number}, body)

@@ -9,6 +9,7 @@ from online.actions.match import advance
 from online.actions.reminders import announce_rooms
 from online.live import refresh_room
 from online.models import Place, RemoteSettings, Room
+from online.queries.score import seat_result_of
 from online.queries.settings import settings_of
 from tournaments.models import Match, Round, Seat
 
@@ -66,19 +67,24 @@ def follow_pairings(round_: Round, matches: Sequence[Match]) -> None:
         refresh_room(room)
 
 
-def follow_result(match: Match, *, has_result: bool) -> None:
-    """A result closes the match's rooms, whoever gave it, and clearing it opens them again."""
+def follow_result(match: Match) -> None:
+    """A result closes its room, whoever gave it, and clearing it opens the room again."""
     rooms = list(match.rooms.all())
-    if has_result:
-        match.rooms.filter(finished_at=None).update(finished_at=timezone.now())
-        match.rooms.update(trouble="")
-    else:
-        # Without `overdue_at`, a no-show that was undone is proposed again only if it still holds.
-        match.rooms.update(finished_at=None, overdue_at=None)
+    if not rooms:
+        if not match.results.filter(is_current=True).exists():
+            open_rooms(match.round)
+        return
+    has_result = match.results.filter(is_current=True).exists()
     for room in rooms:
+        if has_result or seat_result_of(room):
+            room.finished_at = room.finished_at or timezone.now()
+        elif room.finished_at:
+            room.finished_at = room.overdue_at = None
+        else:
+            continue
+        room.trouble = ""
+        room.save(update_fields=["finished_at", "overdue_at", "trouble"])
         refresh_room(room)
-    if not rooms and not has_result:
-        open_rooms(match.round)
 
 
 def _places_for(room: Room) -> list[Place]:

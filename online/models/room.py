@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts.models import User
-from engine import games
+from engine.games import Format, Game, get_game
 from online.models.settings import WEB_ADDRESS
 from tournaments.models import Event, Match, Player
 
@@ -60,11 +60,11 @@ class Room(models.Model):
         return reverse("online:room", args=[self.key])
 
     @property
-    def card_game(self) -> games.Game:
-        return games.get_game(self.game_key)
+    def card_game(self) -> Game:
+        return get_game(self.game_key)
 
     @property
-    def format(self) -> games.Format:
+    def format(self) -> Format:
         return self.card_game.format(self.format_key)
 
 

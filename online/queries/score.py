@@ -6,6 +6,7 @@ from datetime import datetime
 
 from engine.results import Outcome, outcomes_of
 from online.models import Place, Room
+from tournaments.models import SeatResult
 from tournaments.scores import MAX_DRAWN_GAMES, Score
 
 
@@ -47,9 +48,8 @@ def tally_of(room: Room, places: Sequence[Place], until: datetime | None = None)
     return Tally(wins, winners.count(None), out)
 
 
-def match_score(rooms: Sequence[tuple[Room, Sequence[Place]]]) -> Score:
-    """Of teams whose players each had a room, the one that won more rooms wins."""
-    scores = [tally_of(room, places).score for room, places in rooms]
-    if len(scores) == 1:
-        return scores[0]
-    return Score.of([sum(score.outcomes[side] is Outcome.WIN for score in scores) for side in (0, 1)])
+def seat_result_of(room: Room) -> SeatResult | None:
+    """Where teammates each play a duel of their own."""
+    if not (room.board and room.match):
+        return None
+    return room.match.seat_results.filter(position=room.board - 1, is_current=True).first()

@@ -127,6 +127,8 @@ class Feed:
         if self.person == SPECTATOR:
             return []
         latest = self.room.chat.filter(pk__gt=self.last_message).order_by("-pk")[:MESSAGES_IN_CHAT]
-        messages = [{"type": "chat", **message} for message in latest.values("id", "name", "role", "text")][::-1]
-        self.last_message = int(messages[-1]["id"]) if messages else self.last_message
+        messages: list[Json] = [{"type": "chat", **message} for message in latest.values("id", "name", "role", "text")][
+            ::-1
+        ]
+        self.last_message = messages[-1]["id"] if messages else self.last_message
         return messages

@@ -62,7 +62,7 @@ def read_frame(text: str) -> dict[str, Any] | None:
 
 def is_same_origin(scope: Any) -> bool:
     """Stricter than the site's check by host name: a page on another port of that host shares its cookies."""
-    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    headers: dict[bytes, str] = {name: value.decode("latin-1") for name, value in scope["headers"]}
     origin = headers.get(b"origin", "")
     return origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get(b"host")
 

@@ -4,9 +4,9 @@ from django import template
 from django.db.models import Q
 
 from online.models import Place, RemoteSettings
-from online.queries.rooms import current_place, open_rooms_of
+from online.queries.rooms import current_place
 from online.queries.settings import settings_of
-from tournaments.models import Event, Player
+from tournaments.models import Event, Player, Round
 
 register = template.Library()
 
@@ -26,4 +26,5 @@ def online_place(player: Player) -> Place | None:
 
 @register.simple_tag
 def rooms_needing_staff(event: Event) -> int:
-    return open_rooms_of(event).filter(Q(overdue_at__isnull=False, started_at=None) | ~Q(trouble="")).count()
+    overdue = Q(overdue_at__isnull=False, started_at=None, finished_at=None)
+    return event.rooms.filter(overdue | ~Q(trouble=""), match__round__status=Round.Status.PUBLISHED).count()

@@ -42,8 +42,8 @@ def show(request: HttpRequest, room: Room) -> HttpResponse:
             (check_in.check_in if room.event else practice.join_practice)(actor, room, form.cleaned_data["decklist"])
             return go_on(room)
         room.refresh_from_db()
-    context = {"room": room, "place": place, "is_judge": is_judge, "is_invited": is_invited, "list_form": form}
-    context |= _describe(room, places, place) | _report(room, place)
+    context = _describe(room, places, place) | _report(room, place)
+    context |= {"room": room, "place": place, "is_judge": is_judge, "is_invited": is_invited, "list_form": form}
     if not is_invited:
         context |= {"chat": list(room.chat.order_by("-pk")[:MESSAGES_SHOWN]), "message_id": secrets.token_hex(8)}
         context["games"] = _games(room, places, with_seeds=may_see_seeds(room, actor))

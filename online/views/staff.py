@@ -28,7 +28,7 @@ def rooms(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.ENTER_RESULTS, POST)
 def no_show(request: EventRequest, event: Event, room: str) -> HttpResponse:
-    record_no_show(signed_in(request), get_object_or_404(event.rooms, key=room), drop="drop" in request.POST)
+    record_no_show(signed_in(request), get_object_or_404(event.rooms.all(), key=room), drop="drop" in request.POST)
     return go_back(request)
 
 

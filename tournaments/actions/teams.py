@@ -23,7 +23,7 @@ from tournaments.locking import acting
 from tournaments.models import Entry, Event, Match
 from tournaments.queries.teams import SeatDuel, seat_duels, seat_results_version
 from tournaments.scores import Score, check_score
-from tournaments.signals import result_proposed
+from tournaments.signals import result_proposed, seat_results_changed
 
 RESIZED = Change("event.team_size_changed", _("Team size changed"), for_everyone=True)
 SEAT_ENTERED = Change("result.seat_entered", _("Seat result entered"))
@@ -58,19 +58,27 @@ def enter_seat_results(
                 raise RefusedError(gettext("Give a reason to correct an earlier round."), "reason_needed")
         if seen_version not in (None, seat_results_version(match)):
             raise RefusedError(gettext("Somebody changed this meanwhile. Look at it again."), "stale")
-        duels = {duel.position: duel for duel in seat_duels(match)}
-        if not duels or not scores.keys() <= duels.keys():
-            raise RefusedError(gettext("This match has no such seat."), "no_seat")
-        before = _team_score(list(duels.values()))
-        for position, score in scores.items():
-            if score != duels[position].score:
-                _store_seat(actor, match, duels[position], score, reason)
-        after = _team_score(seat_duels(match))
-        if after != before:
-            _store_team_score(actor, match, after, reason, current=current)
+        store_seat_results(actor, match, scores, reason, current=current)
 
 
-def _store_seat(actor: User, match: Match, duel: SeatDuel, score: Score | None, reason: str) -> None:
+def store_seat_results(
+    actor: User | None, match: Match, scores: Mapping[int, Score | None], reason: str = "", *, current: bool = True
+) -> None:
+    """The caller holds the lock and has checked who may."""
+    duels = {duel.position: duel for duel in seat_duels(match)}
+    if not duels or not scores.keys() <= duels.keys():
+        raise RefusedError(gettext("This match has no such seat."), "no_seat")
+    before = _team_score(list(duels.values()))
+    for position, score in scores.items():
+        if score != duels[position].score:
+            _store_seat(actor, match, duels[position], score, reason)
+    after = _team_score(seat_duels(match))
+    if after != before:
+        _store_team_score(actor, match, after, reason, current=current)
+    seat_results_changed.send(Match, match=match)
+
+
+def _store_seat(actor: User | None, match: Match, duel: SeatDuel, score: Score | None, reason: str) -> None:
     match.seat_results.filter(position=duel.position).update(is_current=False)
     if score:
         check_score(score, seats=2, wins_needed=match.round.stage.wins_needed, may_draw=True)
@@ -93,7 +101,7 @@ def _team_score(duels: list[SeatDuel]) -> Score | None:
     return Score.of(wins, len(finished) - sum(wins))
 
 
-def _store_team_score(actor: User, match: Match, score: Score | None, reason: str, *, current: bool) -> None:
+def _store_team_score(actor: User | None, match: Match, score: Score | None, reason: str, *, current: bool) -> None:
     if score is None:
         if not current:
             raise RefusedError(gettext("Only a table of the current round can be put back in play."), "not_current")
