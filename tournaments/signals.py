@@ -23,5 +23,8 @@ round_taken_back = Signal()
 round_restored = Signal()
 """`round`, `actor`: a round that was taken back counts again."""
 
+event_copied = Signal()
+"""`source`, `event`, `actor`: `event` was just made from `source` as a template. An app copies its own settings."""
+
 change_recorded = Signal()
 """`entry`: the `LogEntry` just written."""

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission, require
+from tournaments.actions.waiting import fill_places
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing, refuse_if_over
 from tournaments.models import Entry
@@ -31,6 +32,7 @@ def drop_entry(actor: User, entry: Entry, reason: str = "") -> None:
             raise RefusedError(gettext("%(name)s has already left.") % {"name": entry}, "already_dropped")
         played = event.has_started and entry.is_active
         set_status(actor, entry, Entry.Status.DROPPED if played else Entry.Status.WITHDRAWN, reason)
+        fill_places(event)
 
 
 def undrop_entry(actor: User, entry: Entry, reason: str = "") -> None:

@@ -11,9 +11,11 @@ from accounts.permissions import Permission, require
 from accounts.wording import one_line
 from engine.games import get_game
 from tournaments.actions.stages import add_default_stages
+from tournaments.actions.waiting import fill_places
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Event
+from tournaments.models.event import new_join_code
 from tournaments.queries.progress import Step, progress_of
 
 CREATED = Change("event.created", _("Event created"))
@@ -21,6 +23,7 @@ EDITED = Change("event.edited", _("Settings changed"), for_everyone=True)
 FINISHED = Change("event.finished", _("Event finished"), for_everyone=True)
 CANCELLED = Change("event.cancelled", _("Event cancelled"), for_everyone=True)
 REOPENED = Change("event.reopened", _("Event reopened"), for_everyone=True)
+CODE_RENEWED = Change("event.join_code_renewed", _("Join code renewed"))
 
 EDITABLE = (
     "name",
@@ -34,6 +37,17 @@ EDITABLE = (
     "lists",
     "list_deadline",
     "lists_public_after",
+)
+REGISTRATION_SETTINGS = (
+    "capacity",
+    "registration_opens_at",
+    "registration_closes_at",
+    "check_in",
+    "check_in_minutes",
+    "entry_fee",
+    "currency",
+    "payment_url",
+    "allows_guests",
 )
 
 
@@ -69,13 +83,22 @@ def create_event(
 
 
 def update_event(actor: User, event: Event, **details: Any) -> None:
-    if unknown := details.keys() - set(EDITABLE):
+    if unknown := details.keys() - {*EDITABLE, *REGISTRATION_SETTINGS}:
         raise TypeError(f"Not an event's setting: {', '.join(sorted(unknown))}")
     if "name" in details:
         details["name"] = one_line(details["name"])
     with acting(actor, Permission.MANAGE_EVENT, event):
         if changes := update_fields(event, details):
             record(event, actor, EDITED, event, before=changes["before"], after=changes["after"])
+            fill_places(event)
+
+
+def renew_join_code(actor: User, event: Event) -> None:
+    """The old code and its poster stop working. Those who came by it stay."""
+    with acting(actor, Permission.MANAGE_ENTRIES, event):
+        event.join_code = new_join_code()
+        event.save(update_fields=["join_code"])
+        record(event, actor, CODE_RENEWED, event)
 
 
 def finish_event(actor: User, event: Event) -> None:

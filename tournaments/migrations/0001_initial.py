@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import accounts.links
 import tournaments.models.event
 
 
@@ -173,6 +174,90 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("mails_players", models.BooleanField(default=True, verbose_name="Email players their table")),
+                (
+                    "capacity",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Once they are taken, newcomers join a waiting list. Empty means no limit.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(20000),
+                        ],
+                        verbose_name="Places",
+                    ),
+                ),
+                (
+                    "registration_opens_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="Registration opens"),
+                ),
+                (
+                    "registration_closes_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="Registration closes"),
+                ),
+                (
+                    "check_in",
+                    models.CharField(
+                        choices=[
+                            ("none", "No check-in"),
+                            ("desk", "At the desk"),
+                            ("phone", "At the desk or by phone"),
+                        ],
+                        default="none",
+                        max_length=20,
+                        verbose_name="Check-in",
+                    ),
+                ),
+                (
+                    "check_in_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=60,
+                        validators=[django.core.validators.MaxValueValidator(10080)],
+                        verbose_name="Check-in by phone opens (minutes before the start)",
+                    ),
+                ),
+                (
+                    "entry_fee",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        max_digits=8,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="Entry fee",
+                    ),
+                ),
+                (
+                    "currency",
+                    models.CharField(
+                        default="EUR",
+                        max_length=3,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Z]{3}\\Z", "Use a three-letter code, such as EUR."
+                            )
+                        ],
+                        verbose_name="Currency",
+                    ),
+                ),
+                (
+                    "payment_url",
+                    models.URLField(
+                        blank=True,
+                        max_length=500,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                        verbose_name="Payment link",
+                    ),
+                ),
+                (
+                    "allows_guests",
+                    models.BooleanField(default=True, verbose_name="The join code lets players in by name alone"),
+                ),
+                (
+                    "join_code",
+                    models.CharField(default=tournaments.models.event.new_join_code, max_length=8, unique=True),
+                ),
+                ("search_words", models.TextField(blank=True, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "organisation",
@@ -212,6 +297,8 @@ class Migration(migrations.Migration):
                 ("awarded_byes", models.PositiveSmallIntegerField(default=0, verbose_name="Awarded byes")),
                 ("fixed_table", models.PositiveIntegerField(blank=True, null=True, verbose_name="Fixed table")),
                 ("registered_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("checked_in_at", models.DateTimeField(blank=True, null=True)),
+                ("is_paid", models.BooleanField(default=False, verbose_name="Paid")),
                 (
                     "event",
                     models.ForeignKey(
@@ -320,6 +407,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100, verbose_name="Name")),
                 ("email", models.EmailField(blank=True, max_length=254, verbose_name="Email")),
                 ("wants_mail", models.BooleanField(default=True)),
+                ("link_salt", models.CharField(default=accounts.links.new_token, max_length=40)),
                 (
                     "entry",
                     models.ForeignKey(

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.links import new_token
 from accounts.models import User
 from tournaments.models.event import Event
 
@@ -10,6 +11,14 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def active(self) -> "EntryQuerySet":
         """Those that the next round would pair."""
         return self.filter(status=Entry.Status.ACTIVE)
+
+    def waiting(self) -> "EntryQuerySet":
+        """The waiting list, first come first."""
+        return self.filter(status=Entry.Status.WAITING).order_by("registered_at", "number")
+
+    def expected(self) -> "EntryQuerySet":
+        """Those that have a place or wait for one."""
+        return self.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
 
     def taking_part(self) -> "EntryQuerySet":
         """Those that have, or had, a place in the event."""
@@ -40,6 +49,8 @@ class Entry(models.Model):
     awarded_byes = models.PositiveSmallIntegerField(_("Awarded byes"), default=0)
     fixed_table = models.PositiveIntegerField(_("Fixed table"), null=True, blank=True)
     registered_at = models.DateTimeField(default=timezone.now)
+    checked_in_at = models.DateTimeField(null=True, blank=True)
+    is_paid = models.BooleanField(_("Paid"), default=False)
 
     objects = EntryQuerySet.as_manager()
 
@@ -78,6 +89,8 @@ class Player(models.Model):
     email = models.EmailField(_("Email"), blank=True)
     """Given by staff, for a player without an account."""
     wants_mail = models.BooleanField(default=True)
+    link_salt = models.CharField(max_length=40, default=new_token)
+    """With the site's secret key, it makes the player's private link. A new one revokes the link."""
 
     class Meta:
         ordering = ["entry_id", "position"]

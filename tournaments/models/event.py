@@ -1,17 +1,29 @@
+import secrets
 from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Membership, Organisation, RoleGrant, User
+from engine.folding import fold
 from engine.games import Format, Game, get_game
 
 TIME_ZONES = frozenset(available_timezones())
+MAX_ENTRIES = 20_000
+# No vowels, so no words, and nothing that reads like something else on a poster.
+JOIN_CODE_LETTERS = "CDFHJKMNPRTWX34679"
+JOIN_CODE_LENGTH = 8
+
+
+def new_join_code() -> str:
+    return "".join(secrets.choice(JOIN_CODE_LETTERS) for _letter in range(JOIN_CODE_LENGTH))
 
 
 def validate_time_zone(name: str) -> None:
@@ -41,6 +53,11 @@ class Event(models.Model):
         SINGLE = "single", _("One player’s report is enough")
         STAFF = "staff", _("Only staff enter results")
 
+    class CheckIn(models.TextChoices):
+        NONE = "none", _("No check-in")
+        DESK = "desk", _("At the desk")
+        PHONE = "phone", _("At the desk or by phone")
+
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="events")
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(_("Name"), max_length=120)
@@ -69,6 +86,35 @@ class Event(models.Model):
         _("Tables to use"), max_length=500, blank=True, help_text=_("For example 1-40, 101-120. Empty means from 1 up.")
     )
     mails_players = models.BooleanField(_("Email players their table"), default=True)
+    capacity = models.PositiveIntegerField(
+        _("Places"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(2), MaxValueValidator(MAX_ENTRIES)],
+        help_text=_("Once they are taken, newcomers join a waiting list. Empty means no limit."),
+    )
+    registration_opens_at = models.DateTimeField(_("Registration opens"), null=True, blank=True)
+    registration_closes_at = models.DateTimeField(_("Registration closes"), null=True, blank=True)
+    check_in = models.CharField(_("Check-in"), max_length=20, choices=CheckIn, default=CheckIn.NONE)
+    check_in_minutes = models.PositiveSmallIntegerField(
+        _("Check-in by phone opens (minutes before the start)"), default=60, validators=[MaxValueValidator(10_080)]
+    )
+    entry_fee = models.DecimalField(
+        _("Entry fee"), max_digits=8, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    currency = models.CharField(
+        _("Currency"),
+        max_length=3,
+        default="EUR",
+        validators=[RegexValidator(r"\A[A-Z]{3}\Z", _("Use a three-letter code, such as EUR."))],
+    )
+    payment_url = models.URLField(
+        _("Payment link"), max_length=500, blank=True, validators=[URLValidator(schemes=["http", "https"])]
+    )
+    allows_guests = models.BooleanField(_("The join code lets players in by name alone"), default=True)
+    join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
+    """Only staff show it: on the poster or on a screen."""
+    search_words = models.TextField(blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -77,8 +123,46 @@ class Event(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, **options: Any) -> None:
+        self.search_words = fold(f"{self.name} {self.venue}")
+        if {"name", "venue"}.intersection(options.get("update_fields") or ()):
+            options["update_fields"] = [*options["update_fields"], "search_words"]
+        super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("tournaments:event", args=[self.slug])
+
+    def clean(self) -> None:
+        opens, closes = self.registration_opens_at, self.registration_closes_at
+        if opens and closes and closes <= opens:
+            raise ValidationError({"registration_closes_at": _("Registration must close after it opens.")})
+
+    @property
+    def join_path(self) -> str:
+        return reverse("tournaments:join", args=[self.join_code])
+
+    @property
+    def opens_later(self) -> bool:
+        return self.registration_opens_at is not None and timezone.now() < self.registration_opens_at
+
+    @property
+    def takes_registrations(self) -> bool:
+        """From players themselves. Staff add entries at any time."""
+        closed = self.registration_closes_at is not None and self.registration_closes_at <= timezone.now()
+        return self.status == self.Status.REGISTRATION and not self.opens_later and not closed
+
+    @property
+    def takes_check_ins(self) -> bool:
+        return self.status == self.Status.REGISTRATION and self.check_in != self.CheckIn.NONE
+
+    @property
+    def check_in_opens_at(self) -> datetime:
+        return self.starts_at - timedelta(minutes=self.check_in_minutes)
+
+    @property
+    def takes_check_ins_by_phone(self) -> bool:
+        by_phone = self.takes_check_ins and self.check_in == self.CheckIn.PHONE
+        return by_phone and self.check_in_opens_at <= timezone.now()
 
     @property
     def game(self) -> Game:
