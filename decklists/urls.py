@@ -1,4 +1,45 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from decklists.views import catalogues, formats, lists, mine, plans, public, staff
 
 app_name = "decklists"
-urlpatterns: list[URLPattern] = []
+
+_event = [
+    path("my-list/", mine.mine, name="mine"),
+    path("my-list/plans/", plans.plans, name="plans"),
+    path("my-list/plans/<int:plan>/delete/", plans.delete, name="delete_plan"),
+    path("card-names/", mine.card_names, name="event_card_names"),
+    path("lists/", lists.index, name="lists"),
+    path("lists/<int:decklist>/", lists.show, name="list"),
+    path("lists/<int:decklist>/sheet/", lists.sheet, name="sheet"),
+    path("lists/<int:decklist>/export/<slug:form>/", lists.export, name="export"),
+    path("list-desk/", staff.overview, name="staff"),
+    path("list-desk/sheets/", lists.sheets, name="sheets"),
+    path("list-desk/remind/", staff.remind, name="remind"),
+    path("list-desk/accepted/", staff.accept, name="accept"),
+    path("list-desk/accepted/<int:accepted>/withdraw/", staff.withdraw, name="withdraw"),
+    path("list-desk/players/<int:player>/", staff.enter, name="enter"),
+    path("list-desk/players/<int:player>/pool/", staff.pool, name="pool"),
+    path("settings/format/", formats.choose, name="event_formats"),
+]
+_organisation = [
+    path("formats/", catalogues.house_rules, name="house_rules"),
+    path("formats/cards/<int:card>/remove/", catalogues.remove_own_card, name="remove_own_card"),
+    path("formats/<int:house>/", formats.house, name="house"),
+    path("formats/<int:house>/edit/", formats.edit_house, name="edit_house"),
+    path("formats/<int:house>/delete/", formats.delete_house, name="delete_house"),
+]
+urlpatterns = [
+    path("events/<slug:event>/", include(_event)),
+    path("organisations/<slug:organisation>/", include(_organisation)),
+    path("decks/check/", public.check, name="check"),
+    path("decks/card-names/", public.card_names, name="card_names"),
+    path("formats/", public.games, name="games"),
+    path("formats/<slug:game>/<slug:format_key>/", formats.official, name="format"),
+    path("formats/<slug:game>/<slug:format_key>/edit/", formats.edit_official, name="edit_format"),
+    path("catalogues/", catalogues.catalogues, name="catalogues"),
+    path("catalogues/cards/<int:card>/remove/", catalogues.remove_card, name="remove_card"),
+    path("catalogues/<slug:game>/download/", catalogues.download, name="download"),
+    path("catalogues/<slug:game>/upload/", catalogues.upload, name="upload"),
+    path("catalogues/<slug:game>/stop/", catalogues.stop, name="stop_refreshing"),
+]

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.models import Organisation
 from engine.cards.card import Card
+from engine.games import Game, get_game
 
 MAX_KEY_LENGTH = 300
 
@@ -110,6 +111,10 @@ class AddedCard(models.Model):
 
     def __str__(self) -> str:
         return self.card.name
+
+    @property
+    def game(self) -> Game:
+        return get_game(self.game_key)
 
     @property
     def card(self) -> Card:

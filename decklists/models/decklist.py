@@ -82,6 +82,10 @@ class Decklist(Registered):
     def problems(self) -> list[Problem]:
         return [Problem.from_json(problem) for problem in (*self.own_problems, *self.team_problems)]
 
+    @property
+    def shared_problems(self) -> list[Problem]:
+        return self.problems[len(self.own_problems) :]
+
 
 class Pool(Registered):
     """What a player opened or drafted."""

@@ -3,9 +3,12 @@
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from accounts.models import User
 from decklists.models import Decklist
 from engine.games import Build
 from tournaments.models import Event, Player, Stage
+
+REUSABLE = 10
 
 
 def list_stages(event: Event) -> list[Stage]:
@@ -57,3 +60,10 @@ def is_locked(stage: Stage) -> bool:
         # Its cards are opened during the event.
         return event.rounds.published().filter(stage__number__gte=stage.number).exists()
     return event.has_started or (event.list_deadline is not None and event.list_deadline <= timezone.now())
+
+
+def earlier_lists(user: User, event: Event) -> list[Decklist]:
+    """What this person registered elsewhere for the same game, latest first."""
+    own = Decklist.objects.filter(player__user=user, event__game_key=event.game_key, is_current=True)
+    elsewhere = own.exclude(event=event, format_key__in=event.stages.values("format_key"))
+    return list(elsewhere.select_related("event").defer("cards").order_by("-submitted_at")[:REUSABLE])

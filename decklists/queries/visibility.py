@@ -6,6 +6,7 @@ from accounts.permissions import Permission
 from decklists.models import Decklist
 from decklists.queries.lists import lists_in
 from tournaments.models import Event, Seat, Stage
+from tournaments.queries.structure import current_round
 from tournaments.viewer import Viewer
 
 
@@ -32,3 +33,13 @@ def visible_lists(viewer: Viewer) -> QuerySet[Decklist]:
 
 def may_see(viewer: Viewer, decklist: Decklist) -> bool:
     return visible_lists(viewer).filter(pk=decklist.pk).exists()
+
+
+def lists_at_my_table(viewer: Viewer) -> list[Decklist]:
+    """The lists of the viewer's present opponents, in a stage that opens them."""
+    round_, player = current_round(viewer.event), viewer.player
+    if round_ is None or player is None or round_.stage.list_visibility == Stage.ListVisibility.PRIVATE:
+        return []
+    others = round_.seats.filter(match__seats__entry_id=player.entry_id).exclude(entry_id=player.entry_id)
+    played = lists_in(round_.stage).filter(player__entry__in=others.values("entry"))
+    return list(visible_lists(viewer).filter(pk__in=played.values("pk")).select_related("player").defer("cards"))

@@ -1,0 +1,87 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from accounts.wording import localise, one_line
+from decklists.forms.lists import DateInput
+from engine.decks.formats import Kind, RulesInForce, Ruling, Value
+from engine.games import Game
+from tournaments.forms.events import format_choices
+
+KINDS = {
+    Kind.BANNED: pgettext_lazy("card", "Banned"),
+    Kind.RESTRICTED: pgettext_lazy("card", "Restricted"),
+    Kind.ALLOWED: pgettext_lazy("card", "Allowed"),
+    Kind.BANNED_AS_LEADER: _("Banned as a commander"),
+    Kind.BANNED_TOGETHER: _("Banned together"),
+    Kind.SET: _("Legal set"),
+}
+LARGEST_SETTING = 1000
+
+
+class RulingForm(forms.Form):
+    kind = forms.ChoiceField(label=pgettext_lazy("format", "Ruling"), choices=list(KINDS.items()))
+    subjects = forms.CharField(
+        label=_("Cards or set codes, one a line"),
+        max_length=50_000,
+        widget=forms.Textarea({"rows": 4}),
+        help_text=_("A pair banned together takes two lines. Once a format names a set, only named sets are legal."),
+    )
+    copies = forms.IntegerField(label=_("Copies allowed, if restricted"), min_value=1, max_value=99, required=False)
+    since = forms.DateField(label=pgettext_lazy("date", "From"), required=False, widget=DateInput)
+    until = forms.DateField(label=_("No longer from"), required=False, widget=DateInput)
+
+    def rulings(self) -> list[Ruling]:
+        data = self.cleaned_data
+        kind, dates = Kind(data["kind"]), (data["since"], data["until"])
+        subjects = [one_line(line)[:200] for line in data["subjects"].splitlines() if one_line(line)]
+        if kind is Kind.SET:
+            subjects = [code.strip() for line in subjects for code in line.replace(";", ",").split(",") if code.strip()]
+        if kind is not Kind.BANNED_TOGETHER:
+            return [
+                Ruling(kind, each, *dates, data["copies"] if kind is Kind.RESTRICTED else None) for each in subjects
+            ]
+        if len(subjects) % 2:
+            raise forms.ValidationError(_("Each pair needs two lines."))
+        return [Ruling(kind, one, *dates, other) for one, other in zip(subjects[::2], subjects[1::2], strict=True)]
+
+
+class SizesForm(forms.Form):
+    """The format's numbers and switches. What differs from those in force becomes a dated ruling."""
+
+    def __init__(self, data: Any, game: Game, rules: RulesInForce, since: date | None) -> None:
+        super().__init__(data, prefix="sizes", initial={**rules.values, "since": since})
+        self._in_force = rules.values
+        for key, label in game.decks.settings.items():
+            if key in rules.values:
+                self.fields[key] = _field_for(game, key)
+                self.fields[key].label = localise(label)
+        self.fields["since"] = forms.DateField(label=pgettext_lazy("date", "From"), required=False, widget=DateInput)
+
+    def rulings(self) -> list[Ruling]:
+        values: dict[str, Value] = {key: None if value == "" else value for key, value in self.cleaned_data.items()}
+        changed = (key for key in values if key != "since" and values[key] != self._in_force[key])
+        return [Ruling(Kind.VALUE, key, self.cleaned_data["since"], value=values[key]) for key in changed]
+
+
+def _field_for(game: Game, key: str) -> forms.Field:
+    """A setting's type is that of the values which the game's formats give it."""
+    values = {rules.values.get(key) for rules in game.decks.formats.values()}
+    values |= {each.value for rules in game.decks.formats.values() for each in rules.rulings if each.subject == key}
+    words = {value for value in values if isinstance(value, str)}
+    if words and words <= game.decks.formats.keys():
+        pools = [(each.key, localise(each.name)) for each in game.formats if each.key in words]
+        return forms.ChoiceField(choices=[("", "—"), *pools], required=False)
+    if words:
+        return forms.CharField(max_length=200, required=False)
+    if any(isinstance(value, bool) for value in values):
+        return forms.BooleanField(required=False)
+    return forms.IntegerField(min_value=0, max_value=LARGEST_SETTING, required=False)
+
+
+class HouseFormatForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=80)
+    format = forms.ChoiceField(label=_("Derived from"), choices=format_choices)

@@ -1,0 +1,136 @@
+"""Showing decks and verdicts. A page that uses these tags also links `decklists/decks.css`."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext
+
+from accounts.wording import localise
+from decklists import layout
+from decklists.forms.formats import KINDS
+from decklists.models import Decklist
+from decklists.queries.formats import house_format_of
+from decklists.queries.lists import list_stages
+from decklists.queries.readiness import Readiness, count_readiness
+from engine.decks.deck import Deck, DeckLine
+from engine.decks.formats import Kind, Ruling, Value
+from engine.decks.problems import Problem, Severity
+from engine.games import Game
+from tournaments.models import Event, Player, Round, Stage
+
+register = template.Library()
+
+_TONES = {"legal": "good", "unverified": "warn", "missing": "warn", "illegal": "bad", "unreadable": "bad"}
+
+
+@register.inclusion_tag("decklists/parts/deck.html")
+def deck_view(deck: Deck, game: Game, problems: Iterable[Problem] = (), curve: bool = True) -> dict[str, Any]:
+    faulty = {problem.card for problem in problems if problem.severity is not Severity.NOTE}
+    bars = layout.cost_curve(deck) if curve else ()
+    return {"parts": layout.by_section(deck, game.decks), "curve": bars, "faulty": faulty}
+
+
+@register.inclusion_tag("decklists/parts/problems.html")
+def problem_list(problems: Sequence[Problem], game: Game, answerable: bool = False) -> dict[str, Any]:
+    """With `answerable`, inside the editor's form: lines are links, and questions have buttons."""
+    return {"problems": problems, "game": game, "answerable": answerable}
+
+
+@register.simple_tag
+def card_rows(lines: Iterable[DeckLine], faulty: set[str]) -> SafeString:
+    """Written in Python because the editor draws a hundred of them at each pause in typing."""
+    language, rows = get_language(), []
+    for line in lines:
+        card = line.card
+        name = escape(card.name_in(language) if card else line.name)
+        if card and card.image_url.startswith("https://"):
+            name = f'<a href="{escape(card.image_url)}" target="_blank" rel="noreferrer">{name}</a>'
+        role = f' <span class="badge">{escape(gettext("Companion"))}</span>' if line.role == "companion" else ""
+        cost = escape(card.cost_text.replace("{", "").replace("}", "")) if card else ""
+        mark = ' class="faulty"' if line.name in faulty else ""
+        title = f' title="{escape(line.name)}"' if card and card.name_in(language) != line.name else ""
+        rows.append(f"<li{mark}><b>{line.quantity}</b> <span{title}>{name}{role}</span> <small>{cost}</small></li>")
+    return mark_safe("".join(rows))
+
+
+@register.simple_tag
+def deck_sections(deck: Deck, game: Game) -> list[layout.Part]:
+    return layout.by_section(deck, game.decks)
+
+
+@register.filter
+def card_name(line: DeckLine) -> str:
+    return line.card.name_in(get_language()) if line.card else line.name
+
+
+@register.simple_tag
+def status_badge(status: str) -> SafeString:
+    label = gettext("Unreadable") if status == "unreadable" else Readiness(status).label
+    return mark_safe(f'<span class="badge {_TONES[status]}">{escape(str(label))}</span>')
+
+
+@register.inclusion_tag("decklists/parts/format_name.html")
+def format_name(event: Event, format_key: str) -> dict[str, Any]:
+    house = house_format_of(event, format_key)
+    if house:
+        path = reverse("decklists:house", args=[event.organisation.slug, house.pk])
+    else:
+        path = reverse("decklists:format", args=[event.game_key, format_key])
+    day = event.starts_at.astimezone(event.zone).date()
+    return {"format": event.game.format(format_key), "house": house, "url": f"{path}?day={day}"}
+
+
+@register.filter
+def format_of(decklist: Decklist) -> str:
+    return localise(decklist.event.game.format(decklist.format_key).name)
+
+
+@register.filter
+def setting_value(value: Value) -> str:
+    if isinstance(value, bool):
+        return gettext("Yes") if value else gettext("No")
+    return "—" if value is None else str(value)
+
+
+@register.inclusion_tag("decklists/parts/ruling.html")
+def ruling_cells(ruling: Ruling, game: Game) -> dict[str, Any]:
+    if ruling.kind is Kind.VALUE:
+        label = game.decks.settings.get(ruling.subject)
+        kind, subject = localise(label) if label else ruling.subject, setting_value(ruling.value)
+    else:
+        extra = {Kind.BANNED_TOGETHER: f" + {ruling.value}", Kind.RESTRICTED: f" ({ruling.value or 1})"}
+        kind, subject = str(KINDS[ruling.kind]), ruling.subject + extra.get(ruling.kind, "")
+    return {"kind": kind, "subject": subject, "ruling": ruling}
+
+
+@register.simple_tag
+def readiness_by_stage(event: Event) -> list[tuple[Stage, dict[Readiness, int]]]:
+    return [(stage, count_readiness(stage)) for stage in list_stages(event)]
+
+
+@register.simple_tag
+def own_statuses(player: Player) -> list[str]:
+    """One cheap query, for the page that everyone opens at once."""
+    return list(
+        Decklist.objects.filter(player_id=player.pk, is_current=True).order_by().values_list("status", flat=True)
+    )
+
+
+@register.simple_tag
+def stages_with_lists(event: Event) -> list[Stage]:
+    return list({stage.format_key: stage for stage in list_stages(event)}.values())
+
+
+@register.filter
+def opens_lists(event: Event) -> bool:
+    public = event.stages.filter(list_visibility=Stage.ListVisibility.PUBLIC, is_open=True)
+    return event.has_started and event.lists != Event.Lists.NONE and public.exists()
+
+
+@register.filter
+def opens_its_lists(round_: Round) -> bool:
+    return round_.stage.list_visibility != Stage.ListVisibility.PRIVATE

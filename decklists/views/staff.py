@@ -1,0 +1,123 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.permissions import Permission
+from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in, submitted
+from decklists.actions.lists import submit_list
+from decklists.actions.staff import accept_card, record_pool, remind_players, withdraw_acceptance
+from decklists.forms.lists import PoolForm, StaffListForm
+from decklists.queries.catalogue import catalogue_of
+from decklists.queries.checking import Checker
+from decklists.queries.lists import from_stage, is_limited, is_locked, list_of
+from decklists.queries.readiness import Readiness, count_readiness, with_lists
+from decklists.views.editing import chosen_stage, for_stage, is_live_check, live_verdict, render_editor, wants_to_save
+from decklists.views.mine import announce
+from engine.decks.verdict import read_pool
+from tournaments.models import Event
+from tournaments.views.access import EventRequest, event_page, paged, searched
+
+
+@event_page(Permission.VIEW_LISTS)
+def overview(request: EventRequest, event: Event) -> HttpResponse:
+    stage, stages = chosen_stage(request, event)
+    wanted, only = searched(request), request.GET.get("only", "")
+    players = with_lists(stage, dropped=bool(wanted)).select_related("entry")
+    if wanted:
+        players = players.filter(entry__folded_name__contains=wanted)
+    if only in Readiness.values:
+        players = players.filter(readiness=only)
+    counts = count_readiness(stage)
+    pools = event.pools.filter(format_key=stage.format_key, from_stage=from_stage(stage))
+    context = {
+        "stage": stage,
+        "stages": stages,
+        "counts": counts,
+        "late": sum(counts.values()) - counts[Readiness.LEGAL],
+        "page": paged(request, players),
+        "locked": is_locked(stage),
+        "pools": set(pools.values_list("player_id", flat=True)) if is_limited(stage) else None,
+        "accepted": event.accepted_cards.select_related("accepted_by"),
+        "has_no_catalogue": catalogue_of(event.game, event.organisation_id).is_empty(),
+    }
+    return render(request, "decklists/staff.html", context)
+
+
+@event_page(Permission.MANAGE_LISTS, FORM)
+def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
+    found = get_object_or_404(event.players, pk=player)
+    stage, stages = chosen_stage(request, event)
+    checker = Checker(event, stage.format_key, from_stage(stage))
+    check = partial(checker.check, player_id=found.pk)
+    if is_live_check(request):
+        return live_verdict(request, event.game, check)
+    current = list_of(found, stage)
+    initial = {"text": current.text, "name": current.name} if current else {}
+    form = StaffListForm(submitted(request), request.FILES or None, initial=initial)
+    if wants_to_save(request) and form.is_valid():
+        with refusals_on(form):
+            words = {key: form.cleaned_data[key] for key in ("name", "reason")}
+            decklist = submit_list(signed_in(request), found, form.source(), stage, **words)
+            announce(request, decklist)
+            return redirect(decklist)
+    context = {"stage": stage, "stages": stages, "player": found}
+    return render_editor(request, "decklists/enter.html", form, event.game, check, context)
+
+
+@event_page(Permission.MANAGE_LISTS, FORM)
+def pool(request: EventRequest, event: Event, player: int) -> HttpResponse:
+    found = get_object_or_404(event.players, pk=player)
+    stage, stages = chosen_stage(request, event)
+    checker = Checker(event, stage.format_key, from_stage(stage))
+    check = partial(read_pool, checker.decks, catalogue=checker.catalogue)
+    if is_live_check(request):
+        return live_verdict(request, event.game, check, is_pool=True)
+    current = checker.pool_of(found.pk)
+    initial = {"text": current.text, "shared": current.is_shared} if current else {"shared": stage.format.team_size > 1}
+    form = PoolForm(submitted(request), request.FILES or None, initial=initial)
+    if event.team_size == 1:
+        del form.fields["shared"]
+    if wants_to_save(request) and form.is_valid():
+        with refusals_on(form):
+            record_pool(signed_in(request), found, form.source(), stage, shared=form.cleaned_data.get("shared", False))
+            messages.success(request, _("The pool is recorded."))
+            return redirect(for_stage(reverse("decklists:staff", args=[event.slug]), stage))
+    context = {"stage": stage, "stages": stages, "player": found, "is_pool": True}
+    return render_editor(request, "decklists/enter.html", form, event.game, check, context)
+
+
+@event_page(Permission.MANAGE_LISTS, POST)
+def remind(request: EventRequest, event: Event) -> HttpResponse:
+    sent, unreachable = remind_players(signed_in(request), chosen_stage(request, event)[0])
+    if sent:
+        messages.success(
+            request, ngettext("%(count)s reminder sent.", "%(count)s reminders sent.", sent) % {"count": sent}
+        )
+    if unreachable:
+        words = ngettext(
+            "%(count)s player has no email address.", "%(count)s players have no email address.", unreachable
+        )
+        messages.warning(request, words % {"count": unreachable})
+    return _back(request, event)
+
+
+@event_page(Permission.MANAGE_LISTS, POST)
+def accept(request: EventRequest, event: Event) -> HttpResponse:
+    accepted = accept_card(signed_in(request), event, request.POST.get("name", ""), request.POST.get("reason", ""))
+    messages.success(request, _("%(card)s is accepted in every list of this event.") % {"card": accepted.name})
+    return _back(request, event)
+
+
+@event_page(Permission.MANAGE_LISTS, POST)
+def withdraw(request: EventRequest, event: Event, accepted: int) -> HttpResponse:
+    withdraw_acceptance(signed_in(request), get_object_or_404(event.accepted_cards, pk=accepted))
+    return _back(request, event)
+
+
+def _back(request: EventRequest, event: Event) -> HttpResponse:
+    return go_back(request, reverse("decklists:staff", args=[event.slug]))
