@@ -1,11 +1,15 @@
 """Showing decks and verdicts. A page that uses these tags also links `decklists/decks.css`."""
 
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
 from typing import Any
 
 from django import template
-from django.urls import reverse
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
@@ -20,10 +24,11 @@ from engine.decks.deck import Deck, DeckLine
 from engine.decks.formats import Kind, Ruling, Value
 from engine.decks.problems import Problem, Severity
 from engine.games import Game
-from tournaments.models import Event, Player, Round, Stage
+from tournaments.models import Event, Player, Stage
 
 register = template.Library()
 
+_RULE_NUMBER = re.compile(r"\d[\w.]*")
 _TONES = {"legal": "good", "unverified": "warn", "missing": "warn", "illegal": "bad", "unreadable": "bad"}
 
 
@@ -38,6 +43,20 @@ def deck_view(deck: Deck, game: Game, problems: Iterable[Problem] = (), curve: b
 def problem_list(problems: Sequence[Problem], game: Game, answerable: bool = False) -> dict[str, Any]:
     """With `answerable`, inside the editor's form: lines are links, and questions have buttons."""
     return {"problems": problems, "game": game, "answerable": answerable}
+
+
+@register.simple_tag
+def cited_rule(problem: Problem, game: Game) -> SafeString:
+    """A rule of the game's own rulebook links to its page, which a higher app provides. “MTR 6.2” has none."""
+    edition = f" ({problem.edition})" if problem.edition else ""
+    if _RULE_NUMBER.fullmatch(problem.rule):
+        with suppress(NoReverseMatch):
+            path, query = (
+                reverse("judging:rule", args=[game.key, problem.rule]),
+                urlencode({"edition": problem.edition}),
+            )
+            return format_html('<a href="{}?{}" target="_blank">{}</a>{}', path, query, problem.rule, edition)
+    return format_html("{}{}", problem.rule, edition)
 
 
 @register.simple_tag
@@ -132,5 +151,6 @@ def opens_lists(event: Event) -> bool:
 
 
 @register.filter
-def opens_its_lists(round_: Round) -> bool:
-    return round_.stage.list_visibility != Stage.ListVisibility.PRIVATE
+def opens_lists_at_table(event: Event) -> bool:
+    visibility = event.stages.filter(is_open=True).values_list("list_visibility", flat=True).last()
+    return visibility != Stage.ListVisibility.PRIVATE
