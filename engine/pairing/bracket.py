@@ -75,10 +75,14 @@ def rounds_of(played: Iterable[Played]) -> list[list[Played]]:
 
 
 def fill_bracket(
-    slots: Sequence[Slot], seeds: Sequence[str], rounds: list[list[Played]], dropped: Collection[str]
+    slots: Sequence[Slot],
+    seeds: Sequence[str],
+    rounds: list[list[Played]],
+    dropped: Collection[str],
+    ranking: Sequence[str] = (),
 ) -> Bracket:
     """`slots` are in round order. Recorded matches prevail over what the shape expects, so corrections are safe."""
-    progress = _Progress(slots, seeds, set(dropped))
+    progress = _Progress(slots, seeds, set(dropped), ranking or seeds)
     recorded = deque(rounds)
     upcoming: list[BracketMatch] = []
     waiting = False
@@ -123,11 +127,11 @@ def _place(matches: list[Played], expected: dict[int, list[str | None]], dropped
 
 
 class _Progress:
-    def __init__(self, slots: Sequence[Slot], seeds: Sequence[str], dropped: set[str]) -> None:
+    def __init__(self, slots: Sequence[Slot], seeds: Sequence[str], dropped: set[str], ranking: Sequence[str]) -> None:
         self.slots = slots
         self.seeds = seeds
         self.dropped = dropped
-        self.seed_of = {entry: seed for seed, entry in enumerate(seeds, 1)}
+        self.seed_of = {entry: seed for seed, entry in enumerate(dict.fromkeys([*ranking, *seeds]), 1)}
         self.matches: list[BracketMatch] = []
         self.undecided: set[int] = set()
         self.sent: dict[Source, list[str | None]] = {}

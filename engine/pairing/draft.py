@@ -68,3 +68,14 @@ def pair_draft(
             half = len(group) // 2
             tables += [*zip(group[:half], group[half:], strict=False), *((entry,) for entry in group[2 * half :])]
     return sorted(tables, key=lambda table: len(table) == 1) + [(entry,) for entry in sorted(resting)]
+
+
+def playoff_order(seats: Sequence[str]) -> list[str] | None:
+    """The seeds under which a drafted playoff follows its seats: 1–5 feeds into 3–7, and 2–6 into 4–8 (MTR 10.4).
+
+    None unless the pod fills a bracket without byes.
+    """
+    lines = [(0, 0)]
+    while (size := len(lines)) < len(seats):
+        lines = [line for seed, seat in lines for line in ((seed, seat), (2 * size - 1 - seed, seat + size))]
+    return [seats[seat] for _seed, seat in sorted(lines)] if size == len(seats) else None

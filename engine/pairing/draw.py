@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from engine.pairing.bracket import Bracket
-from engine.pairing.draft import pair_draft
+from engine.pairing.draft import pair_draft, playoff_order
 from engine.pairing.elimination import double_elimination, single_elimination
 from engine.pairing.pods import pair_pods
 from engine.pairing.round_robin import pair_round_robin
@@ -49,7 +49,15 @@ class Draw:
         if self.system == "double_elimination":
             return double_elimination(self.seeds, played, dropped=dropped)
         size = self.scoring.pod_size
-        return single_elimination(self.seeds, played, dropped=dropped, third_place=self.third_place, pod_size=size)
+        by_seat = playoff_order(self.pods[0]) if len(self.pods) == 1 and size == 2 else None
+        return single_elimination(
+            by_seat or self.seeds,
+            played,
+            dropped=dropped,
+            third_place=self.third_place,
+            pod_size=size,
+            ranking=self.seeds,
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)} | {"scoring": self.scoring.to_json()}

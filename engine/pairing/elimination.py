@@ -14,10 +14,12 @@ def single_elimination(
     dropped: Collection[str] = (),
     third_place: bool = False,
     pod_size: int = 2,
+    ranking: Sequence[str] = (),
 ) -> Bracket:
     """`seeds` are best first; `played` holds every match created for this bracket, byes included.
 
     With pods, one entry goes on from each, and the top seeds skip the first round if the numbers call for it.
+    When `seeds` were drawn by lot, `ranking` gives the seeds to show and orders those who leave in the same round.
     """
     rounds = rounds_of(played)
     starters = _starters(seeds, rounds, dropped)
@@ -25,7 +27,7 @@ def single_elimination(
     if third_place and pod_size == 2 and len(starters) > 3:
         semifinals = (Source(len(slots) - 3, loser=True), Source(len(slots) - 2, loser=True))
         slots.append(Slot(Side.THIRD_PLACE, slots[-1].round, 0, semifinals))
-    return fill_bracket(slots, starters, rounds, dropped)
+    return fill_bracket(slots, starters, rounds, dropped, ranking)
 
 
 def double_elimination(

@@ -24,7 +24,7 @@ def seat_draft_pods(actor: User, stage: Stage) -> None:
     event = stage.event
     with acting(actor, Permission.RUN_ROUNDS, event, stage):
         refuse_if_over(event)
-        if stage.system != Stage.System.DRAFT or stage != current_stage(event) or has_rounds(stage):
+        if not stage.may_be_drafted or stage != current_stage(event) or has_rounds(stage):
             raise RefusedError(gettext("A draft is seated before its first round is paired."), "cannot_seat")
         if entrants_of(stage).count() < 2:
             raise RefusedError(gettext("Pairing needs at least two players."), "too_few_entries")
@@ -36,7 +36,13 @@ def prepare_stage(actor: User, stage: Stage, seed: int) -> None:
     if stage.system == Stage.System.DRAFT:
         if not stage.draft_seats.exists():
             _seat(actor, stage, seed)
-    elif stage.system != Stage.System.SWISS and stage.number == 1 and not stage.rounds.published().exists():
+        return
+    if stage.system == Stage.System.SWISS or stage.rounds.published().exists():
+        return
+    if set(stage.draft_seats.values_list("entry", flat=True)) != set(entrants_of(stage).values_list("id", flat=True)):
+        # Somebody came or left since the playoff was drafted, so it follows the seeds, and the best one gets the bye.
+        stage.draft_seats.all().delete()
+    if stage.number == 1:
         stage.qualifiers.all().delete()
         order = shuffled(entrants_of(stage).order_by("number"), Random(seed))
         Qualifier.objects.bulk_create(

@@ -170,6 +170,8 @@ def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]
     if "system" in changed and "planned_rounds" not in changed:
         settings = settings | {"planned_rounds": None}
     changes = update_fields(stage, settings)
+    if changed & {"system", "format_key"} and not stage.may_be_drafted:
+        stage.draft_seats.all().delete()
     if "system" in changed and stage.number == 1:
         stage.qualifiers.all().delete()
         if stage.is_elimination:

@@ -86,6 +86,11 @@ class Stage(models.Model):
         return self.format.build is not Build.CONSTRUCTED
 
     @property
+    def may_be_drafted(self) -> bool:
+        """A playoff in a draft format is either drafted anew or played with the same decks."""
+        return self.system == self.System.DRAFT or (self.is_elimination and self.format.build is Build.DRAFT)
+
+    @property
     def team_seats(self) -> int:
         """How many duels make a match when teams play seat against seat; zero otherwise."""
         return self.event.team_size if self.event.team_size > self.format.team_size else 0

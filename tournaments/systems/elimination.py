@@ -16,7 +16,10 @@ class SingleElimination(PairingSystem):
     def draw(self, entries: Sequence[Entry], number: int) -> Draw:
         keys, stage = [entry.key for entry in entries], self.stage
         rounds = self._own_rounds(number)
-        return Draw(self.system, keys, stage.scoring, rounds, seeds=self._seeds(), third_place=stage.third_place)
+        pods = self._pods() if stage.may_be_drafted else []
+        return Draw(
+            self.system, keys, stage.scoring, rounds, pods=pods, seeds=self._seeds(), third_place=stage.third_place
+        )
 
     def bracket(self) -> Bracket:
         return self.draw(list(entrants_of(self.stage)), 0).bracket(history_of(self.stage.rounds.all()))

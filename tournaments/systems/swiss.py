@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from engine.folding import fold
 from engine.pairing.draw import Draw
 from tournaments.models import Entry
-from tournaments.queries.draft import draft_pods
 from tournaments.queries.ranking import rank_rounds
 from tournaments.queries.structure import planned_rounds, stages_sharing_points
 from tournaments.systems.system import PairingSystem
@@ -40,7 +39,7 @@ class DraftPods(PairingSystem):
             self.stage.scoring,
             self._own_rounds(number),
             awarded_byes=_resting(entries, number),
-            pods=[[seat.entry.key for seat in pod] for pod in draft_pods(self.stage)],
+            pods=self._pods(),
         )
 
 

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 
 from engine.pairing.draw import Draw
 from tournaments.models import Entry, Stage
+from tournaments.queries.draft import draft_pods
 from tournaments.queries.history import history_of
 from tournaments.queries.structure import planned_rounds
 
@@ -34,6 +35,9 @@ class PairingSystem(ABC):
 
     def _own_rounds(self, before: int) -> list[int]:
         return list(self.stage.rounds.published().filter(number__lt=before).values_list("number", flat=True))
+
+    def _pods(self) -> list[list[str]]:
+        return [[seat.entry.key for seat in pod] for pod in draft_pods(self.stage)]
 
     def _seeds(self) -> list[str]:
         return [str(number) for number in self.stage.qualifiers.values_list("entry__number", flat=True)]

@@ -99,7 +99,7 @@ def seat_extras(event: Event, entry: Entry, round_: Round | None) -> dict[str, A
     stage = opened[-1]
     if round_ is None or round_.stage_id != stage.pk:
         seats = DraftSeat.objects.filter(stage=stage, entry=entry)
-        return {"starting": stage, "draft_seat": seats.first() if stage.system == Stage.System.DRAFT else None}
+        return {"starting": stage, "draft_seat": seats.first() if stage.may_be_drafted else None}
     later = (each for each in stages if each.number > stage.number and (each.cut or each.admission != "rank"))
     following = next(later, None)
     last_round = sum(each.planned_rounds or 0 for each in opened)

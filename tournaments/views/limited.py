@@ -9,7 +9,7 @@ from accounts.views.access import POST, Audience, signed_in
 from tournaments.actions.building import set_building_clock
 from tournaments.actions.draws import seat_draft_pods
 from tournaments.forms.stages import BuildingForm
-from tournaments.models import Event, Stage
+from tournaments.models import Event
 from tournaments.queries.draft import draft_pods
 from tournaments.queries.structure import current_stage
 from tournaments.views.access import EventRequest, event_page, paged, searched
@@ -19,7 +19,7 @@ PODS_A_PAGE = 24
 
 @event_page(Audience.PUBLIC)
 def pods(request: EventRequest, event: Event) -> HttpResponse:
-    stage = event.stages.filter(is_open=True, system=Stage.System.DRAFT).last()
+    stage = event.stages.filter(is_open=True, draft_seats__isnull=False).last()
     words = searched(request)
     found = [pod for pod in (draft_pods(stage) if stage else []) if any(words in s.entry.folded_name for s in pod)]
     return render(request, "tournaments/pods.html", {"stage": stage, "page": paged(request, found, PODS_A_PAGE)})

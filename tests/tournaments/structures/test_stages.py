@@ -177,6 +177,21 @@ def test_a_draft_is_played_inside_its_pods():
     assert progress_of(event).step == Step.CUT
 
 
+def test_a_drafted_playoff_follows_its_seats_and_places_by_swiss_rank():
+    event = make_event(walk_ins=10, format_key="draft", rounds=1, cut=8)
+    play_round(event)
+    order = ranked(event)
+    playoff = make_cut(owner_of(event), event)
+    seat_draft_pods(owner_of(event), playoff)
+    seat_of = {seat.entry: seat.seat for seat in playoff.draft_seats.all()}
+    quarters, semis = ([[seat_of[entry] for entry in table] for table in tables(play_round(event))] for _ in range(2))
+    assert sorted(quarters) == [[1, 5], [2, 6], [3, 7], [4, 8]]
+    assert sorted([seat % 2 for seat in table] for table in semis) == [[0, 0], [1, 1]]
+    play_round(event)
+    beaten = [row.entry for row in final_standings(event).rows][4:8]
+    assert beaten == sorted(beaten, key=order.index)
+
+
 def test_the_building_clock_is_for_limited_stages_before_their_first_round():
     sealed, modern = make_event(walk_ins=2, format_key="sealed"), make_event()
     set_building_clock(owner_of(sealed), stage_of(sealed, 1), 50)
