@@ -1,6 +1,16 @@
 import os
+from pathlib import Path
 
+from django.apps import apps
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from servestatic import ServeStatic
+
+A_YEAR = 365 * 24 * 3600
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ronde.settings")
-application = get_wsgi_application()
+# Around Django, not inside it: servestatic's middleware is asynchronous, which would cost every page two thread hops.
+application = ServeStatic(get_wsgi_application(), autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else A_YEAR)
+for app in apps.get_app_configs():
+    if (folder := Path(app.path) / "static").is_dir():
+        application.add_files(folder, prefix=settings.STATIC_URL)

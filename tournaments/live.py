@@ -12,6 +12,7 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 from tournaments.models import Entry, Event
+from tournaments.models.event import new_revision
 
 SEND_TIMEOUT = 5
 SPREAD_MS_AN_ENTRY = 3
@@ -34,6 +35,8 @@ def entry_group(entry_id: int) -> str:
 def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = False) -> None:
     """Refresh the pages of staff, and those of `entries` or of everyone."""
     if everyone:
+        event.revision = new_revision()
+        event.save(update_fields=["revision"])
         # A full hall fetches over a few seconds rather than in the same instant.
         spread = event.entries.count() * SPREAD_MS_AN_ENTRY
         send([everyone_group(event.pk)], {"type": "refresh", "spread": spread})

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import defaultdict
 
+import httpx
 import pytest
 from django.core.management import call_command
 from django.templatetags.static import static
@@ -12,6 +13,7 @@ from django.templatetags.static import static
 from ronde.cache import ForgivingRedisCache
 from ronde.json_log import JsonFormatter
 from ronde.translations.catalogue import read_source, source_files
+from ronde.wsgi import application
 from tests.support.paths import ROOT
 from tests.support.processes import environment, free_port
 
@@ -53,7 +55,8 @@ def test_pages_forbid_inline_code_and_static_files_are_kept_for_good(client):
     policy = client.get("/")["Content-Security-Policy"]
     assert policy.startswith("default-src 'self';")
     assert "unsafe" not in policy
-    assert "max-age=31536000" in client.get(static("ronde/base.css"))["Cache-Control"]
+    with httpx.Client(transport=httpx.WSGITransport(application), base_url="http://localhost") as browser:
+        assert "max-age=31536000" in browser.get(static("ronde/base.css")).headers["Cache-Control"]
 
 
 @pytest.mark.django_db

@@ -258,6 +258,10 @@ class Migration(migrations.Migration):
                     models.CharField(default=tournaments.models.event.new_join_code, max_length=8, unique=True),
                 ),
                 ("search_words", models.TextField(blank=True, editable=False)),
+                (
+                    "revision",
+                    models.PositiveBigIntegerField(default=tournaments.models.event.new_revision, editable=False),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "organisation",

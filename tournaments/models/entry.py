@@ -66,7 +66,11 @@ class Entry(models.Model):
 
     @property
     def label(self) -> str:
-        return self.name if self.namesake == 1 else f"{self.name} ({self.namesake})"
+        return self.label_of(self.name, self.namesake)
+
+    @staticmethod
+    def label_of(name: str, namesake: int) -> str:
+        return name if namesake == 1 else f"{name} ({namesake})"
 
     @property
     def key(self) -> str:

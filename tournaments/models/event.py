@@ -31,6 +31,11 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(_("Unknown time zone. Use a name such as Europe/Paris."))
 
 
+def new_revision() -> int:
+    # Random rather than counted, since a restored backup would count the same numbers again.
+    return secrets.randbits(52)
+
+
 class Event(models.Model):
     class Status(models.TextChoices):
         REGISTRATION = "registration", _("Upcoming")
@@ -115,6 +120,8 @@ class Event(models.Model):
     join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
     """Only staff show it: on the poster or on a screen."""
     search_words = models.TextField(blank=True, editable=False)
+    revision = models.PositiveBigIntegerField(default=new_revision, editable=False)
+    """Drawn anew whenever what everyone sees changes, so that it can key a cache."""
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -4,6 +4,7 @@ from tournaments.views import alerts, control, floor, pairings, paper, phone, pr
 
 urlpatterns = [
     path("events/<slug:event>/seat/", seat.seat, name="seat"),
+    path("events/<slug:event>/seat/matches/", seat.history, name="own_matches"),
     path("events/<slug:event>/seat/<int:match>/report/", seat.report, name="report"),
     path("events/<slug:event>/pairings/", pairings.pairings, name="pairings"),
     path("events/<slug:event>/pairings/<int:number>/", pairings.pairings, name="pairings"),
