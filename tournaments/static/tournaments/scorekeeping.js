@@ -9,7 +9,7 @@ const keyOf = (event) => event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? even
 
 function focusNext() {
   const choice = desk.querySelector(".choices :checked") ?? desk.querySelector(".choices input");
-  (choice ?? desk.querySelector("[name=table]"))?.focus();
+  (choice ?? desk.querySelector("#table"))?.focus();
 }
 
 async function load(url, options) {
@@ -35,7 +35,7 @@ async function load(url, options) {
 }
 
 function press(key) {
-  const table = desk.querySelector("[name=table]");
+  const table = desk.querySelector("#table");
   const choice = desk.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (key === "Enter") desk.querySelector("form[data-step]").requestSubmit();
   else if (key === "Escape") load(desk.dataset.start);
@@ -49,7 +49,7 @@ function press(key) {
 document.addEventListener("keydown", (event) => {
   const key = keyOf(event);
   if (!/^(\d|Enter|Escape)$/.test(key) || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!busy && !event.target.matches("[name=table], .choices input, body")) return;
+  if (!busy && !event.target.matches("#table, .choices input, body")) return;
   event.preventDefault();
   if (busy) waiting.push(key);
   else press(key);
