@@ -3,9 +3,10 @@
 import json
 import threading
 from collections import OrderedDict
+from contextlib import nullcontext
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from engine.table.faces import Json
 from engine.table.machine import Step, apply
@@ -78,7 +79,7 @@ def append(game: AnyGame, key: str, person: Person, action: object, step: Step, 
     """Raises `IntegrityError` if the version or the key is taken. A move that `went_back` is never replayed."""
     state = step.state
     keeps_state = went_back or state.version % SNAPSHOT_EVERY == 0
-    Move.objects.create(
+    move = Move(
         game_id=game.pk,
         version=state.version,
         key=key,
@@ -89,6 +90,9 @@ def append(game: AnyGame, key: str, person: Person, action: object, step: Step, 
         events=write_json(step.events),
         snapshot=write_json(state.to_json()) if keeps_state else "",
     )
+    # Alone, one statement is its own transaction. Within another, a savepoint lets the caller try again.
+    with transaction.atomic() if connection.in_atomic_block else nullcontext():
+        move.save(force_insert=True)
     _remember(state)
 
 

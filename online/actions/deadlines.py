@@ -33,18 +33,12 @@ def watch_deadlines() -> None:
                 _propose_no_show(room, settings)
 
 
-def keep_time(room: Room, settings: RemoteSettings) -> bool:
-    """Call time in the game, or end a match that is between games. Returns whether there was anything to do."""
+def keep_time(room: Room, settings: RemoteSettings) -> None:
+    """Once the clock has run out, call time in the game, or end a match that is between games."""
     clock = room_clock(room, settings)
-    if not (clock and clock.is_over and room.game):
-        return False
-    if room.game.finished_at and room.trouble:
-        return False
-    if not room.game.finished_at and history.latest_state(room.game).time:
-        return False
-    with holding(room):
-        advance(room, quietly=True)
-    return True
+    if clock and clock.is_over and room.game and (room.game.finished_at or not history.latest_state(room.game).time):
+        with holding(room):
+            advance(room, quietly=True)
 
 
 def _propose_no_show(room: Room, settings: RemoteSettings) -> None:

@@ -92,8 +92,7 @@ def act_for_event(room: Room, action: Json) -> State:
         before = history.latest_state(game)
         try:
             step = apply(before, SERVER, action)
-            with transaction.atomic():
-                history.append(game, f"server:{step.state.version}", SERVER, action, step)
+            history.append(game, f"server:{step.state.version}", SERVER, action, step)
         except IntegrityError:
             continue
         except RefusalError:

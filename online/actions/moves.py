@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -73,8 +73,7 @@ def _try(actor: User, room: Room, number: int, key: str, action: object, *, trus
 
     step = apply(before, person, action, past)
     if person.role == "player" and not step.state.outcome and not _newly_needs_judge(before, step.state):
-        with transaction.atomic():
-            history.append(game, key, person, action, step, went_back=bool(visited))
+        history.append(game, key, person, action, step, went_back=bool(visited))
         return Played(seating, step)
     assert isinstance(action, dict)
     room = Room.objects.select_related("event").get(pk=room.pk)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Q
 
 from accounts.models import User
@@ -38,13 +40,21 @@ class Seating:
 
 
 def seating_of(room_id: int) -> Seating:
-    rows = list(Place.objects.filter(room_id=room_id).order_by().values_list(*_SEATING))
+    with connection.cursor() as cursor:
+        cursor.execute(_seating_sql(), [room_id])
+        rows = cursor.fetchall()
     if not rows:
         return Seating({}, None, is_open=False)
     game, number, seed_hash, finished_at, event_status, round_status = rows[0][3:]
     is_current = event_status is None or (event_status, round_status) == (Event.Status.RUNNING, Round.Status.PUBLISHED)
     seats = {account: seat for seat, user, player, *_ in rows if (account := user or player)}
     return Seating(seats, GameId(game, number, seed_hash) if game else None, is_current and not finished_at)
+
+
+@cache
+def _seating_sql() -> str:
+    """Written once: the ORM takes ten times longer to write this query than the database does to answer it."""
+    return Place.objects.filter(room_id=0).order_by().values_list(*_SEATING).query.sql_with_params()[0]
 
 
 def person_at(room: Room, actor: Actor, seating: Seating) -> Person:

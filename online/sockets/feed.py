@@ -13,11 +13,10 @@ from engine.table.parts import SPECTATOR, Person
 from engine.table.state import State
 from engine.table.views import layout, view
 from online import history
-from online.actions.deadlines import keep_time
 from online.actions.moves import Played
 from online.history import GameId
 from online.models import Move, Room
-from online.queries.access import person_at, seating_of
+from online.queries.access import Seating, person_at, seating_of
 from online.queries.rooms import detailed_rooms
 from online.queries.settings import room_settings
 from online.sockets.status import describe_room
@@ -53,29 +52,32 @@ class Feed:
 
     def read(self, *, room_too: bool = True) -> list[Json]:
         """All that is new. Raises `PermissionDenied` once the reader has no business here."""
-        if room_too:
-            self._reload_room()
         seating = seating_of(self.room.pk)
         person = person_at(self.room, self.actor, seating)
         if person != self.person:
             self.person = person
             self.restart()
+        before = self._progress()
         frames = self._read_delayed() if person == SPECTATOR else self._read_game(seating.game)
-        if room_too or self.status is None:
-            frames += self._read_chat()
-            status = describe_room(self.room, self.actor, person, seating)
-            self._watch_clock(status["clock"])
-            self.status = status
-            frames.append({"type": "room", **status})
+        if room_too or self.status is None or before != self._progress():
+            frames += [*self._read_chat(), self._read_room(seating)]
         return frames
 
-    def _reload_room(self) -> None:
+    def _progress(self) -> object:
+        return self.game, self.state and self.state.outcome
+
+    def _read_room(self, seating: Seating) -> Json:
         room = detailed_rooms().filter(pk=self.room.pk).first()
         if room is None:
             raise PermissionDenied
-        self.room = room
-        if room.match and self.person != SPECTATOR:
-            keep_time(room, room_settings(room))
+        self.room, self.status = room, describe_room(room, self.actor, self.person, seating)
+        self._watch_clock(self.status["clock"])
+        return {"type": "room", **self.status}
+
+    @property
+    def is_out_of_time(self) -> bool:
+        """As of the last reading."""
+        return bool(self.status and self.status["clock"] and self.status["clock"]["seconds"] <= 0)
 
     def _watch_clock(self, clock: Json | None) -> None:
         if self.person != SPECTATOR:
@@ -127,8 +129,7 @@ class Feed:
         if self.person == SPECTATOR:
             return []
         latest = self.room.chat.filter(pk__gt=self.last_message).order_by("-pk")[:MESSAGES_IN_CHAT]
-        messages: list[Json] = [{"type": "chat", **message} for message in latest.values("id", "name", "role", "text")][
-            ::-1
-        ]
+        rows = list(latest.values("id", "name", "role", "text"))
+        messages: list[Json] = [{"type": "chat", **row} for row in reversed(rows)]
         self.last_message = messages[-1]["id"] if messages else self.last_message
         return messages

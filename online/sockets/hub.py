@@ -16,10 +16,10 @@ class Listener(Protocol):
     def hear(self, message: dict[str, Any], played: Played | None = None) -> None: ...
 
 
-_listeners: dict[int, list[Any]] = {}
+_listeners: dict[int, list[Listener]] = {}
 
 
-def listeners_of(room_id: int) -> list[Any]:
+def listeners_of(room_id: int) -> list[Listener]:
     return _listeners.get(room_id, [])
 
 

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from django.conf import settings
 LARGEST_FRAME = 8 * 1024
 FRAMES_A_SECOND = 10
 BURST = 60
+HELLO_COST = 10
 MOST_REFUSALS = 100
 """A socket that goes on this long past its rate is closed."""
 MOST_SOCKETS_A_PERSON = 6
@@ -25,6 +27,16 @@ _FIELDS: dict[str, dict[str, type]] = {
     "chat": {"id": str, "text": str},
     "call_judge": {"id": str, "text": str},
 }
+
+
+class Close(IntEnum):
+    NOT_A_FRAME = 1008
+    TOO_LARGE = 1009
+    SERVER_FAULT = 1011
+    SIGNED_OUT = 4401
+    FORBIDDEN = 4403
+    NOT_FOUND = 4404
+    TOO_MANY = 4429
 
 
 @dataclass

@@ -1,0 +1,207 @@
+"""The online table under load, on a server that this script starts: `python benchmarks/table.py [--tables N]`.
+
+It uses SQLite in a folder of its own, with every action synced to disk. The clients share the machine with the server.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from typing import TYPE_CHECKING, Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Origin
+
+from engine.table.machine import Step, apply
+from engine.table.parts import Person, RefusalError
+from engine.table.state import State
+from tests.engine.table.bots import choose_action
+from tests.support.processes import environment, serving
+
+if TYPE_CHECKING:
+    from online.models import Room
+
+PACE = 2.0
+SINGLE_PACE = 0.125
+"""One table acts faster, or it would give too few samples. Its server is still idle between two actions."""
+OPENING_MOVES = 20
+LONG_GAME, SAMPLE = 2000, 200
+RULES_TEXT = "When this enters the battlefield, draw a card, then put a +1/+1 counter on another target creature. " * 2
+
+Script = list[tuple[Person, dict[str, Any], Step]]
+
+
+@dataclass
+class Table:
+    key: str
+    sessions: list[str]
+    script: Script
+    sockets: list[ClientConnection] = field(default_factory=list)
+
+
+def write_script(state: State, length: int, chance: Random) -> Script:
+    """Random legal actions that neither end the game nor wait for a judge."""
+    script: Script = []
+    while len(script) < length:
+        person, action = choose_action(state, chance)
+        try:
+            step = apply(state, person, action)
+        except RefusalError:
+            continue
+        if not step.state.outcome and not step.state.request and len(step.state.cards) < 140:
+            script.append((person, action, step))
+            state = step.state
+    return script
+
+
+def open_rooms(count: int) -> list["Room"]:
+    """An event's first round, checked in. Everybody plays 60 cards with text."""
+    from django.utils import timezone
+
+    from accounts.models import User
+    from decklists.actions.catalogue import store_cards
+    from decklists.actions.lists import submit_list
+    from engine.cards.card import Card
+    from online.actions.match import advance
+    from online.actions.settings import configure_remote_play
+    from online.models import Place
+    from online.queries.rooms import detailed_rooms
+    from tests.support.factories import make_event, owner_of, start_round
+
+    users = [User.objects.create_user(f"p{number}@example.org", name=f"P{number}") for number in range(2 * count)]
+    event = make_event(players=users)
+    names = [f"Benchmark {letter * 4}" for letter in "abcdefghijklmno"]
+    store_cards(
+        event.game, [Card(name, name, type_line="Creature", group="creature", text=RULES_TEXT) for name in names]
+    )
+    configure_remote_play(owner_of(event), event, mode="table")
+    first, *others = event.players.all()
+    decklist = submit_list(owner_of(event), first, "\n".join(f"4 {name}" for name in names))
+    for player in others:
+        decklist.pk, decklist.player = None, player
+        decklist.save(force_insert=True)
+    start_round(event)
+    Place.objects.update(checked_in_at=timezone.now())
+    rooms = list(detailed_rooms())
+    for room in rooms:
+        advance(room)
+    return rooms
+
+
+def prepare(room: "Room", length: int) -> Table:
+    from online import history
+    from tests.support.online import session_of, users_of
+
+    assert room.game is not None
+    script = write_script(history.latest_state(room.game), OPENING_MOVES + length, Random(room.pk))
+    for number, (person, action, step) in enumerate(script[:OPENING_MOVES]):
+        history.append(room.game, f"opening-{number}", person, action, step)
+    return Table(room.key, [session_of(user) for user in users_of(room)], script[OPENING_MOVES:])
+
+
+async def wait_for(socket: ClientConnection, kind: str) -> None:
+    async with asyncio.timeout(60):
+        while not (frame := str(await socket.recv())).startswith(f'{{"type":"{kind}"'):
+            assert not frame.startswith('{"type":"refused"'), frame
+
+
+async def sit_down(url: str, table: Table) -> None:
+    for session in table.sessions:
+        address, cookie = f"ws{url[4:]}/sockets/tables/{table.key}/", {"Cookie": f"sessionid={session}"}
+        socket = await connect(address, origin=Origin(url), additional_headers=cookie, proxy=None, open_timeout=60)
+        await socket.send('{"type":"hello"}')
+        await wait_for(socket, "table")
+        table.sockets.append(socket)
+
+
+async def play(table: Table, pace: float, chance: Random) -> list[float]:
+    """Seconds from each action to the opponent's update. Each falls at a random instant of its period."""
+    delays, start = [], time.perf_counter()
+    for number, (person, action, _) in enumerate(table.script):
+        assert person.seat is not None
+        frame = json.dumps({"type": "action", "id": str(number), "game": 1, "action": action})
+        await asyncio.sleep(start + (number + chance.random()) * pace - time.perf_counter())
+        sent = time.perf_counter()
+        await table.sockets[person.seat].send(frame)
+        await wait_for(table.sockets[1 - person.seat], "update")
+        delays.append(time.perf_counter() - sent)
+        await wait_for(table.sockets[person.seat], "ack")
+    return delays
+
+
+async def measure(url: str, tables: list[Table], pace: float) -> list[float]:
+    for start in range(0, len(tables), 10):
+        await asyncio.gather(*(sit_down(url, table) for table in tables[start : start + 10]))
+    await asyncio.sleep(0.5)
+    chance = Random(1)
+    played = await asyncio.gather(*(play(table, pace, chance) for table in tables))
+    await asyncio.gather(*(socket.close() for table in tables for socket in table.sockets))
+    return [delay for delays in played for delay in delays]
+
+
+def report(label: str, delays: list[float]) -> float:
+    p95 = quantiles(delays, n=20)[-1]
+    load = f", load average {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
+    print(f"{label}: {len(delays)} actions, median {median(delays) * 1000:.1f} ms, p95 {p95 * 1000:.1f} ms{load}")
+    return p95
+
+
+def measure_long_game(room: "Room") -> float:
+    """CPU time of the action itself, database included, late in a game over early in it."""
+    from online import history
+    from online.actions.moves import play as play_action
+    from tests.support.online import users_of
+
+    assert room.game is not None
+    users, costs = users_of(room), []
+    for number, (person, action, step) in enumerate(
+        write_script(history.latest_state(room.game), LONG_GAME, Random(1))
+    ):
+        if SAMPLE <= number < LONG_GAME - SAMPLE:
+            history.append(room.game, f"long-{number}", person, action, step)
+            continue
+        start = time.process_time()
+        play_action(users[person.seat or 0], room, 1, str(number), action)
+        costs.append(time.process_time() - start)
+    early, late = sum(costs[:SAMPLE]) / SAMPLE, sum(costs[SAMPLE:]) / SAMPLE
+    print(
+        f"CPU an action: {early * 1000:.2f} ms in the first {SAMPLE}, {late * 1000:.2f} ms in the last of {LONG_GAME}"
+    )
+    return late / early
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=200)
+    parser.add_argument("--seconds", type=int, default=16, help="of play at the full number of tables")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ.update(env := environment(folder))
+        from django.db import transaction
+
+        from ronde.startup import start_django
+
+        start_django()
+        with transaction.atomic():
+            long_room, single_room, *rooms = open_rooms(arguments.tables + 2)
+            single = prepare(single_room, round(arguments.seconds / 2 / SINGLE_PACE))
+            tables = [prepare(room, round(arguments.seconds / PACE)) for room in rooms]
+        with serving(env, Path(folder, "server.log")) as (_, url):
+            alone = report("1 table", asyncio.run(measure(url, [single], SINGLE_PACE)))
+            together = report(f"{len(tables)} tables", asyncio.run(measure(url, tables, PACE)))
+        growth = measure_long_game(long_room)
+    print(f"p95 ratio {together / alone:.2f} (at most 5); late over early cost {growth:.2f}")
+    return int(together > 5 * alone)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
