@@ -1,0 +1,93 @@
+"""What one cell holds: a name, an address, both, or something else."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from engine.folding import fold
+
+_WORD_WITH_AT = re.compile(r"""(?<![^\s<(\[,;:"|])[^\s<>()\[\],;:"|@]++@[^\s<>()\[\],;"|]++""")
+_EMAIL = re.compile(
+    r"[a-z0-9!#$%&'*+/=?^_`{}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{}~-]+)*@([^\W_]([\w-]{0,61}[^\W_])?\.)+[^\W\d_]{2,63}"
+)
+_MAX_EMAIL_LENGTH = 254
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_KEPT_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)\"""")
+_READ_TWICE = re.compile("[ÃÅÄÐÎ][^\x00-\x7f]|â€")
+_NOTHING = frozenset({"", "n/a", "#n/a", "#ref!", "#value!", "#valeur!", "#name?", "#nom?", "null", "nan", "-", "?"})
+_ANSWERS = frozenset(
+    "yes no y n oui non o true false vrai faux x ok paid paye payee unpaid m f h mr mrs ms m. mme mlle "  # noqa: SIM905
+    "monsieur madame inscrit inscrite confirme confirmed present registered".split()
+)
+_DATE_OR_AMOUNT = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|^\d+(er)? \w+\.? \d{4}|^[\d\s.,]+(€|eur|euros|usd)$")
+_TITLE = re.compile(
+    r"\b(tournois?|tournaments?|inscriptions?|inscrite?s|registrations?|liste|list of|roster|players|joueurs|joueuses"
+    r"|participants|attendees|entrants|sign-?ups?|export(ed|e|ee)?|generated|genere|updated|mise? a jour|event"
+    r"|evenement|championnat|championship|fnm|friday night|prerelease|avant-premiere|player list)\b"
+    r"|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\s20\d\d\b|:$|^(date|lieu|venue|format|source)\s*:"
+)
+_TOTAL = re.compile(
+    r"(grand |sous-|sub-?)?tota(l|ux)\s*($|[:=\d(]|general|des? |players|joueurs|inscrits|participants)"
+    r"|\(?\d+ (joueurs|players|inscrits|participants|rows|lignes|entries)\b|page \d+( ?(/|of|sur) ?\d+)?$"
+    r"|(nombre (de|d')|number of )|(exported|exporte|generated|genere|printed|imprime) (on|le|by|par|at|from)\b"
+    r"|# |//|(end of (list|report|file)|fin de (la )?liste)$"
+)
+
+
+def tidy(cell: str) -> str:
+    """One line, without what spreadsheets wrap around text."""
+    if not cell.isascii() and _READ_TWICE.search(cell):
+        # UTF-8 that Excel opened as Windows-1252, then saved.
+        with suppress(UnicodeError):
+            cell = cell.encode("cp1252").decode()
+    if not cell.isprintable():
+        cell = "".join(char if char.isprintable() else " " for char in cell.translate(_INVISIBLE))
+    cell = " ".join(unicodedata.normalize("NFC", cell).split())
+    if wrapped := _KEPT_AS_TEXT.fullmatch(cell):
+        cell = wrapped[1] or wrapped[2]
+    return "" if cell.lower() in _NOTHING else cell
+
+
+def as_email(word: str) -> str:
+    """Empty unless it is an address."""
+    address = word.lower().strip("'.")
+    return address if len(address) <= _MAX_EMAIL_LENGTH and _EMAIL.fullmatch(address) else ""
+
+
+def emails_in(cell: str) -> list[str]:
+    return [email for word in _WORD_WITH_AT.findall(cell) if (email := as_email(word))] if "@" in cell else []
+
+
+def people_in(cell: str) -> list[tuple[str, str]]:
+    """Names and addresses, from `Zoé`, `Zoé <z@x.fr>`, `z@x.fr Zoé` or a mail's whole list of recipients."""
+    found = [word for word in _WORD_WITH_AT.finditer(cell) if as_email(word[0])] if "@" in cell else []
+    if not found:
+        return [(cell, "")]
+    starts = [0, *(word.end() for word in found)]
+    people = [(_bare(cell[at : word.start()]), as_email(word[0])) for at, word in zip(starts, found, strict=False)]
+    rest = _bare(cell[starts[-1] :])
+    if len(people) == 1:
+        return [(people[0][0] or rest, people[0][1])]
+    # Outlook writes `a@x.fr <mailto:a@x.fr>`.
+    people = [each for at, each in enumerate(people) if each[0] or not at or each[1] != people[at - 1][1]]
+    return [*people, (rest, "")] if rest else people
+
+
+def could_be_name(cell: str) -> bool:
+    name = people_in(cell)[0][0]
+    words = fold(name)
+    is_other = words in _ANSWERS or "://" in words or _DATE_OR_AMOUNT.search(words)
+    return any(char.isalpha() for char in name) and not is_other
+
+
+def is_title(cell: str) -> bool:
+    return "@" not in cell and _TITLE.search(fold(cell)) is not None
+
+
+def is_total(cell: str) -> bool:
+    return _TOTAL.match(fold(cell)) is not None
+
+
+def _bare(name: str) -> str:
+    name = name.removesuffix("mailto:").lstrip(" >)],;:|/–—").removeprefix("- ").rstrip(" <>([,;:|/-–—")
+    return name[1:-1].strip() if len(name) > 1 and name[0] == name[-1] and name[0] in "\"'" else name

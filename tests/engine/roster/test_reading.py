@@ -1,0 +1,172 @@
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import InputError
+from engine.roster import MAX_BYTES, read_roster
+
+BOTH = [("Zoé Martin", "zoe@example.org"), ("Léo Petit", "leo@example.org")]
+NAMES = [("Zoé Martin", ""), ("Léo Petit", "")]
+
+
+def read(source):
+    return [(player.name, player.email) for player in read_roster(source).players]
+
+
+def notes(source):
+    return [note.message.en for note in read_roster(source).notes]
+
+
+def filled(text):
+    return text.replace("{z}", "zoe@example.org").replace("{l}", "leo@example.org")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,email\nZoé Martin,{z}\nLéo Petit,{l}\n",
+        "sep=;\r\nNom;Prénom;Adresse e-mail\r\nMartin;Zoé;{z}\r\nPetit;Léo;{l}\r\n",
+        "Tournoi du vendredi, Modern;;\nContact : shop@example.org;;\n;;\n;NOM DU JOUEUR;Courriel\n;Zoé Martin;{z}\n"
+        ";;\n;Léo Petit;{l}\nTotal;2;\n",
+        "Players\n\nFirst Name\tLast Name\tE-mail Address\tDeck name\nZoé\tMartin\t{z}\tBurn\nLéo\tPetit\t{l}\t\n",
+        "Horodateur,Adresse e-mail,Quel est votre nom ?,Pseudo\n1/2/2026,{z},Zoé Martin,zz\n1/2/2026,{l},Léo Petit,",
+        "Name,Surname,Mail\nZoé,Martin,{z}\nLéo,Petit,{l}",
+        "Name,First name,Email\nZoé Martin,Zoé,{z}\nLéo Petit,Léo,{l}",
+        "PlayerID,firstName,last_name,email_address\n1,Zoé,Martin,{z}\n2,Léo,Petit,{l}",
+        "Nom(s) / Name;Contact\nZoé Martin;{z}\nLéo Petit;{l}",
+        "Gracz;E-mail\nZoé Martin;{z}\nLéo Petit;{l}",
+        "Zoé Martin;{z}\nLéo Petit;{l}",
+        "{z},Zoé Martin\n{l},Léo Petit",
+        "1;Zoé;Martin;{z};oui;5,00 €\n2;Léo;Petit;{l};non;0,00 €",
+        "Chez Gaston\n\nZoé Martin\t{z}\nLéo Petit\t{l}",
+        "Joueurs\nZoé Martin, {z}\nLéo Petit, {l}",
+        "Zoé Martin <{z}>\nLéo Petit <{l}>",
+        '"Zoé Martin" <{z}>; Léo Petit <{l}>;',
+        "Zoé Martin <{z}>, Léo Petit <{l}>",
+        "1. Zoé Martin ({z})\n2. Léo Petit - {l}",
+        "Name        Email\nZoé Martin  {z}\nLéo Petit   {l}",
+        "| Name | Email |\n|---|---|\n| Zoé Martin | {z} |\n| Léo Petit | {l} |",
+        '"Prénom,Nom,Email";\n"Zoé,Martin,{z}";\n"Léo,Petit,{l}";',
+        'name,email\n" Zoé\u00a0 Martin\u200b", ZOE@Example.org \n"Léo\nPetit",mailto:{l}',
+        "name,email\nZoÃ© Martin,{z}\nname,email\nLÃ©o Petit,{l}\nzoe martin,{z}",
+        'name,email,notes\nZoé Martin,{z},"late,\nmaybe"\nLéo Petit,{l},',
+    ],
+)
+def test_names_and_addresses(text):
+    assert read(filled(text)) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoé Martin\n\nLéo Petit\n",
+        "Nom\nZoé Martin\nLéo Petit",
+        "Liste des inscrits, 12/03/2026\nZoé Martin\nLéo Petit\n2 joueurs",
+        "- Zoé Martin\n- Léo Petit",
+        "Zoé Martin, Léo Petit",
+        "Zoé Martin,\nLéo Petit,",
+        "Zoé,Martin\nLéo,Petit",
+        "Prénom,Nom\nZoé,Martin\nLéo,Petit",
+        "Zoé Martin;Lyon\nLéo Petit;Paris",
+        "Pseudo;Nom\nzz;Zoé Martin\nLéo Petit;",
+    ],
+)
+def test_names_alone(text):
+    assert read(text) == NAMES
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Martin, Zoé", "Petit, Léo"],
+        ["Nick", "Mel", "Ana"],
+        ["Player 1", "Player 2"],
+        ["Ana", "50 Cent", "=1+1", "O'Neil", "Robert Downey, Jr.", "李雷", "@zz", "Totale Éclipse"],
+    ],
+)
+@pytest.mark.parametrize("header", ["", "Name\n"])
+def test_odd_names_stay_as_they_are(names, header):
+    assert read(header + "\n".join(names)) == [(name, "") for name in names]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "mac-roman", "utf-16", "utf-16-le"])
+def test_encodings(encoding):
+    assert read(filled("Prénom;Nom;Mél\r\nZoé;Martin;{z}\r\nLéo;Petit;{l}\r\n").encode(encoding)) == BOTH
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_header():
+    rows = [["Open de Lyon"], [], [None, "Nom", "Email", "Payé"], *([None, *player, 5.0] for player in BOTH)]
+    data = workbook(Notes=[["Bring sleeves"], ["Doors at 9"]], Inscrits=rows)
+    assert read(data) == BOTH
+    assert notes(data)[0] == "Only the sheet “Inscrits” was read."
+
+
+def test_teams_and_clubs():
+    by_row = read_roster("Équipe;Nom;Club\nLoups;Ana;Lyon\nLoups;Bob;\n")
+    by_column = read_roster("Team,Player 1,Email 1,Player 2,Email 2\nLoups,Ana,,Bob,bob@example.org\n")
+    assert [(one.name, one.team, one.club) for one in by_row.players] == [
+        ("Ana", "Loups", "Lyon"),
+        ("Bob", "Loups", ""),
+    ]
+    assert [(one.name, one.team, one.email) for one in by_column.players] == [
+        ("Ana", "Loups", ""),
+        ("Bob", "Loups", "bob@example.org"),
+    ]
+
+
+def test_nothing_is_left_out_in_silence():
+    text = filled("name,email\nAna,{z}\nANA,{z}\nAna,\nBob,{z}\n,{l}\nCy,cy@nowhere\n" + "x" * 101)
+    assert read(text) == [("Ana", "zoe@example.org"), ("Ana", ""), ("Bob", "zoe@example.org"), ("Cy", "")]
+    assert notes(text) == [
+        "Line 3: ANA is a duplicate of line 2, and counts once.",
+        "Line 4: Ana is also on line 2. Both are kept as namesakes: delete one if it is a duplicate.",
+        "Line 5: Bob has the same email as line 2. Both are kept.",
+        "Line 6: “leo@example.org” was left out: it has no name.",
+        "Line 7: “cy@nowhere” is not an email address, so Cy has none.",
+        f"Line 8: “{'x' * 60}…” was left out: a name has at most 100 characters.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (b"", "empty"),
+        ("name,email\n", "no row under the header"),
+        ("email,paid\nzoe@example.org,yes\n", "No column holds the players’ names"),
+        ("1,2\n3,4\n", "No column holds the players’ names"),
+        ('name,email\nAna,a@example.org\n"Bob,b@example.org\nCy,c@example.org\n', "Line 3: a quotation mark"),
+        ('name,email\n"Ana,a@example.org\n"Bob,b@example.org\nCy,c@example.org\n', "Line 2: a quotation mark"),
+        ('{"players": ["Ana"]}', "JSON document"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
+        (b"\xd0\xcf\x11\xe0 an old workbook", "Save it as xlsx or CSV"),
+        pytest.param(b"a" * (MAX_BYTES + 1), "larger", id="huge"),
+    ],
+)
+def test_an_unusable_file_says_why(source, cause):
+    with pytest.raises(InputError, match=cause):
+        read_roster(source)
+
+
+@given(st.lists(st.sampled_from([*',;\t\n\n"<>@ 1#', "Nom", "email", "Zoé", "z@x.fr", "sep=", "Player 2", "Total"])))
+def test_any_text_gives_clean_names_or_a_cause(pieces):
+    try:
+        names = [player.name for player in read_roster("".join(pieces)).players]
+    except InputError:
+        return
+    assert names
+    assert all(name == " ".join(name.split()) and 0 < len(name) <= 100 for name in names)
