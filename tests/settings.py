@@ -10,6 +10,8 @@ _folder = tempfile.mkdtemp(prefix="ronde-tests-")
 _run = secrets.token_hex(4)
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ.update(RONDE_DATA_DIR=_folder, RONDE_REDIS_PREFIX=f"ronde-test-{_run}")
+# No test may download cards from the real sources: one that needs a source starts its own.
+os.environ["RONDE_CARD_MIRROR"] = "offline://tests"
 
 from ronde.settings import *  # noqa: E402, F403
 from ronde.settings import DATA_DIR, DATABASES  # noqa: E402

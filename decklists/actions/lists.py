@@ -7,7 +7,7 @@ from accounts.permissions import Permission, may, require
 from accounts.wording import localise
 from decklists.models import Decklist
 from decklists.queries.checking import Checker
-from decklists.queries.lists import from_stage, is_locked
+from decklists.queries.lists import answers_for, from_stage, is_locked
 from decklists.versions import add_version, current_lists, settle_team, stored
 from engine.decks.problems import Status
 from engine.decks.verdict import Verdict
@@ -26,7 +26,7 @@ def submit_list(
 ) -> Decklist:
     """Add a version, legal or not, for `stage` or else the first. Staff may do so for anyone, lock or no lock."""
     event = player.event
-    if player.user_id != actor.pk:
+    if not answers_for(actor, player):
         require(actor, Permission.MANAGE_LISTS, event)
     stage = stage or event.stages.earliest("number")
     checker = Checker(event, stage.format_key, from_stage(stage))
@@ -34,7 +34,7 @@ def submit_list(
     verdict = readable(checker.check(source, player.pk))
     with changing(event, player, stage):
         stage.event = event
-        by_staff = player.user_id != actor.pk or (is_locked(stage) and may(actor, Permission.MANAGE_LISTS, event))
+        by_staff = not answers_for(actor, player) or (is_locked(stage) and may(actor, Permission.MANAGE_LISTS, event))
         if by_staff:
             require(actor, Permission.MANAGE_LISTS, event)
         else:

@@ -51,6 +51,13 @@ def versions_of(decklist: Decklist) -> QuerySet[Decklist]:
     )
 
 
+def answers_for(user: User, player: Player) -> bool:
+    """For oneself, and for a teammate who has no account."""
+    if player.user_id is not None:
+        return player.user_id == user.pk
+    return Player.objects.filter(entry_id=player.entry_id, user=user).exists()
+
+
 def is_locked(stage: Stage) -> bool:
     """Whether only staff may still enter this stage's lists."""
     event = stage.event

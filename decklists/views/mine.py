@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -22,8 +23,10 @@ from tournaments.views.access import EventRequest, event_page
 
 @event_page(Audience.PLAYER, FORM)
 def mine(request: EventRequest, event: Event) -> HttpResponse:
-    player, user = request.viewer.player, signed_in(request)
-    assert player is not None
+    me, user = request.viewer.player, signed_in(request)
+    assert me is not None
+    team = list(me.entry.players.filter(Q(user=None) | Q(user=user))) if event.team_size > 1 else []
+    player = next((each for each in team if str(each.position) == request.GET.get("teammate")), me)
     stage, stages = chosen_stage(request, event)
     checker = Checker(event, stage.format_key, from_stage(stage))
     check = partial(checker.check, player_id=player.pk)
@@ -37,11 +40,13 @@ def mine(request: EventRequest, event: Event) -> HttpResponse:
     if wants_to_save(request) and form.is_valid():
         with refusals_on(form):
             announce(request, submit_list(user, player, form.source(), stage, name=form.cleaned_data["name"]))
-            return redirect(for_stage(request.path, stage))
+            return redirect(for_stage(request.path, stage) + ("" if player == me else f"&teammate={player.position}"))
     locked = is_locked(stage) or event.lists == Event.Lists.NONE
     context = {
         "stage": stage,
         "stages": stages,
+        "player": player,
+        "team": team,
         "current": current,
         "earlier": earlier,
         "pool": pool,

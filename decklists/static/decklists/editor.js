@@ -5,7 +5,7 @@ const COMPLETION_PAUSE_MS = 120;
 const form = document.querySelector("[data-editor]");
 const { text, file } = form.elements;
 const verdict = document.getElementById("verdict");
-const announcer = form.querySelector("[role=status]:last-child");
+const announcer = form.querySelector("[data-announcer]");
 const completions = Object.assign(document.createElement("div"), { className: "completions" });
 text.after(completions);
 
@@ -41,7 +41,8 @@ async function check(answer) {
     file.value = "";
     const read = verdict.querySelector("[data-text]");
     if (read) text.value = read.dataset.text;
-    announcer.textContent = verdict.querySelector("[data-summary]").textContent;
+    // On a phone the verdict is below the fold, so its gist stands above the button.
+    announcer.replaceChildren(...verdict.querySelector("[data-summary]").cloneNode(true).childNodes);
   } catch {
     if (!signal.aborted) warn(form.dataset.offline);
   }
@@ -117,7 +118,7 @@ form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (button?.name === "answer" || button?.name === "check") {
     event.preventDefault();
-    check(button.name === "answer" ? button.value : "").then(() => verdict.querySelector("h2")?.scrollIntoView({ block: "nearest" }));
+    check(button.name === "answer" ? button.value : "").then(() => announcer.scrollIntoView({ block: "nearest" }));
   } else if (isTooLarge()) {
     event.preventDefault();
     verdict.scrollIntoView({ block: "nearest" });
