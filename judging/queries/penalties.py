@@ -1,6 +1,7 @@
 """Scales, players' records, and what their penalties do to a match."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -15,6 +16,8 @@ from judging.models import Penalty, Ruling
 from judging.models.penalty import MATCH_SANCTIONS, RulingQuerySet
 from tournaments.models import Event, Match, Player
 from tournaments.queries.structure import current_round
+
+RECENT = timedelta(minutes=10)
 
 
 def scale_of(event: Event) -> Scale:
@@ -124,3 +127,14 @@ def _imposed(ruling: Ruling, match: Match, seats: list[int]) -> Imposed:
         return Imposed(seat, sanction, penalty.moment, tuple(ruling.played), ruling.in_game)
     # Losses brought from earlier all fall as the match starts, so they are simultaneous.
     return Imposed(seat, sanction, moment=0)
+
+
+def recent_loss(match: Match) -> Ruling | None:
+    """A loss just given at this table, with which another may be simultaneous."""
+    return losses_on(match).filter(penalty__match=match, penalty__issued_at__gte=timezone.now() - RECENT).last()
+
+
+def player_label(player: Player) -> str:
+    """Tells namesakes apart, and names a team member's team."""
+    entry = player.entry
+    return entry.label if entry.name == player.name else f"{player.name} · {entry.label}"

@@ -41,9 +41,9 @@ def rules_under(article: Article) -> QuerySet[Article]:
     return article.edition.articles.filter(under).exclude(pk=article.pk)
 
 
-def cited_sections(edition: Edition, articles: Iterable[Article]) -> dict[str, str]:
-    """For each rule that these articles cite and that exists, by key, the section to which it belongs."""
+def cited_keys(edition: Edition, articles: Iterable[Article]) -> set[str]:
+    """The rules that these articles cite, among those that exist."""
     errata = errata_of(edition)
     numbers = {citation["number"] for article in articles for citation in find_citations(article.body)}
     keys = {number_key(errata.get(number, number)) for number in numbers}
-    return dict(edition.articles.filter(key__in=keys).values_list("key", "section"))
+    return set(edition.articles.filter(key__in=keys).values_list("key", flat=True))

@@ -1,0 +1,115 @@
+"""A deck check, from picking the table to the penalty, the corrected list and the extension."""
+
+import secrets
+from collections.abc import Iterable
+
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+from accounts.permissions import Permission
+from decklists.actions.lists import submit_list
+from judging.actions.calls import grant_extension
+from judging.actions.penalties import Decision, issue_penalty
+from judging.models import DeckCheck, Penalty
+from judging.models.penalty import LONGEST_NOTES
+from judging.queries.deck_checks import checked_list, line_id, taken_together
+from judging.queries.penalties import current_match, scale_of
+from tournaments.actions.results import is_being_played
+from tournaments.audit import Change, record
+from tournaments.locking import acting, refuse_if_over
+from tournaments.models import Event, Match, Player
+from tournaments.queries.structure import current_round
+
+STARTED = Change("deck_check.started", _("Deck check started"))
+CANCELLED = Change("deck_check.cancelled", _("Deck check cancelled"))
+FINISHED = Change("deck_check.finished", _("Deck check finished"))
+
+
+def start_random_check(actor: User, event: Event) -> list[DeckCheck]:
+    """Any table still playing and not yet checked this round, so that no deck is safe for having been checked."""
+    with acting(actor, Permission.JUDGE, event):
+        round_ = current_round(event)
+        unchecked = list(round_.matches.outstanding().filter(deck_checks=None)) if round_ else []
+        if not unchecked:
+            raise RefusedError(gettext("No table is left to check in this round."), "no_table")
+        return start_check(actor, secrets.choice(unchecked), is_random=True)
+
+
+def start_check(actor: User, match: Match, *, is_random: bool = False) -> list[DeckCheck]:
+    """One check for each deck at the table."""
+    event = match.round.event
+    with acting(actor, Permission.JUDGE, event, match):
+        if not is_being_played(match):
+            raise RefusedError(gettext("Only a table of the current round can be checked."), "not_current")
+        if match.deck_checks.filter(finished_at=None).exists():
+            raise RefusedError(gettext("This table is already being checked."), "already_checking")
+        now = timezone.now()
+        checks = [
+            event.deck_checks.create(match=match, player=player, is_random=is_random, judge=actor, started_at=now)
+            for player in Player.objects.filter(entry__seats__match=match).order_by(
+                "entry__seats__position", "position"
+            )
+        ]
+        record(event, actor, STARTED, match, after={"random": is_random})
+        return checks
+
+
+def tick_lines(actor: User, check: DeckCheck, ticked: Iterable[str]) -> None:
+    """Keep which lines are counted, so that a locked phone or another judge can go on."""
+    with acting(actor, Permission.JUDGE, check.event, check):
+        _refuse_if_finished(check)
+        decklist, wanted = checked_list(check), set(ticked)
+        check.ticked = sorted(wanted & {line_id(line) for line in decklist.deck.lines}) if decklist else []
+        check.save(update_fields=["ticked"])
+
+
+def cancel_check(actor: User, check: DeckCheck) -> None:
+    """Give back the table's decks that are not finished; they do not count as checked."""
+    with acting(actor, Permission.JUDGE, check.event, check):
+        _refuse_if_finished(check)
+        taken_together(check).filter(finished_at=None).delete()
+        record(check.event, actor, CANCELLED, check.match or check.player)
+
+
+def finish_check(
+    actor: User,
+    check: DeckCheck,
+    decision: Decision | None = None,
+    *,
+    corrected_list: str = "",
+    extension_minutes: int = 0,
+    notes: str = "",
+) -> None:
+    """The penalty, the new version of the list and the extension are all recorded, or none is."""
+    event = check.event
+    with acting(actor, Permission.JUDGE, event, check):
+        refuse_if_over(event)
+        _refuse_if_finished(check)
+        check.finding = DeckCheck.Finding.NONE
+        if decision:
+            is_list = decision.code == scale_of(event).decklist_problem
+            check.finding = DeckCheck.Finding.LIST if is_list else DeckCheck.Finding.DECK
+            check.penalty = issue_penalty(actor, check.player, decision, together_with=_found_with(check))
+        if corrected_list.strip():
+            stage = check.match.round.stage if check.match else None
+            submit_list(actor, check.player, corrected_list, stage, reason=gettext("Deck check"))
+        if check.match:
+            grant_extension(actor, check.match, extension_minutes, gettext("Deck check"))
+            check.extension_minutes = extension_minutes
+        check.finished_at, check.notes = timezone.now(), notes.replace("\x00", "").strip()[:LONGEST_NOTES]
+        check.save()
+        record(event, actor, FINISHED, check.player, after={"finding": check.finding})
+
+
+def _found_with(check: DeckCheck) -> Penalty | None:
+    """Losses that come out of one check are simultaneous."""
+    match = current_match(check.player)
+    return Penalty.objects.filter(deck_checks__in=taken_together(check), match=match).first() if match else None
+
+
+def _refuse_if_finished(check: DeckCheck) -> None:
+    if check.finished_at:
+        raise RefusedError(gettext("This deck check is already finished."), "check_finished")

@@ -1,0 +1,135 @@
+from itertools import product
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.wording import localise
+from engine.penalties.house import CATEGORIES, HouseRule
+from engine.penalties.scale import Infraction, Sanction
+from engine.text import Text
+from judging.actions.calls import LONGEST_EXTENSION
+from judging.actions.penalties import Decision
+from judging.models.penalty import LONGEST_NOTES, LONGEST_REASON
+from judging.queries.penalties import Record
+from tournaments.models import Match
+
+
+def sanction_choices() -> list[tuple[str, str]]:
+    return [(sanction.value, localise(sanction.label)) for sanction in Sanction]
+
+
+def offence_choices(past: Record, infraction: Infraction) -> list[tuple[str, str]]:
+    """`code/circumstance`, each with the penalty that it would earn this player."""
+    name = localise(infraction.name)
+    labels = {"": name} | {each.key: f"{name} – {localise(each.label)}" for each in infraction.circumstances}
+    return [
+        (f"{infraction.code}/{key}", f"{label} → {localise(past.propose(infraction.code, key).sanction.label)}")
+        for key, label in labels.items()
+    ]
+
+
+def played_value(wins: Any) -> str:
+    return "-".join(map(str, wins))
+
+
+class MinutesForm(forms.Form):
+    minutes = forms.IntegerField(
+        label=_("Extension, in minutes"), min_value=0, max_value=LONGEST_EXTENSION, required=False
+    )
+
+    def value(self) -> int:
+        if not self.is_valid():
+            raise forms.ValidationError(
+                gettext("Give a time from 0 to %(limit)s minutes.") % {"limit": LONGEST_EXTENSION}
+            )
+        return int(self.cleaned_data["minutes"] or 0)
+
+
+class DecisionForm(MinutesForm):
+    """What issuing, amending and a deck check's finding share."""
+
+    offence = forms.CharField(max_length=60, widget=forms.HiddenInput)
+    sanction = forms.ChoiceField(label=_("Penalty"), choices=sanction_choices, required=False)
+    reason = forms.CharField(label=_("Reason for the deviation"), max_length=LONGEST_REASON, required=False)
+    played = forms.ChoiceField(label=_("Games won so far, penalties aside"), required=False)
+    in_game = forms.BooleanField(label=_("A game is in progress"), required=False)
+    rule = forms.CharField(label=_("Rule number"), max_length=40, required=False)
+    notes = forms.CharField(
+        label=_("Notes, for judges only"), max_length=LONGEST_NOTES, required=False, widget=forms.Textarea({"rows": 3})
+    )
+
+    def __init__(self, data: Any, match: Match | None, **options: Any) -> None:
+        super().__init__(data, **options)
+        names = match.entries if match else []
+        if match and len(names) == 2 and match.round.stage.wins_needed > 1:
+            scores = product(range(match.round.stage.wins_needed), repeat=2)
+            choices = [(played_value(wins), f"{names[0]} {wins[0]} – {wins[1]} {names[1]}") for wins in scores]
+            self.fields["played"] = forms.ChoiceField(
+                label=self.fields["played"].label, choices=choices, required=False
+            )
+        else:
+            del self.fields["played"]
+
+    def decision(self) -> Decision:
+        data = self.cleaned_data
+        code, _slash, circumstance = data["offence"].partition("/")
+        return Decision(
+            code=code,
+            circumstance=circumstance,
+            sanction=Sanction(data["sanction"]) if data["sanction"] else None,
+            reason=data["reason"],
+            notes=data["notes"],
+            rule=data["rule"],
+            played=tuple(int(won) for won in data.get("played", "").split("-") if won),
+            in_game=data["in_game"],
+        )
+
+    def let_follow_proposal(self) -> None:
+        choices = [("", gettext("As proposed")), *sanction_choices()]
+        self.fields["sanction"] = forms.ChoiceField(label=gettext("Penalty"), choices=choices, required=False)
+
+
+class IssueForm(DecisionForm):
+    together_with = forms.IntegerField(required=False, min_value=1, max_value=10**9)
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class AmendForm(DecisionForm):
+    reason = forms.CharField(label=_("Reason"), max_length=LONGEST_REASON)
+    seen_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, match: Match | None, past: Record, **options: Any) -> None:
+        super().__init__(data, match, **options)
+        del self.fields["minutes"]
+        offences = [choice for infraction in past.scale.infractions for choice in offence_choices(past, infraction)]
+        self.fields["offence"] = forms.ChoiceField(label=gettext("Infraction"), choices=offences)
+        self.let_follow_proposal()
+
+
+class RescindForm(forms.Form):
+    reason = forms.CharField(label=_("Reason for rescinding"), max_length=LONGEST_REASON)
+    seen_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class HouseRuleForm(forms.Form):
+    name_en = forms.CharField(label=_("Name in English"), max_length=100, required=False)
+    name_fr = forms.CharField(label=_("Name in French"), max_length=100, required=False)
+    category = forms.ChoiceField(
+        label=_("Category"), choices=lambda: [(key, localise(each.name)) for key, each in CATEGORIES.items()]
+    )
+    base = forms.ChoiceField(label=_("Base penalty"), choices=sanction_choices, initial=Sanction.WARNING.value)
+    upgrade_at = forms.IntegerField(
+        label=_("Which warning becomes a game loss"),
+        help_text=_("3 for the third. Leave it empty for never."),
+        min_value=2,
+        max_value=20,
+        required=False,
+    )
+    resets_daily = forms.BooleanField(label=_("The count starts again each day"), required=False)
+
+    def house_rule(self, code: str) -> HouseRule:
+        data = self.cleaned_data
+        name = Text(data["name_en"], data["name_fr"])
+        return HouseRule(code, name, data["category"], Sanction(data["base"]), data["upgrade_at"], data["resets_daily"])

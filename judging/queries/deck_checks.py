@@ -1,0 +1,81 @@
+"""Coverage, the decks of a check, and what the sideboard rule says of a deck found in mid-match."""
+
+import math
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from decklists.models import Decklist
+from decklists.queries.catalogue import catalogue_of
+from decklists.queries.checking import check_presentation
+from decklists.queries.lists import list_of
+from engine.decks.deck import DeckLine
+from engine.decks.problems import Problem
+from engine.decks.rules import EarlierGame, Presentation
+from engine.penalties.deck_check import deck_as_found
+from judging.models import DeckCheck
+from judging.queries.penalties import effects_of
+from tournaments.models import Event
+from tournaments.queries.structure import current_stage
+
+
+@dataclass(frozen=True)
+class Coverage:
+    checked: int
+    decks: int
+    aim_percent: int
+
+    @property
+    def aim(self) -> int:
+        return math.ceil(self.decks * self.aim_percent / 100)
+
+    @property
+    def percent(self) -> int:
+        return 100 * self.checked // self.decks if self.decks else 0
+
+
+def coverage_of(event: Event) -> Coverage:
+    """A deck that was checked twice counts once."""
+    checked = event.deck_checks.exclude(finished_at=None).order_by().values("player").distinct().count()
+    decks = event.players.filter(entry__in=event.entries.taking_part()).count()
+    return Coverage(checked, decks, event.game.penalties.deck_check_percent)
+
+
+def taken_together(check: DeckCheck) -> QuerySet[DeckCheck]:
+    return DeckCheck.objects.filter(event=check.event_id, match=check.match_id, started_at=check.started_at)
+
+
+def minutes_owed(check: DeckCheck) -> int:
+    """The check's duration and time to shuffle (MTR 2.6), less what the table's other decks already earned."""
+    spent = math.ceil((timezone.now() - check.started_at).total_seconds() / 60)
+    granted = sum(other.extension_minutes for other in taken_together(check))
+    return max(0, spent + check.event.game.penalties.deck_check_extra_minutes - granted)
+
+
+def checked_list(check: DeckCheck) -> Decklist | None:
+    return list_of(check.player, check.match.round.stage if check.match else current_stage(check.event))
+
+
+def line_id(line: DeckLine) -> str:
+    return f"{line.section}:{line.name}"
+
+
+def judge_differences(check: DeckCheck, decklist: Decklist, game: int, added: str, missing: str) -> list[Problem]:
+    """`added` and `missing` are lists of cards, as typed. No problem means that the deck may be played in `game`."""
+    (extra, doubts), (absent, more_doubts) = (_read(decklist.event, text) for text in (added, missing))
+    deck = deck_as_found(decklist.deck, extra, absent)
+    effects = effects_of(check.match) if check.match else None
+    skipped = sum(effects.awarded) if effects and not effects.may_sideboard else 0
+    earlier = tuple(EarlierGame(played=number >= skipped) for number in range(game - 1))
+    listed = {line.name for line in decklist.deck.lines}
+    unknown = [problem for problem in (*doubts, *more_doubts) if problem.card not in listed]
+    return [*check_presentation(decklist, Presentation(deck, game, earlier)), *unknown]
+
+
+def _read(event: Event, text: str) -> tuple[list[DeckLine], list[Problem]]:
+    decks = event.game.decks
+    lines = [line if line[0].isdigit() else f"1 {line}" for line in map(str.strip, text.splitlines()) if line]
+    if not lines:
+        return [], []
+    return decks.resolve(decks.read("\n".join(lines)), catalogue_of(event.game, event.organisation_id))

@@ -1,0 +1,98 @@
+import re
+from typing import Any
+
+from django import template
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.http import urlencode
+from django.utils.timezone import now
+from django.utils.translation import get_language
+
+from engine.decks.deck import DeckLine
+from engine.games import Game
+from engine.penalties.scale import Sanction
+from judging.models import Call, DeckCheck, Penalty
+from judging.queries.deck_checks import line_id
+from judging.queries.floor import open_calls
+from judging.queries.penalties import effects_of, own_penalties, player_label
+from tournaments.models import Event, Match, Player
+
+register = template.Library()
+register.filter(line_id)
+register.filter(player_label)
+
+_TONES = {Sanction.NONE: "", Sanction.WARNING: "warn"}
+
+
+@register.filter
+def tone(sanction: str) -> str:
+    return _TONES.get(Sanction(sanction), "bad")
+
+
+@register.filter
+def minutes_and_seconds(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+@register.simple_tag
+def stopwatch(seconds: int) -> str:
+    """Counts up: the clock's script shows time past zero."""
+    markup = '<span class="clock stopwatch" role="timer" data-left="-{}" data-running>+{}</span>'
+    return format_html(markup, str(max(1, seconds)), minutes_and_seconds(seconds))
+
+
+@register.filter
+def seconds_running(check: DeckCheck) -> int:
+    return int((now() - check.started_at).total_seconds())
+
+
+@register.simple_tag
+def rule_link(game: Game, number: str, edition: str = "") -> str:
+    """A rule of an outside document, such as `MTR 6.2`, stays plain text."""
+    if not re.fullmatch(r"\d[\w.]{0,39}", number):
+        return number
+    query = f"?{urlencode({'edition': edition})}" if edition else ""
+    return format_html('<a href="{}{}">{}</a>', reverse("judging:rule", args=[game.key, number]), query, number)
+
+
+@register.simple_tag
+def waiting_for_judges(event: Event) -> dict[str, int]:
+    appeals = event.penalties.filter(appeal=Penalty.Appeal.PENDING)
+    return {"calls": open_calls(event).filter(judge=None).count(), "appeals": appeals.count()}
+
+
+@register.inclusion_tag("judging/parts/effects.html")
+def match_effects(match: Match) -> dict[str, Any]:
+    """What both sides must know to go on playing. It names no infraction."""
+    effects, entries = effects_of(match), match.entries
+    return {
+        "effects": effects,
+        "awarded": [(entry, games) for entry, games in zip(entries, effects.awarded, strict=True) if games],
+        "out": [entries[seat] for seat in sorted(effects.out)],
+        "chooser": None if effects.chooser is None else entries[effects.chooser],
+    }
+
+
+@register.simple_tag
+def seat_judging(player: Player, match: Match | None) -> dict[str, Any]:
+    """One query, unless the player or their table has had to do with a judge."""
+    at_table = Q(falls_in=match.round.number, player__entry__in=match.entries) if match else Q(pk=None)
+    flags = Player.objects.filter(pk=player.pk).values_list(
+        Exists(Penalty.objects.filter(player=OuterRef("pk"))),
+        Exists(Penalty.objects.filter(at_table)),
+        Exists(Call.objects.open().filter(match=match.pk if match else 0)),
+    )
+    has_penalties, has_effects, has_call = flags.get()
+    return {
+        "penalties": own_penalties(player) if has_penalties else [],
+        "has_effects": has_effects,
+        "call": Call.objects.open().filter(match=match).select_related("judge").first() if has_call else None,
+    }
+
+
+@register.filter
+def other_name(line: DeckLine) -> str:
+    """The name that a card printed in the reader's language bears, when it is not the list's."""
+    name = line.card.name_in(get_language()) if line.card else ""
+    return "" if name == line.name else name

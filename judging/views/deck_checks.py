@@ -1,0 +1,103 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from accounts.permissions import Permission
+from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
+from engine.penalties.deck_check import sort_for_counting
+from judging.actions.calls import LONGEST_EXTENSION
+from judging.actions.deck_checks import cancel_check, finish_check, start_check, start_random_check, tick_lines
+from judging.forms.deck_checks import DifferencesForm, FindingForm
+from judging.models import DeckCheck
+from judging.queries.deck_checks import checked_list, coverage_of, judge_differences, minutes_owed, taken_together
+from judging.queries.penalties import Record, rulings_of
+from tournaments.models import Event
+from tournaments.queries.structure import current_round
+from tournaments.views.access import EventRequest, event_page, paged
+
+
+def _check_of(event: Event, check: int) -> DeckCheck:
+    return get_object_or_404(event.deck_checks.select_related("player__entry", "match__round__stage"), pk=check)
+
+
+@event_page(Permission.JUDGE)
+def deck_checks(request: EventRequest, event: Event) -> HttpResponse:
+    checks = event.deck_checks.select_related("player__entry", "match__round", "judge", "penalty").reverse()
+    context = {"coverage": coverage_of(event), "page": paged(request, checks, 50), "round": current_round(event)}
+    return render(request, "judging/deck_checks.html", context)
+
+
+@event_page(Permission.JUDGE, POST)
+def start(request: EventRequest, event: Event) -> HttpResponse:
+    if "table" in request.POST:
+        typed, round_ = request.POST["table"].strip()[:20], current_round(event)
+        is_number = typed.isdecimal() and len(typed) < 9
+        match = round_.matches.filter(table=int(typed)).first() if round_ and is_number else None
+        if match is None:
+            raise RefusedError(_("This round has no table %(table)s.") % {"table": typed}, "no_table")
+        checks = start_check(signed_in(request), match)
+    else:
+        checks = start_random_check(signed_in(request), event)
+    return redirect("judging:deck_check", event.slug, checks[0].pk)
+
+
+@event_page(Permission.JUDGE, FORM)
+def deck_check(request: EventRequest, event: Event, check: int) -> HttpResponse:
+    checked = _check_of(event, check)
+    decklist = checked_list(checked)
+    initial = {
+        "corrected_list": decklist.text if decklist else "",
+        "minutes": min(minutes_owed(checked), LONGEST_EXTENSION),
+    }
+    form = FindingForm(submitted(request), checked.match, Record(checked.player), initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            return _finish(request, checked, form)
+    differences, problems = DifferencesForm(request.GET if "game" in request.GET else None), None
+    if decklist and differences.is_valid():
+        with refusals_on(differences):
+            problems = judge_differences(checked, decklist, **differences.cleaned_data)
+    context = {
+        "check": checked,
+        "together": taken_together(checked).select_related("player"),
+        "decklist": decklist,
+        "piles": sort_for_counting(decklist.deck, event.game.decks) if decklist else [],
+        "earlier": rulings_of(event).filter(penalty__player=checked.player),
+        "differences": differences,
+        "problems": problems,
+        "form": form,
+    }
+    return render(request, "judging/deck_check.html", context)
+
+
+def _finish(request: EventRequest, check: DeckCheck, form: FindingForm) -> HttpResponse:
+    data = form.cleaned_data
+    finish_check(
+        signed_in(request),
+        check,
+        form.decision() if data["offence"] else None,
+        corrected_list=form.correction(),
+        extension_minutes=data["minutes"] or 0,
+        notes=data["notes"],
+    )
+    outcome = check.penalty.ruling if check.penalty else check.get_finding_display()
+    messages.success(request, _("%(name)s: %(ruling)s.") % {"name": check.player, "ruling": outcome})
+    if form.correction() and (decklist := checked_list(check)) and decklist.status == decklist.Status.ILLEGAL:
+        messages.warning(request, _("The corrected list of %(name)s is still not legal.") % {"name": check.player})
+    if following := taken_together(check).filter(finished_at=None).first():
+        return redirect("judging:deck_check", check.event.slug, following.pk)
+    return redirect("judging:deck_checks", check.event.slug)
+
+
+@event_page(Permission.JUDGE, POST)
+def tick(request: EventRequest, event: Event, check: int) -> HttpResponse:
+    tick_lines(signed_in(request), _check_of(event, check), request.POST.getlist("ticked"))
+    return HttpResponse(status=204)
+
+
+@event_page(Permission.JUDGE, POST)
+def cancel(request: EventRequest, event: Event, check: int) -> HttpResponse:
+    cancel_check(signed_in(request), _check_of(event, check))
+    return redirect("judging:deck_checks", event.slug)

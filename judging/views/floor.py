@@ -1,0 +1,115 @@
+"""The judges' home, a table, and the end-of-round board."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from accounts.permissions import Permission
+from accounts.views.access import POST, go_back, signed_in
+from judging.actions.calls import grant_extension
+from judging.actions.watching import count_turn, watch_table
+from judging.forms.penalties import MinutesForm
+from judging.models import Penalty
+from judging.queries.floor import board_rows, find_players, open_calls, reopened_matches, seconds_late, still_playing
+from judging.queries.penalties import rulings_of, scale_of
+from tournaments.models import Event, Match, Player, Round
+from tournaments.queries.structure import current_round
+from tournaments.views.access import EventRequest, event_page, paged, searched
+
+LATENESS_SHOWN_SECONDS = 20 * 60
+BOARD_PAGE = 50
+
+
+def match_of(event: Event, match: int) -> Match:
+    matches = Match.objects.filter(round__in=event.rounds.published()).select_related("round__stage", "round__event")
+    return get_object_or_404(matches, pk=match)
+
+
+@event_page(Permission.JUDGE)
+def floor(request: EventRequest, event: Event) -> HttpResponse:
+    round_, query = current_round(event), searched(request)
+    if round_ and query.isdecimal() and len(query) < 9 and (match := round_.matches.filter(table=int(query)).first()):
+        return redirect("judging:table", event.slug, match.pk)
+    found = find_players(event, query) if query else []
+    if len(found) == 1:
+        return redirect("judging:player", event.slug, found[0].pk)
+    rulings = rulings_of(event)
+    context = {
+        "round": round_,
+        "query": query,
+        "found": found,
+        "calls": open_calls(event),
+        "appeals": rulings.filter(penalty__appeal=Penalty.Appeal.PENDING),
+        "reopened": reopened_matches(event),
+        "latest": rulings.reverse()[:5],
+        **(_lateness(event, round_) if round_ and not event.is_over else {}),
+    }
+    return render(request, "judging/floor.html", context)
+
+
+def _lateness(event: Event, round_: Round) -> dict[str, object]:
+    seconds = seconds_late(round_)
+    if seconds is None or seconds > LATENESS_SHOWN_SECONDS:
+        return {}
+    scale = scale_of(event)
+    tardiness = scale.infraction(scale.tardiness)
+    steps = [
+        (step.seconds, (tardiness.circumstance(step.circumstance).sanction if step.circumstance else tardiness.base))
+        for step in scale.lateness
+    ]
+    return {"seconds_late": seconds, "late_steps": steps}
+
+
+@event_page(Permission.JUDGE)
+def table(request: EventRequest, event: Event, match: int) -> HttpResponse:
+    played = match_of(event, match)
+    players = Player.objects.filter(entry__seats__match=played).select_related("entry")
+    rulings = list(rulings_of(event).filter(penalty__player__in=players, is_rescinded=False))
+    context = {
+        "match": played,
+        "row": board_rows(played.round, [played])[0],
+        "calls": open_calls(event).filter(match=played),
+        "open_check": played.deck_checks.filter(finished_at=None).first(),
+        "players": [
+            (player, [ruling for ruling in rulings if ruling.penalty.player_id == player.pk])
+            for player in players.order_by("entry__seats__position", "position")
+        ],
+    }
+    return render(request, "judging/table.html", context)
+
+
+@event_page(Permission.JUDGE)
+def board(request: EventRequest, event: Event) -> HttpResponse:
+    round_ = current_round(event)
+    context: dict[str, object] = {"round": round_}
+    if round_:
+        page = paged(request, still_playing(round_), BOARD_PAGE)
+        timing = event.game.policy.timing(round_.stage.format)
+        context |= {"page": page, "rows": board_rows(round_, list(page)), "end_of_time": timing.end_of_time}
+    return render(request, "judging/board.html", context)
+
+
+@event_page(Permission.JUDGE, POST)
+def watch(request: EventRequest, event: Event, match: int) -> HttpResponse:
+    watch_table(signed_in(request), match_of(event, match), watching="leave" not in request.POST)
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.JUDGE, POST)
+def turn(request: EventRequest, event: Event, match: int) -> HttpResponse:
+    typed = request.POST.get("turn", "")
+    if typed != "-1" and not (typed.isdecimal() and len(typed) < 4):
+        raise RefusedError(_("Choose a turn."), "bad_turn")
+    count_turn(signed_in(request), match_of(event, match), None if typed == "-1" else int(typed))
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.JUDGE, POST)
+def extend(request: EventRequest, event: Event, match: int) -> HttpResponse:
+    played = match_of(event, match)
+    if minutes := MinutesForm(request.POST).value():
+        grant_extension(signed_in(request), played, minutes, "")
+        messages.success(request, _("%(match)s: +%(minutes)s min.") % {"match": played, "minutes": minutes})
+    return go_back(request, event.get_absolute_url())
