@@ -20,7 +20,7 @@ def call(request: EventRequest, event: Event, match: int) -> HttpResponse:
 
 @event_page(Audience.PLAYER, POST)
 def cancel(request: EventRequest, event: Event, call: int) -> HttpResponse:
-    cancel_call(signed_in(request), get_object_or_404(event.calls, pk=call))
+    cancel_call(signed_in(request), get_object_or_404(event.calls.all(), pk=call))
     return go_back(request, event.get_absolute_url())
 
 
@@ -33,20 +33,20 @@ def attend(request: EventRequest, event: Event, match: int) -> HttpResponse:
 
 @event_page(Permission.JUDGE, POST)
 def claim(request: EventRequest, event: Event, call: int) -> HttpResponse:
-    claimed = get_object_or_404(event.calls, pk=call)
+    claimed = get_object_or_404(event.calls.all(), pk=call)
     claim_call(signed_in(request), claimed)
     return redirect("judging:table", event.slug, claimed.match_id)
 
 
 @event_page(Permission.JUDGE, POST)
 def release(request: EventRequest, event: Event, call: int) -> HttpResponse:
-    release_call(signed_in(request), get_object_or_404(event.calls, pk=call))
+    release_call(signed_in(request), get_object_or_404(event.calls.all(), pk=call))
     return redirect("judging:floor", event.slug)
 
 
 @event_page(Permission.JUDGE, POST)
 def close(request: EventRequest, event: Event, call: int) -> HttpResponse:
-    closed, minutes = get_object_or_404(event.calls, pk=call), MinutesForm(request.POST).value()
+    closed, minutes = get_object_or_404(event.calls.all(), pk=call), MinutesForm(request.POST).value()
     close_call(signed_in(request), closed, minutes)
     words = {"match": closed.match, "minutes": minutes}
     messages.success(request, _("%(match)s: +%(minutes)s min.") % words if minutes else _("Call closed"))

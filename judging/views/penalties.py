@@ -106,7 +106,7 @@ def _describe(penalty: Penalty) -> str:
 
 @event_page(Permission.JUDGE)
 def penalty(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    return _show(request, get_object_or_404(event.penalties, number=number))
+    return _show(request, get_object_or_404(event.penalties.all(), number=number))
 
 
 def _amend_form(penalty: Penalty, data: object = None) -> AmendForm:
@@ -125,7 +125,7 @@ def _amend_form(penalty: Penalty, data: object = None) -> AmendForm:
 
 def _show(request: EventRequest, penalty: Penalty, amending: AmendForm | None = None) -> HttpResponse:
     ruling = penalty.ruling
-    context = {"penalty": penalty, "ruling": ruling, "versions": penalty.rulings.reverse()}
+    context: dict[str, object] = {"penalty": penalty, "ruling": ruling, "versions": penalty.rulings.reverse()}
     if request.viewer.may(Permission.HEAD_JUDGE):
         context["amend_form"] = amending or _amend_form(penalty)
         context["rescind_form"] = RescindForm(initial={"seen_version": ruling.version})
@@ -134,7 +134,7 @@ def _show(request: EventRequest, penalty: Penalty, amending: AmendForm | None = 
 
 @event_page(Permission.HEAD_JUDGE, POST)
 def amend(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    amended = get_object_or_404(event.penalties, number=number)
+    amended = get_object_or_404(event.penalties.all(), number=number)
     form = _amend_form(amended, request.POST)
     if form.is_valid():
         with refusals_on(form):
@@ -146,7 +146,7 @@ def amend(request: EventRequest, event: Event, number: int) -> HttpResponse:
 
 @event_page(Permission.HEAD_JUDGE, POST)
 def rescind(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    rescinded, form = get_object_or_404(event.penalties, number=number), RescindForm(request.POST)
+    rescinded, form = get_object_or_404(event.penalties.all(), number=number), RescindForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
     rescind_penalty(signed_in(request), rescinded, data.get("reason", ""), seen_version=data.get("seen_version"))
     return _changed(request, rescinded, _("Penalty rescinded"))
@@ -164,7 +164,7 @@ def _changed(request: EventRequest, penalty: Penalty, message: str) -> HttpRespo
 
 @event_page(Permission.HEAD_JUDGE, POST)
 def uphold(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    uphold_penalty(signed_in(request), get_object_or_404(event.penalties, number=number))
+    uphold_penalty(signed_in(request), get_object_or_404(event.penalties.all(), number=number))
     messages.success(request, _("Penalty upheld"))
     return redirect("judging:floor", event.slug)
 
@@ -172,7 +172,7 @@ def uphold(request: EventRequest, event: Event, number: int) -> HttpResponse:
 @event_page(Audience.SIGNED_IN, POST)
 def appeal(request: EventRequest, event: Event, number: int) -> HttpResponse:
     own = event.penalties.filter(player__user=signed_in(request))
-    appealed = get_object_or_404(event.penalties if request.viewer.may(Permission.JUDGE) else own, number=number)
+    appealed = get_object_or_404(event.penalties.all() if request.viewer.may(Permission.JUDGE) else own, number=number)
     appeal_penalty(signed_in(request), appealed, request.POST.get("grounds", ""))
     messages.success(request, _("The head judge has been told of the appeal."))
     return go_back(request, event.get_absolute_url())

@@ -38,12 +38,13 @@ class _Book:
         if game not in all_games():
             raise Http404
         self.request, self.game = request, get_game(game)
-        self.editions = editions_of(self.game, get_language()[:2], request.GET.get("edition", ""))
+        self.editions = editions_of(self.game, (get_language() or "")[:2], request.GET.get("edition", ""))
         self.edition = self.editions[0] if self.editions else None
         self.query = " ".join(request.GET.get("q", "")[:100].replace("\x00", "").split())
 
     def render(self, template: str, status: int = 200, **context: object) -> HttpResponse:
-        shared = {"game": self.game, "edition": self.edition, "editions": self.editions, "query": self.query}
+        shared: dict[str, object] = {"game": self.game, "edition": self.edition, "editions": self.editions, "query": self.query}
+        shared["wanted"] = self.request.GET.get("edition", "")[:50]
         return render(self.request, f"judging/rules/{template}.html", shared | context, status=status)
 
 
@@ -118,7 +119,7 @@ def rule(request: HttpRequest, game: str, number: str) -> HttpResponse:
         shown=show(book.edition, listed),
         index=[(each, rule_url(book.edition, each.number)) for each in index],
         links={name: (each, rule_url(book.edition, each.number)) for name, each in links.items() if each},
-        wanted=request.GET.get("edition", "")[:40],
+        number=found.number,
     )
 
 
