@@ -7,14 +7,15 @@ from django.dispatch import receiver
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.wording import localise
-from engine.penalties.effects import find_contradiction, settle
-from judging.actions.effects import apply_to_match
+from engine.penalties.effects import Effects, find_contradiction, settle
+from judging.actions.effects import apply_to_duel, apply_to_match
 from judging.models import Penalty, Ruling
 from judging.models.penalty import MATCH_SANCTIONS
 from judging.queries.penalties import effects_of, losses_on
 from tournaments.models import Match, Round
+from tournaments.queries.teams import seat_duels
 from tournaments.scores import Score
-from tournaments.signals import pairings_changed, result_proposed, round_published
+from tournaments.signals import pairings_changed, result_proposed, round_published, seat_result_proposed
 
 
 @receiver(result_proposed)
@@ -23,6 +24,13 @@ def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
         return
     names = [entry.label for entry in match.entries]
     if problem := find_contradiction(effects_of(match), names, score.wins, score.outcomes):
+        raise RefusedError(localise(problem), "contradicts_penalty")
+
+
+@receiver(seat_result_proposed)
+def refuse_seat_contradiction(match: Match, position: int, score: Score, **_: Any) -> None:
+    names = [entry.label for entry in match.entries]
+    if problem := find_contradiction(effects_of(match, position), names, score.wins, score.outcomes):
         raise RefusedError(localise(problem), "contradicts_penalty")
 
 
@@ -40,8 +48,16 @@ def impose_waiting_losses(actor: User | None, **sent: Any) -> None:
         seated = {seat.entry_id for seat in match.seats.all()}
         if len(seated) > 1:
             entries -= seated
-            if match.result is None and effects_of(match).outcomes:
-                apply_to_match(actor, match, settle([], len(seated), round_.stage.wins_needed))
+            _forfeit(actor, match, settle([], len(seated), round_.stage.wins_needed))
     # A bye, or a round sat out, does not serve a penalty.
     unserved = Penalty.objects.filter(pk__in=waiting.values("penalty"), player__entry__in=entries)
     unserved.update(falls_in=round_.number + 1)
+
+
+def _forfeit(actor: User | None, match: Match, untouched: Effects) -> None:
+    """A game loss needs nothing stored until it decides the match."""
+    if match.result is None and effects_of(match).outcomes:
+        apply_to_match(actor, match, untouched)
+    for duel in seat_duels(match):
+        if duel.score is None and effects_of(match, duel.position).outcomes:
+            apply_to_duel(actor, match, duel.position, untouched)

@@ -5,6 +5,9 @@ from django.dispatch import Signal
 result_proposed = Signal()
 """`match`, `score`: before a report or a result is stored. A receiver may raise `RefusedError`."""
 
+seat_result_proposed = Signal()
+"""`match`, `position`, `score`: the same, for one duel between teams that play seat against seat."""
+
 result_changed = Signal()
 """`match`, `result` (None once cleared), `actor`."""
 

@@ -32,7 +32,7 @@ class Earlier:
     sanction: Sanction
     day: date
     upgraded: bool = False
-    """It was a warning that the ladder raised, so it still counts as one."""
+    """It was raised for repetition, so on the ladder it still counts as a warning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def propose(scale: Scale, code: str, earlier: Sequence[Earlier], day: date, circ
     repeated = infraction.if_repeated
     offended = any(past.code == code and past.sanction is not Sanction.NONE for past in earlier)
     if repeated and offended and repeated.weight > proposal.sanction.weight:
-        return Proposal(repeated, _REPEATED.format(name=infraction.name, source=scale.source, code=code))
+        return Proposal(repeated, _REPEATED.format(name=infraction.name, source=scale.source, code=code), upgraded=True)
     if proposal.sanction is Sanction.WARNING and infraction.climbs:
         return _climb(scale, infraction, proposal, earlier, day)
     return proposal

@@ -7,10 +7,11 @@ from engine.penalties.effects import Effects, find_contradiction
 from engine.penalties.scale import Sanction
 from judging.models import Penalty, Ruling
 from judging.queries.penalties import effects_of
-from judging.signals import effects_changed
+from judging.signals import duel_effects_changed, effects_changed
 from tournaments import live
 from tournaments.actions.drops import set_status
 from tournaments.actions.results import is_being_played, remove_result, store_result
+from tournaments.actions.teams import store_seat_results
 from tournaments.models import Entry, Match, Result
 from tournaments.scores import Score, ScoreKind
 
@@ -32,6 +33,20 @@ def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
         _recount(actor, match, result.score, before, effects)
     live.refresh(match.round.event, entries=match.entries)
     effects_changed.send(Match, match=match, before=before, effects=effects, actor=actor)
+
+
+def apply_to_duel(actor: User | None, match: Match, position: int, before: Effects) -> None:
+    """For teams that play seat against seat. A duel whose penalties changed is entered again."""
+    effects = effects_of(match, position)
+    if effects == before or effects_of(match).outcomes:
+        return
+    if effects.outcomes:
+        score = Score(effects.wins, 0, effects.outcomes, ScoreKind.PENALTY)
+        store_seat_results(actor, match, {position: score}, gettext("Penalty"), current=is_being_played(match))
+    elif is_being_played(match):
+        store_seat_results(actor, match, {position: None}, gettext("Penalty changed"))
+    live.refresh(match.round.event, entries=match.entries)
+    duel_effects_changed.send(Match, match=match, position=position, before=before, effects=effects, actor=actor)
 
 
 def _discard_reports(match: Match, effects: Effects, before: Effects) -> None:

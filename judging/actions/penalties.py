@@ -14,7 +14,7 @@ from accounts.permissions import Permission, may
 from accounts.wording import one_line
 from engine.penalties.scale import Sanction
 from judging.actions.calls import grant_extension
-from judging.actions.effects import apply_to_entry, apply_to_match
+from judging.actions.effects import apply_to_duel, apply_to_entry, apply_to_match
 from judging.models import Penalty, Ruling, Watch
 from judging.models.penalty import LONGEST_NOTES, LONGEST_REASON
 from judging.queries.penalties import Record, current_match, effects_of, match_in_round
@@ -23,6 +23,7 @@ from tournaments.audit import Change, record
 from tournaments.locking import acting, changing, refuse_if_over
 from tournaments.models import Match, Player
 from tournaments.queries.structure import current_round
+from tournaments.queries.teams import seat_duels
 from tournaments.scores import ScoreKind
 
 ISSUED = Change("penalty.issued", _("Penalty issued"))
@@ -131,7 +132,8 @@ def _next_to_bear(player: Player, is_tardy: bool) -> int:
     """The current round, unless the player's match has ended (IPG 1.1)."""
     round_, match = current_round(player.event), current_match(player)
     if match and is_being_played(match):
-        result = match.result
+        own_duel = (duel.score for duel in seat_duels(match) if duel.position == player.position)
+        result = next(own_duel, None) or match.result
         # The first of two late players has already forfeited the match that the second is late for.
         if result is None or (is_tardy and result.kind in (ScoreKind.PENALTY, ScoreKind.NO_SHOW)):
             return match.round.number
@@ -191,6 +193,8 @@ def _rule(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling, 
     """Make `ruling` the current version, and let the match and the entry follow."""
     match = match_in_round(penalty.player, penalty.falls_in)
     effects = effects_of(match) if match else None
+    position = penalty.player.position
+    duel_effects = effects_of(match, position) if match and seat_duels(match) else None
     penalty.rulings.update(is_current=False)
     ruling.version = before.version + 1 if before else 1
     ruling.judge, ruling.judge_name, ruling.ruled_at = actor, actor.name, timezone.now()
@@ -199,5 +203,7 @@ def _rule(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling, 
     record(penalty.event, actor, change, penalty, before=was, after=now, entries=[penalty.player.entry])
     if match and effects:
         apply_to_match(actor, match, effects)
+    if match and duel_effects:
+        apply_to_duel(actor, match, position, duel_effects)
     apply_to_entry(actor, penalty, before, ruling)
     return ruling

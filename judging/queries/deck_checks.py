@@ -65,7 +65,7 @@ def judge_differences(check: DeckCheck, decklist: Decklist, game: int, added: st
     """`added` and `missing` are lists of cards, as typed. No problem means that the deck may be played in `game`."""
     (extra, doubts), (absent, more_doubts) = (_read(decklist.event, text) for text in (added, missing))
     deck = deck_as_found(decklist.deck, extra, absent)
-    effects = effects_of(check.match) if check.match else None
+    effects = effects_of(check.match, check.player.position) if check.match else None
     skipped = sum(effects.awarded) if effects and not effects.may_sideboard else 0
     earlier = tuple(EarlierGame(played=number >= skipped) for number in range(game - 1))
     listed = {line.name for line in decklist.deck.lines}

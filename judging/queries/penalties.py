@@ -111,13 +111,24 @@ def losses_on(match: Match) -> RulingQuerySet:
     )
 
 
-def effects_of(match: Match) -> Effects:
+def effects_of(match: Match, position: int | None = None) -> Effects:
+    """Between teams that play seat against seat, a loss falls on the duel of its player's `position`.
+
+    Only a disqualification then falls on the match itself.
+    """
     seats = [seat.entry_id for seat in match.seats.all()]
-    imposed = [_imposed(ruling, match, seats) for ruling in losses_on(match)] if len(seats) > 1 else []
-    if not imposed:
+    rulings = list(losses_on(match)) if len(seats) > 1 else []
+    if rulings and match.round.stage.team_seats:
+        rulings = [ruling for ruling in rulings if _duel_of(ruling) == position]
+    if not rulings:
         return Effects((0,) * len(seats), (0,) * len(seats))
     policy = match.round.event.game.penalties
+    imposed = [_imposed(ruling, match, seats) for ruling in rulings]
     return settle(imposed, len(seats), match.round.stage.wins_needed, policy.offsetting_losses_draw)
+
+
+def _duel_of(ruling: Ruling) -> int | None:
+    return None if ruling.sanction == Sanction.DISQUALIFICATION else ruling.penalty.player.position
 
 
 def _imposed(ruling: Ruling, match: Match, seats: list[int]) -> Imposed:

@@ -1,22 +1,25 @@
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.timezone import now
 from django.utils.translation import get_language
 
 from engine.decks.deck import DeckLine
 from engine.games import Game
+from engine.penalties.effects import Effects
 from engine.penalties.scale import Sanction
 from judging.models import Call, DeckCheck, Penalty
 from judging.queries.deck_checks import line_id
 from judging.queries.floor import open_calls
 from judging.queries.penalties import effects_of, own_penalties, player_label
 from tournaments.models import Event, Match, Player
+from tournaments.queries.teams import seat_duels
 
 register = template.Library()
 register.filter(line_id)
@@ -48,12 +51,13 @@ def seconds_running(check: DeckCheck) -> int:
 
 
 @register.simple_tag
-def rule_link(game: Game, number: str, edition: str = "") -> str:
-    """A rule of an outside document, such as `MTR 6.2`, stays plain text."""
-    if not re.fullmatch(r"\d[\w.]{0,39}", number):
-        return number
+def rule_link(game: Game, numbers: str, edition: str = "") -> str:
+    """One number, or several with commas. A rule of an outside document, such as `MTR 6.2`, stays plain text."""
+    if not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
+        return numbers
     query = f"?{urlencode({'edition': edition})}" if edition else ""
-    return format_html('<a href="{}{}">{}</a>', reverse("judging:rule", args=[game.key, number]), query, number)
+    links = ((reverse("judging:rule", args=[game.key, number]), query, number) for number in re.split(", ?", numbers))
+    return format_html_join(", ", '<a href="{}{}">{}</a>', links)
 
 
 @register.simple_tag
@@ -65,12 +69,16 @@ def waiting_for_judges(event: Event) -> dict[str, int]:
 @register.inclusion_tag("judging/parts/effects.html")
 def match_effects(match: Match) -> dict[str, Any]:
     """What both sides must know to go on playing. It names no infraction."""
-    effects, entries = effects_of(match), match.entries
+    duels = [_in_words(effects_of(match, duel.position), duel.players) for duel in seat_duels(match) if not duel.score]
+    return {"contests": duels or [_in_words(effects_of(match), match.entries)]}
+
+
+def _in_words(effects: Effects, sides: Sequence[object]) -> dict[str, Any]:
     return {
         "effects": effects,
-        "awarded": [(entry, games) for entry, games in zip(entries, effects.awarded, strict=True) if games],
-        "out": [entries[seat] for seat in sorted(effects.out)],
-        "chooser": None if effects.chooser is None else entries[effects.chooser],
+        "awarded": [(side, games) for side, games in zip(sides, effects.awarded, strict=True) if games],
+        "out": [sides[seat] for seat in sorted(effects.out)],
+        "chooser": None if effects.chooser is None else sides[effects.chooser],
     }
 
 

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 from accounts.models import Role, User
+from decklists.actions.catalogue import store_cards
+from decklists.actions.lists import submit_list
+from engine.cards.card import Card
 from judging.actions.penalties import Decision, issue_penalty
 from tests.support.factories import make_event, make_staff, make_user, start_round
 from tournaments.models import Event, Match, Player
 from tournaments.queries.standings import standings_of
 
 FORMATS = {"magic": "modern", "riftbound": "standard", "altered": "standard", "wakfu": "constructed"}
+LIST = "52 Forest\n4 Big Bear\n4 Small Scout\n\nSideboard\n3 Spare Spider"
 
 
 @dataclass
@@ -42,11 +46,40 @@ class Hall:
 
 
 def open_hall(game="magic", players=4, *, format_key=None, level="competitive", **details):
-    users = [make_user(name) for name in ("Ada", "Basile", "Chloé", "Dmitri", "Élise", "Farid", "Gaëlle", "Hugo")[:players]]
-    return judge_event(make_event(players=users, game=game, format_key=format_key or FORMATS[game], level=level, **details))
+    users = [
+        make_user(name) for name in ("Ada", "Basile", "Chloé", "Dmitri", "Élise", "Farid", "Gaëlle", "Hugo")[:players]
+    ]
+    return judge_event(
+        make_event(players=users, game=game, format_key=format_key or FORMATS[game], level=level, **details)
+    )
 
 
 def judge_event(event):
     match = start_round(event).matches.get(table=1)
     players = [player for entry in match.entries for player in entry.players.all()]
     return Hall(event, make_staff(event, Role.JUDGE), make_staff(event, Role.HEAD_JUDGE), match.pk, players)
+
+
+def give_lists(hall):
+    """Made-up cards, and the same list for both players of table 1."""
+    legal = {"modern": "legal"}
+    creatures = (("Big Bear", "Grand Ours", 3), ("Small Scout", "Petit Éclaireur", 1), ("Spare Spider", "Araignée", 2))
+    cards = [
+        Card(
+            name,
+            name,
+            {"en": name, "fr": french},
+            type_line="Creature",
+            group="creature",
+            cost=cost,
+            text="Reach",
+            legalities=legal,
+        )
+        for name, french, cost in creatures
+    ]
+    store_cards(
+        hall.event.game,
+        [*cards, Card("Forest", "Forest", type_line="Basic Land — Forest", group="land", legalities=legal)],
+    )
+    for player in hall.players:
+        submit_list(hall.judge, player, LIST)

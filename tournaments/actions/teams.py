@@ -23,7 +23,7 @@ from tournaments.locking import acting
 from tournaments.models import Entry, Event, Match
 from tournaments.queries.teams import SeatDuel, seat_duels, seat_results_version
 from tournaments.scores import Score, check_score
-from tournaments.signals import result_proposed, seat_results_changed
+from tournaments.signals import result_proposed, seat_result_proposed, seat_results_changed
 
 RESIZED = Change("event.team_size_changed", _("Team size changed"), for_everyone=True)
 SEAT_ENTERED = Change("result.seat_entered", _("Seat result entered"))
@@ -79,9 +79,11 @@ def store_seat_results(
 
 
 def _store_seat(actor: User | None, match: Match, duel: SeatDuel, score: Score | None, reason: str) -> None:
-    match.seat_results.filter(position=duel.position).update(is_current=False)
     if score:
         check_score(score, seats=2, wins_needed=match.round.stage.wins_needed, may_draw=True)
+        seat_result_proposed.send(Match, match=match, position=duel.position, score=score)
+    match.seat_results.filter(position=duel.position).update(is_current=False)
+    if score:
         match.seat_results.create(position=duel.position, entered_by=actor, **score.as_fields())
     before, after = (each.describe(duel.players) if each else None for each in (duel.score, score))
     subject = f"{match} · {duel.letter}"
