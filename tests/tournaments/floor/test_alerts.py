@@ -1,0 +1,196 @@
+import json
+import threading
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import http_ece
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from py_vapid import Vapid
+
+from accounts.models import OutboxMessage
+from accounts.outbox import deliver_due
+from tests.support.factories import make_event, make_user
+from tests.support.floor import at, entry, refused, round_of, win
+from tournaments.actions.alerts import announce, remind_outstanding, set_event_mail, subscribe_to_push
+from tournaments.actions.repairs import swap_entries
+from tournaments.actions.reports import report_result
+from tournaments.actions.take_back import take_back_round
+from tournaments.models import PushSubscription
+from tournaments.push import accepted_origin
+from tournaments.scores import Score
+
+pytestmark = pytest.mark.django_db
+
+BROWSER_KEY, SECRET = ec.generate_private_key(ec.SECP256R1()), b"sixteen bytes..."
+POINT = BROWSER_KEY.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+KEYS = [urlsafe_b64encode(key).decode().rstrip("=") for key in (POINT, SECRET)]
+
+
+@pytest.fixture
+def service(settings):
+    """A push service on loopback, which the operator has allowed."""
+    state = SimpleNamespace(status=201, received=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            shown = json.loads(http_ece.decrypt(body, private_key=BROWSER_KEY, auth_secret=SECRET))
+            state.received.append(SimpleNamespace(path=self.path, headers=self.headers, shown=shown))
+            self.send_response(state.status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        state.origin = f"http://127.0.0.1:{server.server_port}"
+        settings.PUSH_ORIGINS = [state.origin]
+        yield state
+        server.shutdown()
+
+
+@pytest.fixture
+def subscribed(owner, service):
+    zoe = make_user("Zoé", language="fr")
+    subscribe_to_push(zoe, f"{service.origin}/zoe", *KEYS)
+    return make_event(owner, players=[zoe], walk_ins=1)
+
+
+@pytest.fixture
+def mailed(owner, settings, mailoutbox):
+    """Five players with accounts, and a function that delivers the mail and returns it by player."""
+    settings.MAIL_SERVER = "smtp://mail.example.org"
+    users = [make_user(name) for name in "ABCDE"]
+
+    def deliver():
+        mailoutbox.clear()
+        deliver_due()
+        return {user.name: mail.subject for mail in mailoutbox for user in users if mail.to == [user.email]}
+
+    return make_event(owner, players=users, name="Cup"), users, deliver
+
+
+def test_a_push_is_encrypted_for_the_browser_signed_by_the_site_and_in_the_players_language(
+    subscribed, service, client
+):
+    round_of(subscribed, (1, 2))
+    assert deliver_due() == 1
+    (push,) = service.received
+    assert push.shown == {
+        "title": "Ronde 1, table 1",
+        "body": "Friday Night · Vous jouez contre P001.",
+        "path": f"/events/{subscribed.slug}/seat/",
+        "tag": f"{subscribed.slug}:table",
+    }
+    signature = push.headers["Authorization"]
+    client.force_login(make_user())
+    assert Vapid.verify(signature)
+    assert signature.endswith(f",k={client.get('/push/').json()['key']}")
+    assert json.loads(urlsafe_b64decode(signature.split(".")[1] + "=="))["aud"] == service.origin
+
+
+@pytest.mark.parametrize(("status", "subscriptions", "waiting"), [(410, 0, 0), (503, 1, 1), (307, 1, 1)])
+def test_a_lapsed_subscription_is_forgotten_a_failure_retried_and_no_redirect_followed(
+    subscribed, service, status, subscriptions, waiting
+):
+    service.status = status
+    round_of(subscribed, (1, 2))
+    deliver_due()
+    assert [push.path for push in service.received] == ["/zoe"]
+    assert (PushSubscription.objects.count(), OutboxMessage.objects.count()) == (subscriptions, waiting)
+
+
+def test_nothing_is_pushed_too_late_or_to_a_service_no_longer_allowed(owner, subscribed, service, settings):
+    round_of(subscribed, (1, 2))
+    message = OutboxMessage.objects.get()
+    OutboxMessage.objects.update(payload=message.payload | {"until": 0})
+    deliver_due()
+    announce(owner, subscribed, "Lunch", notify=True)
+    settings.PUSH_ORIGINS = []
+    assert (deliver_due(), service.received) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "accepted"),
+    [
+        ("https://fcm.googleapis.com/fcm/send/a:b", True),
+        ("https://updates.push.services.mozilla.com/wpush/v2/a", True),
+        ("https://web.push.apple.com/a", True),
+        ("https://wns2-par02p.notify.windows.com/w/?token=a%2b", True),
+        ("http://fcm.googleapis.com/a", False),
+        ("https://fcm.googleapis.com:8443/a", False),
+        ("https://fcm.googleapis.com.example.org/a", False),
+        ("https://fcm.googleapis.com@example.org/a", False),
+        ("https://example.org\\.push.apple.com/a", False),
+        ("https://notpush.apple.com/a", False),
+        ("https://fcm.googleapis.com/a\n", False),
+        ("", False),
+    ],
+)
+def test_only_known_push_services_over_https_are_accepted(endpoint, accepted):
+    """A check of the text alone: nothing is sent."""
+    assert (accepted_origin(endpoint) is not None) == accepted
+
+
+def test_a_browser_subscribes_with_usable_keys_and_serves_its_last_user(service, client):
+    fields = {"endpoint": f"{service.origin}/a", "p256dh": KEYS[0], "auth": KEYS[1]}
+    for user in (make_user(), make_user()):
+        client.force_login(user)
+        assert client.post("/push/", fields).status_code == 204
+        assert PushSubscription.objects.get().user == user
+    for fault in ({"p256dh": "é"}, {"p256dh": KEYS[0][:-4]}, {"auth": "AAAA"}):
+        assert client.post("/push/", fields | fault).json()["code"] == "bad_push_keys"
+    assert client.post("/push/", fields | {"endpoint": "nonsense"}).json()["code"] == "unknown_push_service"
+    client.post("/push/", fields | {"remove": ""})
+    assert PushSubscription.objects.count() == 0
+
+
+def test_mail_gives_each_their_table_and_a_repair_tells_only_those_it_moves(owner, mailed):
+    event, _users, deliver = mailed
+    round_ = round_of(event, (1, 2), (3, 4), (5,))
+    first, second, bye = "Round 1, table 1 · Cup", "Round 1, table 2 · Cup", "Round 1: bye · Cup"
+    assert deliver() == {"A": first, "B": first, "C": second, "D": second, "E": bye}
+    swap_entries(owner, round_, entry(event, 4), entry(event, 5), "Asked")
+    assert deliver() == {"C": second, "E": second, "D": bye}
+    take_back_round(owner, round_, "Too early")
+    assert deliver() == dict.fromkeys("ABCDE", "Round 1 is taken back · Cup")
+
+
+def test_a_player_or_the_organiser_turns_mail_off(owner, mailed, client):
+    event, users, deliver = mailed
+    client.force_login(users[0])
+    client.post(f"/events/{event.slug}/seat/mail/")
+    round_ = round_of(event, (1, 2), (3, 4), (5,))
+    assert sorted(deliver()) == ["B", "C", "D", "E"]
+    set_event_mail(owner, event, wanted=False)
+    remind_outstanding(owner, round_)
+    assert deliver() == {}
+
+
+def test_situation_11_those_who_have_not_reported_are_reminded(owner, mailed, client):
+    event, users, deliver = mailed
+    round_ = round_of(event, (1, 2), (3, 4), (5,))
+    win(round_, 1)
+    report_result(users[2], at(round_, 2), Score.of([2, 0]))
+    deliver()
+    assert (remind_outstanding(owner, round_), deliver()) == (1, {"D": "Round 1 · Cup"})
+    with refused("too_soon"):
+        remind_outstanding(owner, round_)
+    for user in users:
+        client.force_login(user)
+        assert ("The staff need your result." in client.get(f"/events/{event.slug}/seat/").text) == (user.name == "D")
+
+
+def test_the_latest_announcements_show_as_text(owner, client):
+    event = make_event(owner)
+    for number in range(7):
+        announce(owner, event, f"<b>Word</b>\n{number}")
+    with refused("bad_text"):
+        announce(owner, event, "x" * 301)
+    assert [each.text[-1] for each in event.announcements.all()] == ["6", "5", "4", "3", "2"]
+    assert "<p>&lt;b&gt;Word&lt;/b&gt; 6</p>" in client.get(f"/events/{event.slug}/projector/").text

@@ -1,0 +1,138 @@
+import re
+from io import BytesIO
+
+import pytest
+from pypdf import PdfReader
+
+from tests.support.factories import finish_round, make_event, owner_of, play_round, start_round
+from tests.support.floor import entry, round_of
+from tests.support.structures import change
+from tournaments.actions.hall import fix_table, set_table_ranges
+from tournaments.actions.registration import add_walk_ins
+from tournaments.actions.stages import make_cut
+from tournaments.queries.draft import draft_pods
+
+pytestmark = pytest.mark.django_db
+
+NAMES = [
+    "Zoé Œillet-Łukasz",
+    "Ελένη Παππά",
+    "Дмитрий Ёлкин",
+    "<b>Al</b> & (co) \\",
+    "Émile",
+    "Nguyễn Thị",
+    "=1+1",
+    "Gil",
+]
+
+
+@pytest.fixture
+def printed(client):
+    def pages(event, kind, language="en", **query):
+        client.force_login(owner_of(event))
+        path = f"/events/{event.slug}/control/print/{kind}.pdf"
+        reply = client.get(path, query, headers={"Accept-Language": language})
+        assert reply["Content-Type"] == "application/pdf"
+        return [" ".join(page.extract_text().split()) for page in PdfReader(BytesIO(reply.content)).pages]
+
+    return pages
+
+
+def named_event(owner, names, **details):
+    event = make_event(owner, **details)
+    add_walk_ins(owner, event, names)
+    return event
+
+
+def test_every_document_prints_accented_greek_cyrillic_and_markup_like_names(owner, printed):
+    event = named_event(owner, NAMES, rounds=1, cut=8)
+    play_round(event)
+    make_cut(owner, event)
+    for kind in ("pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings", "bracket"):
+        (page,) = printed(event, kind)
+        assert [name for name in NAMES if name not in page] == [], kind
+    assert "Ronde 1 : appariements par nom" in printed(event, "pairings-by-name", "fr")[0]
+
+
+def test_each_range_of_names_has_its_sheet_and_nobody_falls_between(owner, printed):
+    event = named_event(owner, ["Émile", "7th", "Gil", "Hugo", "Zoé", "Дмитрий"])
+    round_of(event, (1, 2), (3, 4), (5, 6))
+    pages = printed(event, "pairings-by-name", names="a – f; G, N-Z")
+    assert [page.split("Opponent ")[1] for page in pages] == [
+        "7th 1 0 Émile Émile 1 0 7th",
+        "Gil 2 0 Hugo Hugo 2 0 Gil",
+        "Zoé 3 0 Дмитрий Дмитрий 3 0 Zoé",
+    ]
+
+
+def test_a_cut_stack_of_slips_is_in_table_order(owner, printed):
+    event = make_event(owner, walk_ins=25)
+    start_round(event)
+
+    def stacked(**query):
+        pages = [re.findall(r"Table (\d+)", page) for page in printed(event, "result-slips", **query)]
+        return len(pages), [int(page[place]) for place in range(len(pages[0])) for page in pages if page[place:]]
+
+    assert stacked() == stacked(paper="letter") == (3, list(range(1, 13)))
+    assert stacked(tables="3, 7-8") == (1, [3, 7, 8])
+
+
+def test_standings_beside_new_pairings_leave_out_the_new_bye(owner, printed):
+    event = make_event(owner, walk_ins=3, rounds=3)
+    finish_round(round_of(event, (1, 2), (3,)))
+    round_of(event, (1, 3), (2,))
+    (page,) = printed(event, "standings")
+    assert "Standings after round 1" in page
+    assert "3 P002 0 0–1–0" in page
+    assert "P002 – 0 No opponent" in printed(event, "pairings-by-name")[0]
+
+
+def test_pods_print_every_seat(owner, printed):
+    event = make_event(owner, walk_ins=7, format_key="commander")
+    round_of(event, (4, 3, 2, 1), (5, 6, 7))
+    assert "P001 1 4 0 P004 / P003 / P002" in printed(event, "pairings-by-name")[0]
+    assert printed(event, "pairings-by-table")[0].endswith("1 P004 0 P003 0 P002 0 P001 0 2 P005 0 P006 0 P007 0")
+
+
+def test_seatings_follow_the_hall_or_the_draft_pods(owner, printed):
+    event = make_event(owner, walk_ins=5)
+    set_table_ranges(owner, event, "11-20")
+    fix_table(owner, entry(event, 3), 1)
+    assert printed(event, "seatings")[0].endswith("P001 11 1 P002 11 2 P003 1 1 P004 1 2 P005 12 1")
+    draft = make_event(owner, walk_ins=16, format_key="draft")
+    seats = sorted(
+        f"{seat.entry} {seat.pod} {seat.seat}" for pod in draft_pods(start_round(draft).stage) for seat in pod
+    )
+    assert printed(draft, "seatings")[0].endswith(" ".join(seats))
+
+
+def test_a_long_name_is_shortened_but_namesakes_stay_apart(owner, printed):
+    event = named_event(owner, ["W" * 100] * 2)
+    start_round(event)
+    assert len(re.findall(r"W+…W+ \(2\)", printed(event, "pairings-by-name")[0])) == 2
+
+
+@pytest.mark.parametrize("system", ["single_elimination", "double_elimination"])
+def test_a_large_bracket_is_cut_into_sections_that_hold_everyone(owner, printed, system):
+    event = make_event(owner, walk_ins=70)
+    change(event, 1, system=system)
+    start_round(event)
+    pages = printed(event, "bracket")
+    assert len(set(re.findall(r"P\d{3}", " ".join(pages[:4])))) == 70
+
+
+@pytest.mark.parametrize(
+    ("document", "why"),
+    [
+        ("bracket.pdf", "once the cut is made"),
+        ("result-slips.pdf?round=9", "not published"),
+        ("result-slips.pdf?tables=x", "is not a table"),
+        ("pairings-by-name.pdf?names=Z-A", "not a range of letters"),
+    ],
+)
+def test_what_cannot_be_printed_says_why(owner, client, document, why):
+    event = make_event(owner, walk_ins=2)
+    start_round(event)
+    client.force_login(owner)
+    reply = client.get(f"/events/{event.slug}/control/print/{document}")
+    assert (reply.status_code, why in reply.text) == (409, True)
