@@ -48,7 +48,8 @@ class Match(models.Model):
     @property
     def entries(self) -> list[Entry]:
         """In seat order."""
-        return [seat.entry for seat in self.seats.all()]
+        loaded = "seats" in getattr(self, "_prefetched_objects_cache", ())
+        return [seat.entry for seat in (self.seats.all() if loaded else self.seats.select_related("entry"))]
 
     @property
     def result(self) -> "Result | None":

@@ -21,7 +21,7 @@ def announce(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def remove_announcement(request: EventRequest, event: Event, announcement: int) -> HttpResponse:
-    alerts.remove_announcement(signed_in(request), get_object_or_404(event.announcements, pk=announcement))
+    alerts.remove_announcement(signed_in(request), get_object_or_404(event.announcements.all(), pk=announcement))
     return redirect("tournaments:control", event.slug)
 
 

@@ -78,7 +78,7 @@ def review(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def publish(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
-    round_ = get_object_or_404(event.rounds, pk=round_id)
+    round_ = get_object_or_404(event.rounds.all(), pk=round_id)
     publish_round(signed_in(request), round_)
     messages.success(request, _("Round %(number)s is published.") % {"number": round_.number})
     return redirect("tournaments:control", event.slug)
@@ -87,13 +87,13 @@ def publish(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
 @event_page(Permission.RUN_ROUNDS, POST)
 def discard(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
     action = pair_again if "again" in request.POST else discard_draft
-    action(signed_in(request), get_object_or_404(event.rounds, pk=round_id))
+    action(signed_in(request), get_object_or_404(event.rounds.all(), pk=round_id))
     return redirect("tournaments:review", event.slug)
 
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def clock(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
-    round_ = get_object_or_404(event.rounds, pk=round_id)
+    round_ = get_object_or_404(event.rounds.all(), pk=round_id)
     if "minutes" in request.POST:
         set_clock(signed_in(request), round_, posted_number(request, "minutes"))
     else:

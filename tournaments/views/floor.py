@@ -38,7 +38,7 @@ def extend(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def move(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
-    match = _match_at_table(request, get_object_or_404(event.rounds, pk=round_id))
+    match = _match_at_table(request, get_object_or_404(event.rounds.all(), pk=round_id))
     move_match(signed_in(request), match, posted_number(request, "destination"))
     messages.success(request, _("The tables are changed."))
     return go_back(request, event.get_absolute_url())
@@ -77,7 +77,7 @@ def hall(request: EventRequest, event: Event) -> HttpResponse:
             fix_table(actor, fixed_form.cleaned_data["entry"], fixed_form.cleaned_data["table"])
             return _saved(request, event)
     if asked == "free":
-        fix_table(actor, get_object_or_404(event.entries, number=posted_number(request, "entry")), None)
+        fix_table(actor, get_object_or_404(event.entries.all(), number=posted_number(request, "entry")), None)
         return _saved(request, event)
     fixed = event.entries.filter(fixed_table__isnull=False).order_by("fixed_table")
     context = {"form": form, "fixed_form": fixed_form, "fixed": fixed, "names": event.entries.taking_part()}

@@ -34,7 +34,7 @@ def repairs(request: EventRequest, event: Event) -> HttpResponse:
 def repair(request: EventRequest, event: Event, round_id: int, kind: str) -> HttpResponse:
     if kind not in REPAIR_FORMS:
         raise Http404
-    round_ = get_object_or_404(event.rounds, pk=round_id)
+    round_ = get_object_or_404(event.rounds.all(), pk=round_id)
     if request.method != "POST":
         refuse_unless_repairable(round_)
     form, proposal = REPAIR_FORMS[kind](submitted(request), round_), None
@@ -52,7 +52,7 @@ def repair(request: EventRequest, event: Event, round_id: int, kind: str) -> Htt
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def take_back(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
-    round_ = get_object_or_404(event.rounds, pk=round_id)
+    round_ = get_object_or_404(event.rounds.all(), pk=round_id)
     take_back_round(signed_in(request), round_, request.POST.get("reason", ""))
     messages.success(request, _("Round %(number)s is taken back") % {"number": round_.number})
     return redirect("tournaments:control", event.slug)
@@ -60,7 +60,7 @@ def take_back(request: EventRequest, event: Event, round_id: int) -> HttpRespons
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def restore(request: EventRequest, event: Event, round_id: int) -> HttpResponse:
-    round_ = get_object_or_404(event.rounds, pk=round_id)
+    round_ = get_object_or_404(event.rounds.all(), pk=round_id)
     restore_round(signed_in(request), round_)
     messages.success(request, _("Round %(number)s is restored.") % {"number": round_.number})
     return redirect("tournaments:control", event.slug)
@@ -82,7 +82,7 @@ def late_entry(request: EventRequest, event: Event) -> HttpResponse:
 @event_page(Permission.MANAGE_ENTRIES, FORM)
 def readmit(request: EventRequest, event: Event, number: int) -> HttpResponse:
     """For an entry that dropped, or that is on the waiting list."""
-    entry = get_object_or_404(event.entries, number=number)
+    entry = get_object_or_404(event.entries.all(), number=number)
     is_waiting = entry.status == Entry.Status.WAITING
     form = ReadmitForm(submitted(request))
     if form.is_valid():

@@ -1,6 +1,6 @@
 // Shows notifications, and stands in for a player's page when the site cannot be reached. It keeps nothing personal.
 
-const CACHE = "ronde-offline-1-{{ LANGUAGE_CODE }}";
+const CACHE = "ronde{% get_static_prefix %}{{ LANGUAGE_CODE }}";
 const OFFLINE_PAGE = "{% url 'tournaments:offline' %}";
 const FILES = ["{% static 'ronde/base.css' %}", "{% static 'ronde/components.css' %}", "{% static 'tournaments/offline.js' %}"];
 const STOOD_IN_FOR = /^\/(events\/[\w-]+\/seat\/)?$/;
@@ -16,20 +16,23 @@ self.addEventListener("activate", (event) => {
   event.waitUntil(caches.keys().then(dropOthers).then(() => self.clients.claim()));
 });
 
-async function networkOr(request, kept) {
+async function networkOrOffline(request) {
   const fetching = fetch(request);
   const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fetching.catch(() => undefined), timeout]);
   if (response && response.status < 502) return response;
-  return (await caches.match(kept, { ignoreVary: true })) ?? fetching;
+  return (await caches.match(OFFLINE_PAGE, { ignoreVary: true })) ?? fetching;
 }
+
+// A static file's address changes with its content, so a kept one is never stale.
+const keptOrNetwork = async (request) => (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { origin, pathname } = new URL(request.url);
   if (request.method !== "GET" || origin !== self.location.origin) return;
-  if (request.mode === "navigate" && STOOD_IN_FOR.test(pathname)) event.respondWith(networkOr(request, OFFLINE_PAGE));
-  else if (FILES.includes(pathname)) event.respondWith(networkOr(request, pathname));
+  if (request.mode === "navigate" && STOOD_IN_FOR.test(pathname)) event.respondWith(networkOrOffline(request));
+  else if (FILES.includes(pathname)) event.respondWith(keptOrNetwork(request));
 });
 
 self.addEventListener("push", (event) => {

@@ -115,7 +115,8 @@ def test_situation_12_both_players_forms_name_the_winner_alike(duel, client):
     match, *players = duel
     for player in players:
         client.force_login(player)
-        choices = dict(client.get(f"/events/{match.round.event.slug}/seat/").context["form"].fields["choice"].choices)
+        page = client.get(f"/events/{match.round.event.slug}/seat/").text
+        choices = dict(re.findall(r'type="radio" name="choice" value="([^"]+)"[^>]*>\s*(.+)', page))
         assert (choices["2-1"], choices["1-2"]) == ("Zoé wins 2–1", "Malo wins 2–1")
 
 
