@@ -17,6 +17,7 @@ from online.actions.settings import configure_remote_play
 from online.actions.sideboarding import present_deck
 from online.queries.access import places_of
 from tests.support.factories import make_event, make_user, owner_of, start_round
+from tournaments.actions.registration import register
 
 NAMES = ("Ada", "Basile", "Chloé", "Dario", "Elif", "Farid")
 PATIENCE = 30
@@ -32,7 +33,12 @@ def list_for(name):
 def make_remote_event(players=2, *, lists=None, remote=None, **details):
     """Round 1 is published. `lists` are texts, one a player; `remote` holds fields of `RemoteSettings`."""
     users = [make_user(name) for name in NAMES[:players]]
-    event = make_event(players=users, **details)
+    event = make_event(**details)
+    for start in range(0, players, event.team_size):
+        captain, *mates = users[start : start + event.team_size]
+        entry = register(captain, event, teammates=[mate.name for mate in mates])
+        for position, mate in enumerate(mates, 1):
+            entry.players.filter(position=position).update(user=mate)
     configure_remote_play(owner_of(event), event, **{"mode": "table"} | (remote or {}))
     for user, text in zip(users, [list_for(user.name) for user in users] if lists is None else lists, strict=False):
         submit_list(user, event.players.get(user=user), text)

@@ -1,0 +1,135 @@
+import hashlib
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import Role
+from decklists.actions.catalogue import store_cards
+from engine.cards.card import Card
+from engine.decks.deck import Deck, DeckLine
+from engine.games import get_game
+from online.actions.practice import open_practice
+from online.actions.settings import allow_card_images, configure_remote_play
+from online.queries.sideboarding import leaders_of, rearrange
+from tests.support.factories import make_staff, make_user, owner_of
+from tests.support.online import act, begin, keep_hands, make_remote_event, next_game, state_of, users_of
+from tournaments.models import Event
+
+
+def browser_of(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def finish(room):
+    act(users_of(room)[0], room, "concede")
+    next_game(room)
+    act(users_of(room)[0], room, "concede")
+
+
+def step(user, room, number=999):
+    return browser_of(user).get(reverse("online:replay_step", args=[room.key, 1]), {"step": number})
+
+
+def test_who_may_open_a_rooms_pages(dealt):
+    event = dealt.event
+    people = [None, make_user(), make_staff(event, Role.SCOREKEEPER), make_staff(event, Role.JUDGE), users_of(dealt)[0]]
+    browsers = [browser_of(user) for user in people]
+
+    def statuses(name, *arguments, method="get"):
+        url = reverse(f"online:{name}", args=[dealt.key, *arguments])
+        return [getattr(browser, method)(url).status_code for browser in browsers]
+
+    assert statuses("room") == statuses("table") == [302, 403, 403, 200, 200]
+    assert statuses("replay", 1) == statuses("replay_step", 1) == [302, 403, 403, 200, 403]
+    for name in ("sideboard", "keep_deck", "call_judge", "share_link", "again", "close"):
+        assert statuses(name, method="post") == [302, 403, 403, 403, 302]
+    configure_remote_play(owner_of(event), event, spectators=True)
+    assert statuses("table") == [200] * 5
+    assert statuses("room") == [302, 403, 403, 200, 200]
+    assert statuses("replay_step", 1) == [302, 403, 403, 200, 403]
+
+
+def test_a_replay_shows_players_their_own_cards_and_a_judge_all_of_them_which_is_logged(dealt):
+    users, judge = users_of(keep_hands(dealt)), owner_of(dealt.event)
+
+    def known(user):
+        text = str(step(user, dealt).json())
+        return [f"Secret of {each.name}" in text for each in users]
+
+    assert known(judge) == [False, False]
+    act(users[0], dealt, "concede")
+    assert [known(user) for user in (*users, judge, judge)] == [
+        [True, False],
+        [False, True],
+        [True, True],
+        [True, True],
+    ]
+    assert dealt.event.log.get(change="table.replayed").actor == judge
+    last = state_of(dealt).version
+    assert [step(judge, dealt, asked).json()["step"] for asked in (2, 999, -1, "²")] == [2, last, 0, 0]
+
+
+@pytest.mark.parametrize("lists_public_after", [False, True])
+def test_the_seed_is_disclosed_only_when_the_lists_may_be(db, lists_public_after):
+    room = begin(make_remote_event(lists_public_after=lists_public_after).rooms.get())
+    seed, player = state_of(room).setup.seed, browser_of(users_of(room)[0])
+    assert hashlib.sha256(seed.encode()).hexdigest() in player.get(room.get_absolute_url()).text
+    finish(room)
+    assert seed not in player.get(room.get_absolute_url()).text
+    Event.objects.update(status=Event.Status.FINISHED)
+    assert (seed in player.get(room.get_absolute_url()).text) == lists_public_after
+
+
+def test_images_are_dealt_only_if_the_operator_allows_them(db):
+    store_cards(get_game("magic"), [Card("pictured", "Pictured", image_url="https://cards.example/1.jpg")])
+    user = make_user(is_administrator=True)
+    images = []
+    for allowed in (False, True):
+        allow_card_images(user, allowed)
+        room = open_practice(user, "magic", "modern", "20 Pictured", players=1)
+        images.append(state_of(room).setup.players[0].deck["main"][0].image)
+    assert images == ["", "https://cards.example/1.jpg"]
+
+
+def test_the_sideboarding_page_says_what_is_wrong_and_keeps_what_was_entered(dealt):
+    user = users_of(dealt)[0]
+    act(user, dealt, "concede")
+    player, url = browser_of(user), reverse("online:sideboard", args=[dealt.key])
+    counts = {field.name: field.initial for field in player.get(url).context["form"]} | {"card0": 1}
+    form = player.post(url, counts).context["form"]
+    assert ("57" in form.non_field_errors()[0], form["card0"].value()) == (True, "1")
+    assert player.post(url, {"decklist": "60 Black Lotus"}).context["typed"].non_field_errors()
+    assert player.post(url, counts | {"card15": 3}).status_code == 302
+    assert [field.initial for field in player.get(url).context["form"]] == [1, *[4] * 14, 3]
+
+
+def test_a_champion_changes_places_with_a_card_of_its_kind():
+    def line(section, name, group):
+        return DeckLine(section, 1, name, Card(name, name, group=group))
+
+    deck = Deck((line("champion", "Old", "unit"), line("main", "Bolt", "spell"), line("sideboard", "New", "unit")))
+    assert [leader.names for leader in leaders_of(deck, get_game("riftbound").decks)] == [("Old", "New")]
+    changed = rearrange(deck, {"Bolt": 1, "New": 0}, {"champion": "New"})
+    assert changed.sections() == {"main": {"Bolt": 1}, "sideboard": {"Old": 1}, "champion": {"New": 1}}
+
+
+def test_the_staffs_overview_costs_the_same_for_any_number_of_rooms(db, django_assert_max_num_queries):
+    counts = []
+    for walk_ins in (2, 30):
+        event = make_remote_event(walk_ins=walk_ins)
+        staff = browser_of(owner_of(event))
+        with django_assert_max_num_queries(25) as queries:
+            assert len(staff.get(reverse("online:rooms", args=[event.slug])).context["page"]) == 1 + walk_ins // 2
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_seat_page_leads_to_the_room_where_chat_stays_text(room):
+    player = browser_of(users_of(room)[0])
+    assert room.get_absolute_url() in player.get(reverse("tournaments:seat", args=[room.event.slug])).text
+    page = player.post(reverse("online:say", args=[room.key]), {"id": "\x00", "text": "<i>Hi</i>"}, follow=True)
+    assert "&lt;i&gt;Hi&lt;/i&gt;" in page.text
