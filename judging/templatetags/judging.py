@@ -91,7 +91,8 @@ def seat_judging(player: Player, match: Match | None) -> dict[str, Any]:
         Exists(Penalty.objects.filter(at_table)),
         Exists(Call.objects.open().filter(match=match.pk if match else 0)),
     )
-    has_penalties, has_effects, has_call = flags.get()
+    # The seat page is also rendered for stand-in players, who are not in the database.
+    has_penalties, has_effects, has_call = flags.first() or (False, False, False)
     return {
         "penalties": own_penalties(player) if has_penalties else [],
         "has_effects": has_effects,

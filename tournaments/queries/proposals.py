@@ -80,7 +80,7 @@ def propose_re_pair(round_: Round, matches: Sequence[Match] | None = None) -> Pr
     """Pair these tables again on today's results, without those who have dropped. None means all still open."""
     refuse_unless_repairable(round_)
     if matches is None:
-        chosen = [match for match in _detailed(round_).outstanding() if is_open(match)] + spare_byes(round_)
+        chosen = open_tables(round_) + spare_byes(round_)
     else:
         chosen = list(_detailed(round_).filter(pk__in=[match.pk for match in matches]))
         if len(chosen) < len(set(matches)):
@@ -110,10 +110,14 @@ def refuse_unless_current(round_: Round) -> None:
 
 
 def is_open(match: Match) -> bool:
-    """Whether nothing that was played would be lost with it. A report counts as played."""
+    """Whether nothing that was played would be lost with it. A report counts, and so does one duel of a team."""
     if result := match.result:
         return match.table is None and result.kind in (ScoreKind.BYE, ScoreKind.MISSED)
-    return not match.reports.all()
+    return not match.reports.all() and not any(duel.is_current for duel in match.seat_results.all())
+
+
+def open_tables(round_: Round) -> list[Match]:
+    return [match for match in _detailed(round_).outstanding() if is_open(match)]
 
 
 def spare_byes(round_: Round, *, missed_too: bool = False) -> list[Match]:
@@ -124,7 +128,7 @@ def spare_byes(round_: Round, *, missed_too: bool = False) -> list[Match]:
 
 
 def _detailed(round_: Round) -> MatchQuerySet:
-    return Match.objects.filter(round=round_).with_details()
+    return Match.objects.filter(round=round_).with_details().prefetch_related("seat_results")
 
 
 def _matches_seating(round_: Round, entries: Sequence[Entry]) -> list[Match]:

@@ -6,7 +6,7 @@ from accounts.errors import RefusedError
 from engine.pairing.history import History
 from tournaments.models import Entry, Event, Match, Round, Stage
 from tournaments.queries.history import history_of
-from tournaments.queries.proposals import Proposal, is_open, round_to_repair, spare_byes
+from tournaments.queries.proposals import Proposal, open_tables, round_to_repair, spare_byes
 from tournaments.queries.structure import current_round, current_stage, entrants_of, is_for_everyone
 from tournaments.systems import system_of
 
@@ -99,8 +99,7 @@ class _Seating:
         return Proposal(self.round, [pod], [[*pod.entries, self.entry]]) if pod else None
 
     def _open_tables(self) -> list[Match]:
-        playing = self.round.matches.outstanding().with_details()
-        return [match for match in playing if is_open(match) and self._is_in_reach(match)]
+        return list(filter(self._is_in_reach, open_tables(self.round)))
 
     def _is_in_reach(self, match: Match) -> bool:
         return all(entry.key in self.reach for entry in match.entries)
