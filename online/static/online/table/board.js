@@ -8,6 +8,9 @@ import { read, say } from "./words.js";
 
 const zonesOf = (seat, place) => store.layout.zones.filter((zone) => zone.seat === seat && zone.place === place);
 
+/** Somebody who cannot see the bottom hand gets its room for the board. */
+const showsHand = () => store.view.seat !== null || store.view.sees_all;
+
 function drawZone(zone, content = drawCards(cardsIn(zone.id))) {
   const caption = read(store.view.captions[zone.id]);
   const label = zone.seat === null ? read(zone.name) : `${read(zone.name)} (${nameOf(zone.seat)})`;
@@ -85,7 +88,8 @@ function drawPile(zone, large) {
 
 function drawStrip(seat) {
   const { view, room } = store;
-  const piles = seat === homeSeat() ? zonesOf(seat, "hand") : [...zonesOf(seat, "hand"), ...zonesOf(seat, "pile")];
+  const piles =
+    seat === homeSeat() && showsHand() ? zonesOf(seat, "hand") : [...zonesOf(seat, "hand"), ...zonesOf(seat, "pile")];
   const away = room.present && !room.present.includes(seat);
   const label = say("All counters ({name})", "Tous les compteurs ({name})", { name: nameOf(seat) });
   const strip = make(
@@ -109,7 +113,7 @@ function drawStrip(seat) {
 }
 
 function drawSeat(seat) {
-  return make("div.seat", {}, drawRows(seat), seat !== homeSeat() && drawStrip(seat));
+  return make("div.seat", {}, drawRows(seat), !isNear(seat) && drawStrip(seat));
 }
 
 /** A zone that both sides stand in: theirs above, ours below, and the place itself on the left. */
@@ -174,14 +178,11 @@ export function drawBoard() {
   fill(byId("middle"), shared.map(drawSharedZone), view.panels.map(drawPanel));
   fill(byId("pile-up"), stack && drawZone(stack, drawCards(cardsIn(stack.id))));
   const hand = zonesOf(home, "hand").map((zone) => drawZone(zone));
+  const piles = zonesOf(home, "pile").map((zone) => drawPile(zone, true));
+  felt.style.setProperty("--own", showsHand() ? "1.6fr" : "auto");
   fill(
     byId("own"),
-    drawStrip(home),
-    make(
-      "div.rank",
-      {},
-      hand,
-      zonesOf(home, "pile").map((zone) => drawPile(zone, true)),
-    ),
+    make("div.strips", {}, around.filter(isNear).map(drawStrip)),
+    showsHand() && make("div.rank", {}, hand, piles),
   );
 }
