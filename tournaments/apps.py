@@ -5,4 +5,6 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        import tournaments.alerts  # noqa: F401 (connects its receivers and registers the push sender)
+        # They connect their receivers, and the first registers the push sender.
+        import tournaments.alerts
+        import tournaments.guests  # noqa: F401

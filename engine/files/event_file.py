@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.errors import InputError
@@ -29,6 +29,7 @@ class EventFile:
     rounds: int
     dropped: frozenset[str]
     scoring: Scoring
+    disqualified: frozenset[str] = frozenset()
 
     @property
     def active(self) -> list[str]:
@@ -45,13 +46,19 @@ def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
     scoring = _scoring(event, preset)
     rounds = _list(event, "rounds", MAX_ROUNDS)
     played = [match for number, matches in enumerate(rounds, 1) for match in _round(number, matches, known, scoring)]
-    dropped = [] if event.get("dropped") is None else _list(event, "dropped", MAX_PLAYERS)
-    try:
-        gone = frozenset(_player(name, known) for name in dropped)
-    except InputError as error:
-        raise InputError(faults.IN_KEY.format(key="dropped", cause=error.text)) from None
+    dropped, disqualified = _some(event, "dropped", known), _some(event, "disqualified", known)
     # A last round that is still empty is the one to pair.
-    return EventFile(players, tuple(played), played[-1].round if played else 0, gone, scoring)
+    return EventFile(
+        players, tuple(played), played[-1].round if played else 0, dropped | disqualified, scoring, disqualified
+    )
+
+
+def _some(event: dict[str, Any], key: str, known: Container[str]) -> frozenset[str]:
+    names = [] if event.get(key) is None else _list(event, key, MAX_PLAYERS)
+    try:
+        return frozenset(_player(name, known) for name in names)
+    except InputError as error:
+        raise InputError(faults.IN_KEY.format(key=key, cause=error.text)) from None
 
 
 def _parse(data: bytes) -> dict[str, Any]:
@@ -105,6 +112,8 @@ def _names(values: list[Any], key: str) -> tuple[str, ...]:
 
 
 def _scoring(event: dict[str, Any], preset: str | None) -> Scoring:
+    if isinstance(event.get("scoring"), dict) and not preset:
+        return Scoring.from_json(event["scoring"])
     game = event.get("game")
     if game is not None and not isinstance(game, str):
         raise InputError(faults.IN_KEY.format(key="game", cause=faults.NOT_A_NAME.format(value=_show(game))))
@@ -125,7 +134,7 @@ def _round(number: int, matches: Any, known: Container[str], scoring: Scoring) -
     played = []
     for index, written in enumerate(matches, 1):
         try:
-            match = _match(number, written, known, scoring)
+            match = _with_outcomes(_match(number, written, known, scoring), written)
             if not seated.isdisjoint(match.entries):
                 raise InputError(faults.SEATED_TWICE.format(name=_show(min(seated.intersection(match.entries)))))
         except InputError as error:
@@ -152,6 +161,17 @@ def _match(number: int, match: Any, known: Container[str], scoring: Scoring) -> 
     wins = (_whole(match, "wins_a", 0, MAX_GAMES), _whole(match, "wins_b", 0, MAX_GAMES))
     draws = 0 if match.get("draws") is None else _whole(match, "draws", 0, MAX_GAMES)
     return Played(number, (first, second), outcomes_of(wins), wins, draws)
+
+
+def _with_outcomes(match: Played, written: dict[str, Any]) -> Played:
+    """For what games cannot say: a missed round, or a match that both players lose."""
+    given = written.get("outcomes")
+    if given is None:
+        return match
+    known = [outcome.value for outcome in Outcome]
+    if not isinstance(given, list) or len(given) != len(match.entries) or any(each not in known for each in given):
+        raise InputError(faults.BAD_OUTCOMES.format(known=", ".join(known)))
+    return replace(match, outcomes=tuple(map(Outcome, given)))
 
 
 def _pod(number: int, match: dict[str, Any], known: Container[str], scoring: Scoring) -> Played:

@@ -53,3 +53,7 @@ WRONG_POD = Text(
     "Cette table compte {count} joueurs, alors que « pod_size » vaut {size}.",
 )
 OUTSIDE_WINNER = Text("The winner, {name}, is not in this pod.", "Le vainqueur, {name}, n’est pas à cette table.")
+BAD_OUTCOMES = Text(
+    "“outcomes” must give each player one of: {known}.",
+    "« outcomes » doit donner à chaque joueur l’une de ces valeurs : {known}.",
+)

@@ -12,6 +12,7 @@ _EMAIL = re.compile(
 )
 _MAX_EMAIL_LENGTH = 254
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_JOINERS = "\u200c\u200d"
 _KEPT_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)\"""")
 _READ_TWICE = re.compile("[ÃÅÄÐÎ][^\x00-\x7f]|â€")
 _NOTHING = frozenset({"", "n/a", "#n/a", "#ref!", "#value!", "#valeur!", "#name?", "#nom?", "null", "nan", "-", "?"})
@@ -41,7 +42,7 @@ def tidy(cell: str) -> str:
         with suppress(UnicodeError):
             cell = cell.encode("cp1252").decode()
     if not cell.isprintable():
-        cell = "".join(char if char.isprintable() else " " for char in cell.translate(_INVISIBLE))
+        cell = "".join(char if char.isprintable() or char in _JOINERS else " " for char in cell.translate(_INVISIBLE))
     cell = " ".join(unicodedata.normalize("NFC", cell).split())
     if wrapped := _KEPT_AS_TEXT.fullmatch(cell):
         cell = wrapped[1] or wrapped[2]

@@ -13,7 +13,7 @@ from tournaments.audit import record
 from tournaments.models import Event, Stage
 from tournaments.signals import event_copied
 
-_OWN_TO_AN_EVENT = {"id", "slug", "name", "status", "join_code", "created_at"}
+_OWN_TO_AN_EVENT = {"id", "slug", "name", "status", "join_code", "revision", "created_at"}
 _OWN_TO_A_STAGE = {"id", "event", "is_open", "building_ends_at"}
 
 

@@ -1,11 +1,146 @@
+import base64
+import binascii
+import gzip
+import re
+from typing import Any
+
 from django import forms
+from django.conf import settings
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import LineField
+from accounts.models import User
+from engine.files.opening import too_large, unpack
+from engine.pairing.tables import LAST_TABLE
+from engine.roster import MAX_BYTES
+from engine.roster.cells import people_in
+from tournaments.actions.registration import MAX_NAME_LENGTH, NewEntry, Person
+from tournaments.models import Entry, Event
+from tournaments.models.stage import MAX_ROUNDS
+
+_BETWEEN_TEAMMATES = re.compile(r"[,;\t]| [&+/] ")
 
 
 class WalkInForm(forms.Form):
     names = forms.CharField(
-        label=_("Names"), max_length=50_000, help_text=_("One player a line."), widget=forms.Textarea({"rows": 5})
+        label=_("Names"), max_length=50_000, help_text=_("One player a line."), widget=forms.Textarea({"rows": 3})
     )
 
-    def clean_names(self) -> list[str]:
-        return [line for line in self.cleaned_data["names"].splitlines() if line.strip()]
+    def __init__(self, data: Any, event: Event) -> None:
+        super().__init__(data)
+        self.in_teams = event.team_size > 1
+        if self.in_teams:
+            help_text = gettext("One team of %(size)s a line, its name optional: “Wolves: Ana, Bob”.")
+            self.fields["names"].help_text = help_text % {"size": event.team_size}
+
+    def newcomers(self) -> list[NewEntry]:
+        return [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
+
+    def _entry(self, line: str) -> NewEntry:
+        team, _colon, names = line.rpartition(":") if self.in_teams else ("", "", line)
+        parts = _BETWEEN_TEAMMATES.split(names) if self.in_teams else [names]
+        people = [Person(*people_in(part.strip())[0]) for part in parts if part.strip()]
+        return NewEntry(people, team, is_present=True)
+
+
+class RegistrationForm(forms.Form):
+    """Asks only what is missing: the name of somebody without an account, and a team's other players."""
+
+    def __init__(self, data: Any, event: Event, *, asks_name: bool = False) -> None:
+        super().__init__(data)
+        self.event = event
+        if asks_name:
+            self.fields["name"] = LineField(
+                label=_("Your name"),
+                max_length=MAX_NAME_LENGTH,
+                help_text=_("As it will appear on pairings."),
+                widget=forms.TextInput({"autocomplete": "name"}),
+            )
+        for position in range(2, event.team_size + 1):
+            label = gettext("Player %(number)s") % {"number": position}
+            self.fields[f"teammate_{position}"] = LineField(label=label, max_length=MAX_NAME_LENGTH)
+        if event.team_size > 1:
+            self.fields["team_name"] = LineField(label=_("Team name"), max_length=MAX_NAME_LENGTH, required=False)
+
+    def team(self) -> dict[str, Any]:
+        teammates = [name for field, name in self.cleaned_data.items() if field.startswith("teammate_")]
+        return {"teammates": teammates, "team_name": self.cleaned_data.get("team_name", "")}
+
+
+class JoinCodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("Join code"),
+        max_length=30,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "autofocus": True}),
+    )
+
+
+class EntryForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=MAX_NAME_LENGTH)
+    club = LineField(label=_("Club"), max_length=MAX_NAME_LENGTH, required=False)
+    awarded_byes = forms.IntegerField(label=_("Awarded byes"), min_value=0, max_value=MAX_ROUNDS)
+    fixed_table = forms.IntegerField(label=_("Fixed table"), min_value=1, max_value=LAST_TABLE, required=False)
+
+    def __init__(self, data: Any, entry: Entry) -> None:
+        super().__init__(data, initial={name: getattr(entry, name) for name in self.base_fields})
+        for player in entry.players.all():
+            if entry.event.team_size > 1:
+                label = gettext("Player %(number)s") % {"number": player.position + 1}
+                self.fields[f"name_{player.position}"] = LineField(
+                    label=label, max_length=MAX_NAME_LENGTH, initial=player.name
+                )
+            if not (player.user and player.user.email):
+                label = gettext("Email of %(name)s") % {"name": player.name}
+                self.fields[f"email_{player.position}"] = forms.EmailField(
+                    label=label, max_length=254, required=False, initial=player.email
+                )
+
+
+class RelinkForm(forms.Form):
+    """An account by its email, the account of another player of the event, or none."""
+
+    email = forms.EmailField(required=False)
+    of_player = forms.IntegerField(required=False, min_value=1, max_value=2**62)
+
+    def account(self, event: Event) -> User | None:
+        if not self.is_valid():
+            raise forms.ValidationError(gettext("No account has this email address."))
+        if player := self.cleaned_data["of_player"]:
+            found = User.objects.filter(players__event=event, players=player)
+        elif email := self.cleaned_data["email"]:
+            found = User.objects.filter(email=email.lower())
+        else:
+            return None
+        if account := found.filter(is_active=True).first():
+            return account
+        raise forms.ValidationError(gettext("No account has this email address."))
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(label=_("CSV or xlsx file"), required=False, allow_empty_file=True)
+    text = forms.CharField(
+        label=_("Or paste names or cells"), required=False, strip=False, widget=forms.Textarea({"rows": 6})
+    )
+    previewed = forms.CharField(required=False, widget=forms.HiddenInput)
+    """The preview's own copy of the roster, since a browser does not send a file twice."""
+
+    def source(self) -> bytes:
+        if self.cleaned_data["previewed"]:
+            try:
+                return unpack(base64.urlsafe_b64decode(self.cleaned_data["previewed"]), MAX_BYTES)
+            except (binascii.Error, ValueError):
+                raise forms.ValidationError(gettext("Choose a file, or paste the names.")) from None
+        if upload := self.cleaned_data["file"]:
+            return unpack(upload.read(MAX_BYTES + 1), MAX_BYTES)
+        if not self.cleaned_data["text"].strip():
+            raise forms.ValidationError(gettext("Choose a file, or paste the names."))
+        return bytes(self.cleaned_data["text"].encode(errors="replace"))
+
+    @staticmethod
+    def pack(source: bytes) -> str:
+        packed = base64.urlsafe_b64encode(gzip.compress(source)).decode()
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 1000
+        if len(packed) > limit:
+            raise too_large(limit * 3 // 4)
+        return packed

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django import forms
@@ -7,13 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from tzlocal import get_localzone_name
 
+from accounts.forms import LineField
 from accounts.models import Organisation
 from accounts.wording import localise
 from engine.games import all_games
-from tournaments.actions.events import EDITABLE
+from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS
 from tournaments.models import Event
 from tournaments.models.event import TIME_ZONES
 from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
+from tournaments.queries.events import search_events
 
 
 class LocalTimeInput(forms.DateTimeInput):
@@ -62,7 +64,7 @@ class NewEventForm(ZonedEventForm):
 
     class Meta:
         model = Event
-        fields = ["name", "starts_at", "time_zone", "lists", "level", "is_listed"]
+        fields = ["name", "starts_at", "time_zone", "lists", "level", "is_listed", "venue", "capacity"]
         widgets = {"starts_at": LocalTimeInput}
 
     def __init__(self, data: Any, organisations: QuerySet[Organisation]) -> None:
@@ -90,3 +92,45 @@ class EventSettingsForm(ZonedEventForm):
             "list_deadline": LocalTimeInput,
             "description": forms.Textarea({"rows": 4}),
         }
+
+
+class RegistrationSettingsForm(forms.ModelForm[Event]):
+    payment_url = forms.URLField(label=_("Payment link"), max_length=500, required=False, assume_scheme="https")
+
+    class Meta:
+        model = Event
+        fields = REGISTRATION_SETTINGS
+        widgets = {"registration_opens_at": LocalTimeInput, "registration_closes_at": LocalTimeInput}
+
+    def clean_currency(self) -> str:
+        return str(self.cleaned_data["currency"]).upper()
+
+
+class CopyForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=120)
+    starts_at = forms.DateTimeField(label=_("Start"), widget=LocalTimeInput)
+
+    def __init__(self, data: Any, source: Event) -> None:
+        """Proposes the next day to come that has the same weekday and hour."""
+        start = source.starts_at.astimezone(source.zone)
+        weeks = max(0, (timezone.now() - start) // timedelta(weeks=1)) + 1
+        super().__init__(data, initial={"name": source.name, "starts_at": start + timedelta(weeks=weeks)})
+
+
+class EventSearchForm(forms.Form):
+    q = LineField(label=_("Name, shop or town"), max_length=100, required=False, widget=forms.SearchInput)
+    game = forms.ChoiceField(
+        label=_("Game"),
+        required=False,
+        choices=lambda: [("", _("All games")), *((game.key, game.name) for game in all_games().values())],
+    )
+    since = forms.DateField(label=_("Earliest date"), required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label=_("Latest date"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def events(self, *, past: bool) -> QuerySet[Event]:
+        """A field in error is ignored, and says so."""
+        self.full_clean()
+        found = self.cleaned_data
+        return search_events(
+            found.get("q", ""), found.get("game", ""), found.get("since"), found.get("until"), past=past
+        )

@@ -262,6 +262,7 @@ class Migration(migrations.Migration):
                     "revision",
                     models.PositiveBigIntegerField(default=tournaments.models.event.new_revision, editable=False),
                 ),
+                ("starts_on", models.DateField(default=datetime.date.today, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "organisation",

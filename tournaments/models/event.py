@@ -1,6 +1,6 @@
 import secrets
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -16,6 +16,7 @@ from engine.folding import fold
 from engine.games import Format, Game, get_game
 
 TIME_ZONES = frozenset(available_timezones())
+YEARS = range(1990, 2200)
 MAX_ENTRIES = 20_000
 # No vowels, so no words, and nothing that reads like something else on a poster.
 JOIN_CODE_LETTERS = "CDFHJKMNPRTWX34679"
@@ -122,6 +123,8 @@ class Event(models.Model):
     search_words = models.TextField(blank=True, editable=False)
     revision = models.PositiveBigIntegerField(default=new_revision, editable=False)
     """Drawn anew whenever what everyone sees changes, so that it can key a cache."""
+    starts_on = models.DateField(default=date.today, editable=False)
+    """The day in the event's own time zone."""
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -132,14 +135,19 @@ class Event(models.Model):
 
     def save(self, **options: Any) -> None:
         self.search_words = fold(f"{self.name} {self.venue}")
-        if {"name", "venue"}.intersection(options.get("update_fields") or ()):
-            options["update_fields"] = [*options["update_fields"], "search_words"]
+        self.starts_on = self.starts_at.astimezone(self.zone).date()
+        if {"name", "venue", "starts_at", "time_zone"}.intersection(options.get("update_fields") or ()):
+            options["update_fields"] = [*options["update_fields"], "search_words", "starts_on"]
         super().save(**options)
 
     def get_absolute_url(self) -> str:
         return reverse("tournaments:event", args=[self.slug])
 
     def clean(self) -> None:
+        for field in self._meta.fields:
+            moment = getattr(self, field.attname)
+            if isinstance(moment, datetime) and moment.year not in YEARS:
+                raise ValidationError(_("%(field)s: check the year.") % {"field": getattr(field, "verbose_name", "")})
         opens, closes = self.registration_opens_at, self.registration_closes_at
         if opens and closes and closes <= opens:
             raise ValidationError({"registration_closes_at": _("Registration must close after it opens.")})

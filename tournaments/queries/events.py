@@ -1,6 +1,10 @@
+from datetime import date
+
 from django.db.models import Count, Q, QuerySet
 
 from accounts.models import Membership, User
+from engine.folding import fold
+from engine.games import all_games
 from tournaments.models import Entry, Event, EventRole, Player
 
 
@@ -20,3 +24,26 @@ def events_staffed_by(user: User) -> QuerySet[Event]:
 def events_played_by(user: User) -> QuerySet[Event]:
     players = Player.objects.filter(user=user).exclude(entry__status=Entry.Status.WITHDRAWN)
     return Event.objects.filter(pk__in=players.values("event"))
+
+
+def search_events(
+    words: str = "", game: str = "", since: date | None = None, until: date | None = None, *, past: bool = False
+) -> QuerySet[Event]:
+    """Listed events only. Dates are the events' own, and with one given, finished events count too."""
+    events = Event.objects.filter(is_listed=True).exclude(status=Event.Status.CANCELLED)
+    for word in words.split()[:8]:
+        events = events.filter(Q(search_words__contains=fold(word)) | Q(organisation__name__icontains=word) | _of(word))
+    conditions = {"game_key": game, "starts_on__gte": since, "starts_on__lte": until}
+    events = with_attendance(events.filter(**{name: value for name, value in conditions.items() if value}))
+    if past:
+        return events.filter(status=Event.Status.FINISHED).reverse()
+    return events if since or until else events.exclude(status=Event.Status.FINISHED)
+
+
+def _of(word: str) -> Q:
+    """Events of the games and formats that have this word in their name."""
+    found = Q(pk__in=[])
+    for game in all_games().values():
+        named = [each.key for each in game.formats if fold(word) in fold(f"{game.name} {each.name.en} {each.name.fr}")]
+        found |= Q(game_key=game.key, format_key__in=named)
+    return found

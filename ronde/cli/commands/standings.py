@@ -35,10 +35,10 @@ def run(arguments: argparse.Namespace) -> int:
         scoring = replace(
             event.scoring,
             floor=event.scoring.floor if floor is None else floor,
-            floor_own_gw=not arguments.unfloored_gw,
+            floor_own_gw=event.scoring.floor_own_gw and not arguments.unfloored_gw,
             tiebreakers=tuple(dict.fromkeys(own + _ALWAYS_GIVEN)),
         )
-        standings = compute_standings(event.players, event.played, scoring)
+        standings = compute_standings(event.players, event.played, scoring, excluded=event.disqualified)
         if arguments.json:
             print_json({"standings": [_to_json(row) for row in standings], "file": name})
         else:

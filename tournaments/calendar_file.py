@@ -1,0 +1,40 @@
+from datetime import UTC, timedelta
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+
+from accounts.links import absolute_url
+from tournaments.models import Event
+from tournaments.queries.structure import is_skipped, planned_rounds
+
+BETWEEN_ROUNDS = 10
+SHORTEST = timedelta(hours=3)
+
+
+def calendar_file(event: Event) -> bytes:
+    """In UTC, which every calendar shows in its owner's zone. The end is estimated from the Swiss rounds."""
+    import icalendar  # Slow to import.
+
+    url = absolute_url(event.get_absolute_url())
+    timed = [stage for stage in event.stages.all() if not stage.is_elimination and not is_skipped(stage)]
+    minutes = sum(planned_rounds(stage) * (stage.round_minutes + BETWEEN_ROUNDS) for stage in timed)
+    start = event.starts_at.astimezone(UTC)
+    details = {
+        "uid": f"{event.slug}@{urlsplit(url).hostname}",
+        "dtstamp": timezone.now(),
+        "dtstart": start,
+        "dtend": start + max(SHORTEST, timedelta(minutes=minutes)),
+        "summary": event.name,
+        "location": event.venue,
+        "description": f"{event.description}\n\n{url}".strip(),
+        "url": url,
+        "status": "CANCELLED" if event.status == Event.Status.CANCELLED else "CONFIRMED",
+    }
+    occasion, calendar = icalendar.Event(), icalendar.Calendar()
+    for name, value in details.items():
+        if value:
+            occasion.add(name, value)
+    calendar.add("prodid", "-//Ronde//Ronde//EN")
+    calendar.add("version", "2.0")
+    calendar.add_component(occasion)
+    return bytes(calendar.to_ical())

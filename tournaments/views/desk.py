@@ -1,0 +1,128 @@
+"""The registration desk."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+
+from accounts.permissions import Permission
+from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in, submitted
+from accounts.wording import one_line
+from tournaments.actions.check_in import mark_paid, remove_absent
+from tournaments.actions.drops import undrop_entry
+from tournaments.actions.entries import update_entry, update_player
+from tournaments.actions.hall import fix_table
+from tournaments.actions.registration import add_entries, admit_entry
+from tournaments.actions.roster import import_roster
+from tournaments.forms.entries import EntryForm, RosterForm, WalkInForm
+from tournaments.models import Entry, Event, Player
+from tournaments.queries.registration import find_entries, headcount_of
+from tournaments.queries.roster import preview_roster
+from tournaments.views.access import EventRequest, event_page, paged
+
+DESK_PAGE = 50
+PREVIEWED_ROWS = 300
+
+
+@event_page(Permission.MANAGE_ENTRIES, FORM)
+def desk(request: EventRequest, event: Event) -> HttpResponse:
+    form = WalkInForm(submitted(request), event)
+    if form.is_valid():
+        with refusals_on(form):
+            _announce(request, add_entries(signed_in(request), event, form.newcomers()))
+            return redirect("tournaments:desk", event.slug)
+    entries = find_entries(event, one_line(request.GET.get("q", "")[:100]), request.GET.get("show", ""))
+    entries = entries.prefetch_related(Prefetch("players", Player.objects.select_related("user")))
+    context = {"form": form, "page": paged(request, entries, DESK_PAGE), "headcount": headcount_of(event)}
+    return render(request, "tournaments/desk.html", context)
+
+
+@event_page(Permission.MANAGE_ENTRIES, FORM)
+@never_cache
+def edit(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    entry = get_object_or_404(event.entries.all(), number=number)
+    form = EntryForm(submitted(request), entry)
+    if form.is_valid():
+        with refusals_on(form), transaction.atomic():
+            actor, given = signed_in(request), form.cleaned_data
+            update_entry(actor, entry, name=given["name"], club=given["club"], awarded_byes=given["awarded_byes"])
+            if "fixed_table" in form.changed_data:
+                fix_table(actor, entry, given["fixed_table"])
+            for player in entry.players.all():
+                name, email = given.get(f"name_{player.position}"), given.get(f"email_{player.position}")
+                update_player(actor, player, name=name, email=email)
+            messages.success(request, _("Saved."))
+            return redirect("tournaments:entry", event.slug, number)
+        entry = event.entries.get(number=number)
+    namesakes = event.players.filter(entry__folded_name=entry.folded_name).exclude(entry=entry)
+    context = {
+        "entry": entry,
+        "form": form,
+        "players": entry.players.select_related("user"),
+        "namesakes": namesakes.select_related("entry", "user")[:20],
+        "can_mail": bool(settings.MAIL_SERVER),
+    }
+    return render(request, "tournaments/entry.html", context)
+
+
+@event_page(Permission.MANAGE_ENTRIES, FORM)
+def roster(request: EventRequest, event: Event) -> HttpResponse:
+    form = RosterForm(submitted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            source = form.source()
+            if form.cleaned_data["previewed"]:
+                _announce(request, import_roster(signed_in(request), event, source))
+                return redirect("tournaments:desk", event.slug)
+            preview = preview_roster(event, source)
+            context = {"preview": preview, "shown": preview.entries[:PREVIEWED_ROWS], "packed": form.pack(source)}
+            return render(request, "tournaments/roster_preview.html", context)
+    return render(request, "tournaments/roster.html", {"form": form})
+
+
+@event_page(Permission.MANAGE_ENTRIES, POST)
+def undrop(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    entry = get_object_or_404(event.entries.all(), number=number)
+    undrop_entry(signed_in(request), entry)
+    messages.success(request, _("%(name)s is back in the event.") % {"name": entry})
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.MANAGE_ENTRIES, POST)
+def admit(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    admit_entry(signed_in(request), get_object_or_404(event.entries.all(), number=number))
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.MANAGE_ENTRIES, POST)
+def paid(request: EventRequest, event: Event, number: int) -> HttpResponse:
+    mark_paid(signed_in(request), get_object_or_404(event.entries.all(), number=number), "undo" not in request.POST)
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.MANAGE_ENTRIES, POST)
+def clear_absent(request: EventRequest, event: Event) -> HttpResponse:
+    count = len(remove_absent(signed_in(request), event))
+    removed = ngettext("%(count)s entry withdrawn.", "%(count)s entries withdrawn.", count)
+    messages.success(request, removed % {"count": count})
+    return redirect("tournaments:desk", event.slug)
+
+
+def _announce(request: EventRequest, entries: list[Entry]) -> None:
+    count = len(entries) * request.viewer.event.team_size
+    messages.success(request, ngettext("%(count)s player added.", "%(count)s players added.", count) % {"count": count})
+    if count := sum(entry.status == Entry.Status.WAITING for entry in entries):
+        waiting = ngettext(
+            "The event is full: %(count)s entry is on the waiting list.",
+            "The event is full: %(count)s entries are on the waiting list.",
+            count,
+        )
+        messages.warning(request, waiting % {"count": count})
+    if namesakes := [entry.label for entry in entries if entry.namesake > 1]:
+        warning = _("Somebody already had the same name: %(names)s.")
+        messages.warning(request, warning % {"names": ", ".join(namesakes[:10])})

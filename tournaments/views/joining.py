@@ -1,0 +1,120 @@
+"""Coming in without an account: by the join code or by a private link. A GET never changes anything."""
+
+from django.contrib import messages
+from django.contrib.auth import login, logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from accounts.models import User
+from accounts.views.access import FORM, POST, Audience, go_back, page, refusals_on, signed_in, submitted
+from tournaments.actions.linking import open_private_link
+from tournaments.actions.registration import folded, join_as_guest, register
+from tournaments.forms.entries import JoinCodeForm, RegistrationForm
+from tournaments.guests import keep_to_this_device, resume_as_guest, set_guest_aside
+from tournaments.models import Event
+from tournaments.private_links import player_behind
+from tournaments.queries.events import events_played_by
+from tournaments.throttle import NEW_GUESTS, WRONG_CODES
+from tournaments.views.entries import welcome
+
+
+@page(Audience.PUBLIC)
+def enter_code(request: HttpRequest) -> HttpResponse:
+    form = JoinCodeForm(request.GET if "code" in request.GET else None)
+    if form.is_valid():
+        if WRONG_CODES.is_spent(request):
+            return render(request, "429.html", status=429)
+        if event := _event_of(request, form.cleaned_data["code"]):
+            return redirect(event.join_path)
+        form.add_error("code", _("No event has this code."))
+    return render(request, "tournaments/join_code.html", {"form": form})
+
+
+@page(Audience.PUBLIC, FORM)
+@never_cache
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    if WRONG_CODES.is_spent(request):
+        return render(request, "429.html", status=429)
+    event = _event_of(request, code)
+    if event is None:
+        return render(request, "refused.html", {"reason": _("No event has this code.")}, status=404)
+    user = request.user if isinstance(request.user, User) else None
+    if user and events_played_by(user).filter(pk=event.pk).exists():
+        return redirect("tournaments:seat", event.slug)
+    if not event.takes_registrations:
+        return redirect(event)
+    if user is None and not event.allows_guests:
+        return redirect("tournaments:register", event.slug)
+    form = RegistrationForm(submitted(request), event, asks_name=user is None)
+    has_namesake = False
+    if form.is_valid():
+        if user is None and NEW_GUESTS.is_spent(request):
+            return render(request, "429.html", status=429)
+        name = form.cleaned_data.get("name")
+        has_namesake = bool(name) and event.entries.expected().filter(folded_name=folded(name or "")).exists()
+        if not has_namesake or "namesake" in request.POST:
+            with refusals_on(form):
+                return welcome(request, event, _register(request, event, form, user))
+    with timezone.override(event.zone):
+        return render(request, "tournaments/join.html", {"event": event, "form": form, "has_namesake": has_namesake})
+
+
+@page(Audience.PUBLIC, FORM)
+@never_cache
+def private_link(request: HttpRequest, token: str) -> HttpResponse:
+    player = player_behind(token)
+    if player is None:
+        reason = _("This link no longer works. Sign in, or ask the desk for a new one.")
+        return render(request, "refused.html", {"reason": reason}, status=404)
+    user = request.user if isinstance(request.user, User) else None
+    if user and user == player.user:
+        return redirect("tournaments:seat", player.event.slug)
+    if request.method != "POST":
+        return render(request, "tournaments/private_link.html", {"player": player})
+    if user and request.POST.get("as") == "self":
+        open_private_link(token, user)
+        keep_to_this_device(request, user)
+    elif user is None or request.POST.get("as") == "guest":
+        guest = open_private_link(token, None)
+        logout(request)
+        login(request, guest)
+    else:
+        return redirect(request.path)
+    return redirect("tournaments:seat", player.event.slug)
+
+
+@page(Audience.SIGNED_IN, POST)
+def take_account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not user.is_guest:
+        return redirect("accounts:profile")
+    set_guest_aside(request, user)
+    messages.info(request, _("The entries of %(name)s will move to your account.") % {"name": user})
+    return redirect("account_login" if "existing" in request.POST else "account_signup")
+
+
+@page(Audience.PUBLIC, POST)
+def stay_guest(request: HttpRequest) -> HttpResponse:
+    resume_as_guest(request)
+    return go_back(request)
+
+
+def _event_of(request: HttpRequest, code: str) -> Event | None:
+    event = Event.objects.filter(join_code="".join(filter(str.isalnum, code.upper()))).first()
+    if event is None:
+        WRONG_CODES.count(request)
+    return event
+
+
+def _register(request: HttpRequest, event: Event, form: RegistrationForm, user: User | None) -> User:
+    if user:
+        register(user, event, **form.team())
+        keep_to_this_device(request, user)
+        return user
+    guest = join_as_guest(event, form.cleaned_data["name"], **form.team())
+    NEW_GUESTS.count(request)
+    login(request, guest)
+    return guest
