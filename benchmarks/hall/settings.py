@@ -1,0 +1,3 @@
+from ronde.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.hall.urls"

@@ -1,0 +1,42 @@
+"""A 4,096-player event in round 9, on the server's own processes: `python benchmarks/rush.py [PLAYERS]`.
+
+It starts a PostgreSQL, a Redis and the commands of docker/compose.yaml on loopback. Linux only.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import django
+
+from tests.support.deployment import deployed
+
+WEB_WORKERS = 2
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("players", type=int, nargs="?", default=4096)
+    parser.add_argument("--only", choices=["rush", "costs"])
+    arguments = parser.parse_args()
+    variables = {"DJANGO_SETTINGS_MODULE": "benchmarks.hall.settings", "GRANIAN_WORKERS": WEB_WORKERS}
+    with tempfile.TemporaryDirectory() as folder, deployed(Path(folder), **variables) as server:
+        server.migrate()
+        os.environ.update(server.environment("benchmark"))
+        django.setup()
+        from benchmarks.hall import costs, crowd, seeding
+
+        hall = seeding.seed_hall(arguments.players)
+        server.start("web", "sockets", "worker", "beat")
+        held = [] if arguments.only == "costs" else crowd.measure(server, hall)
+        held += [] if arguments.only == "rush" else costs.measure(arguments.players)
+        print(f"Load average at the end: {os.getloadavg()[0]:.1f}. Targets met: {sum(held)} of {len(held)}.")
+    return 0 if all(held) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
