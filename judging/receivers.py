@@ -14,7 +14,7 @@ from judging.models.penalty import MATCH_SANCTIONS
 from judging.queries.penalties import effects_of, losses_on
 from tournaments.models import Match, Round
 from tournaments.queries.teams import seat_duels
-from tournaments.scores import Score
+from tournaments.scores import Score, ScoreKind
 from tournaments.signals import pairings_changed, result_proposed, round_published, seat_result_proposed
 
 
@@ -23,7 +23,10 @@ def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
     if not losses_on(match).exists():
         return
     names = [entry.label for entry in match.entries]
-    if problem := find_contradiction(effects_of(match), names, score.wins, score.outcomes):
+    effects = effects_of(match)
+    # Whoever never came loses whatever games they had been given.
+    wins = effects.wins if score.kind == ScoreKind.NO_SHOW else score.wins
+    if problem := find_contradiction(effects, names, wins, score.outcomes):
         raise RefusedError(localise(problem), "contradicts_penalty")
 
 

@@ -38,9 +38,9 @@ class Outline:
         if line.strip():
             self._current.lines.append(line)
 
-    def accepts(self, number: str) -> bool:
+    def accepts(self, number: str, *, is_marked: bool = False) -> bool:
         """Whether a line that starts with `number` opens a rule, rather than ending a wrapped cross-reference."""
-        if self._current.lines and is_citing(self._current.lines[-1]):
+        if not is_marked and self._current.lines and is_citing(self._current.lines[-1]):
             return False
         if number in self._rules:
             self.repeated.append(number)

@@ -1,7 +1,10 @@
 """Makes results and entries agree with the penalties that stand. Callers hold the lock and have checked who may."""
 
+from contextlib import suppress
+
 from django.utils.translation import gettext
 
+from accounts.errors import RefusedError
 from accounts.models import User
 from engine.penalties.effects import Effects, find_contradiction
 from engine.penalties.scale import Sanction
@@ -10,7 +13,7 @@ from judging.queries.penalties import effects_of
 from judging.signals import duel_effects_changed, effects_changed
 from tournaments import live
 from tournaments.actions.drops import set_status
-from tournaments.actions.results import is_being_played, remove_result, store_result
+from tournaments.actions.results import is_being_played, refuse_to_reroute_bracket, remove_result, store_result
 from tournaments.actions.teams import store_seat_results
 from tournaments.models import Entry, Match, Result
 from tournaments.scores import Score, ScoreKind
@@ -24,6 +27,7 @@ def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
     if effects.outcomes:
         score = Score(effects.wins, 0, effects.outcomes, ScoreKind.PENALTY)
         if result is None or result.score != score:
+            refuse_to_reroute_bracket(match, score)
             store_result(actor, match, score, gettext("Penalty"))
     elif result is None:
         _discard_reports(match, effects, before)
@@ -31,7 +35,7 @@ def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
         _undo_decision(actor, match, result)
     elif result.kind == ScoreKind.PLAYED and effects.awarded != before.awarded:
         _recount(actor, match, result.score, before, effects)
-    live.refresh(match.round.event, entries=match.entries)
+    live.refresh(match.round.event, entries=match.entries, everyone=not is_being_played(match))
     effects_changed.send(Match, match=match, before=before, effects=effects, actor=actor)
 
 
@@ -64,7 +68,7 @@ def _undo_decision(actor: User | None, match: Match, decision: Result) -> None:
     while replaced and replaced.kind == ScoreKind.PENALTY:
         replaced = match.results.filter(version=replaced.version - 1).first()
     if replaced:
-        store_result(actor, match, replaced.score, gettext("Penalty changed"))
+        _correct(actor, match, replaced.score)
     elif is_being_played(match) or not (match.round.stage.is_elimination or match.round.event.is_over):
         # A bracket that has moved on, like a finished event, needs a result: that one stays until staff correct it.
         remove_result(actor, match, gettext("Penalty changed"))
@@ -79,7 +83,14 @@ def _recount(actor: User | None, match: Match, score: Score, before: Effects, ef
     if not is_decided and is_being_played(match):
         remove_result(actor, match, gettext("Penalty changed"))
     elif is_decided or (needed not in wins and not match.round.stage.is_elimination):
-        store_result(actor, match, Score.of(wins, score.draws), gettext("Penalty changed"))
+        _correct(actor, match, Score.of(wins, score.draws))
+
+
+def _correct(actor: User | None, match: Match, score: Score) -> None:
+    """A penalty can always be lifted, but a bracket that went on keeps its winner."""
+    with suppress(RefusedError):
+        refuse_to_reroute_bracket(match, score)
+        store_result(actor, match, score, gettext("Penalty changed"))
 
 
 def apply_to_entry(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling) -> None:

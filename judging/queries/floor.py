@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import QuerySet, Sum
+from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from engine.folding import fold
@@ -16,9 +16,9 @@ MOST_PLAYERS_FOUND = 30
 
 
 def open_calls(event: Event) -> QuerySet[Call]:
-    """Oldest first. A call that a later round has overtaken is no longer shown."""
+    """Unclaimed ones first, then the oldest. A call that a later round has overtaken is no longer shown."""
     calls = event.calls.filter(closed_at=None, match__round=current_round(event))
-    return calls.select_related("match__round", "entry", "judge")
+    return calls.select_related("match__round", "entry", "judge").order_by(F("claimed_at").asc(nulls_first=True), "id")
 
 
 def find_players(event: Event, folded: str) -> list[Player]:

@@ -17,10 +17,12 @@ from tests.support.factories import finish_round, make_event, owner_of, start_ro
 from tests.support.judging import judge_event, open_hall
 from tests.support.penalty_tables import GL, ML, W
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.no_shows import mark_no_show
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import enter_result
+from tournaments.actions.stages import make_cut
 from tournaments.actions.teams import enter_seat_results
 from tournaments.queries.standings import standings_of
 from tournaments.queries.teams import seat_duels
@@ -181,6 +183,24 @@ def test_rescinding_a_past_match_loss_asks_for_the_true_result(hall):
     assert (hall.points(), list(reopened_matches(hall.event))) == ([0, 0], [hall.match])
     enter_result(hall.head_judge, hall.match, Score.of([2, 0]), reason="As played")
     assert hall.points() == [3, 0]
+
+
+def test_a_no_show_loses_the_game_that_they_were_given(hall):
+    hall.give(0, "3.4")
+    mark_no_show(hall.head_judge, hall.match, [hall.players[1].entry])
+    assert hall.score() == ((2, 0), "WL")
+
+
+def test_in_a_cut_a_disqualification_sends_the_opponent_on():
+    event = make_event(walk_ins=4, level="competitive", rounds=1, cut=4)
+    finish_round(start_round(event))
+    make_cut(owner_of(event), event)
+    hall = judge_event(event)
+    penalty = hall.give(0, "4.8")
+    finish_round(hall.match.round)
+    assert hall.players[1].entry in start_round(event).matches.get().entries
+    rescind(hall, penalty)
+    assert (hall.score(), hall.statuses()) == (((0, 2), "LW"), ["active", "active"])
 
 
 def test_a_pod_plays_on_without_the_offender():

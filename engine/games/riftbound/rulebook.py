@@ -17,7 +17,9 @@ def _outline(lines: list[str]) -> Outline:
     outline = Outline()
     for line in lines:
         found = _RULE.match(line)
-        if found and (found["dot"] or "." in found["number"]) and outline.accepts(found["number"]):
+        is_numbered = found and (found["dot"] or "." in found["number"])
+        # A heading such as “Rules” must not make the next rule pass for a wrapped reference: the tab tells.
+        if found and is_numbered and outline.accepts(found["number"], is_marked="\t" in line.strip()):
             _open(outline, found["number"], strip_html(found["text"] or "").strip())
         else:
             outline.add(strip_html(line))

@@ -110,6 +110,11 @@ def test_a_repeated_number_is_reported_and_its_text_kept():
     assert (book.repeated, book.find("100.2").text) == (("100.1",), "Deux.\n100.1. Trois.")
 
 
+def test_a_heading_called_rules_does_not_swallow_the_next_rule():
+    book = read("riftbound", "135.1.\tRules\n135.1.a.\tOne of the rules, see rule\n\t135.1. for the rest.")
+    assert [rule.text for rule in book.rules] == ["Rules", "One of the rules, see rule 135.1. for the rest."]
+
+
 def test_unknown_markup_stays_text():
     book = read("riftbound", "100.1.\t<p><i>Un</i> <script>x()</script> &lt;b&gt; [>].</p> <p>Deux.</p>")
     assert book.find("100.1").text == "Un <script>x()</script> <b> [>].\nDeux."
