@@ -13,9 +13,11 @@ from judging.actions.penalties import rescind_penalty
 from judging.actions.watching import count_turn, watch_table
 from judging.models import Call
 from judging.queries.floor import board_rows, find_players, open_calls, seconds_late, still_playing
+from judging.templatetags.judging import seat_judging
 from tests.support.factories import finish_round, make_staff, start_round
 from tests.support.judging import open_hall
 from tournaments.actions.clock import extend_match, pause_clock, start_clock
+from tournaments.models import Match
 
 
 def test_a_table_has_one_open_call(hall):
@@ -129,8 +131,7 @@ def test_names_are_found_without_accents(hall):
     assert [player.name for player in find_players(hall.event, "chloe")] == ["Chloé"]
 
 
-def test_the_seat_page_pays_one_query_for_judging(hall, client, django_assert_max_num_queries):
-    client.force_login(hall.players[0].user)
-    with django_assert_max_num_queries(100) as captured:
-        client.get(reverse("tournaments:seat", args=[hall.event.slug]))
-    assert sum("judging_" in query["sql"] for query in captured) == 1
+def test_the_seat_page_pays_one_query_for_judging(hall, django_assert_num_queries):
+    match = Match.objects.select_related("round").with_details().get(pk=hall.match_id)
+    with django_assert_num_queries(1):
+        assert seat_judging(hall.players[0], match) == {"penalties": [], "has_effects": False, "call": None}
