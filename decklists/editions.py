@@ -1,6 +1,7 @@
 """Writing a catalogue's edition. SQLite has one writer, so every transaction here is short: events go on meanwhile."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
@@ -20,6 +21,9 @@ from engine.games import Game, get_game
 from engine.text import Text
 
 BATCH = 1000
+_DELETED_AT_ONCE = 5000
+_GAP_SECONDS = 0.1
+"""SQLite keeps no queue: a waiting writer looks for the lock this often, and must find it free."""
 _IDS_AN_EDITION = 2**24
 _ABANDONED_AFTER = timedelta(hours=6)
 
@@ -109,6 +113,7 @@ def _delete(edition: Edition) -> None:
     if Edition.objects.filter(pk=edition.pk, is_current=True).exists():
         return  # Interrupted just after the swap.
     for model in (Lookup, StoredCard):
-        while model.objects.filter(pk__in=model.objects.filter(edition=edition).values("pk")[: 5 * BATCH]).delete()[0]:
-            pass
+        batch = model.objects.filter(edition=edition).values("pk")[:_DELETED_AT_ONCE]
+        while model.objects.filter(pk__in=batch).delete()[0] == _DELETED_AT_ONCE:
+            time.sleep(_GAP_SECONDS)
     Edition.objects.filter(pk=edition.pk).delete()
