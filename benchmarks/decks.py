@@ -17,10 +17,9 @@ from random import Random
 from statistics import median
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.support.paths import SHARED
+from tests.support.paths import ROOT, SHARED
 
 DATA = SHARED / "data/magic"
 REQUESTS = 150
@@ -110,13 +109,18 @@ def main() -> None:
     from ronde.startup import start_django
 
     start_django()
-    from tests.support.factories import make_event, make_user
+    from accounts.actions.organisations import create_organisation
+    from accounts.models import User
+    from tournaments.actions.events import create_event
+    from tournaments.actions.registration import register
 
     import_catalogue("import")
     import_catalogue("refresh")
     texts = [json.loads(line)["text"] for line in (DATA / "decks/modern.jsonl").read_text("utf-8").splitlines()]
-    user = make_user()
-    event = make_event(players=[user], starts_at=datetime(2026, 5, 8, tzinfo=UTC))
+    owner, user = (User.objects.create_user(f"{name}@example.org", name=name) for name in ("Owner", "Player"))
+    shop, day = create_organisation(owner, "Shop"), datetime(2026, 5, 8, tzinfo=UTC)
+    event = create_event(owner, shop, name="Benchmark", game_key="magic", format_key="modern", starts_at=day)
+    register(user, event)
     check_in_bulk(event, texts)
     check_in_editor(event, user, texts)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
+from typing import Any
 from uuid import uuid4
 
 from django.db import connection, models, transaction
@@ -112,8 +113,11 @@ def _swap(edition: Edition, previous: Edition | None) -> None:
 def _delete(edition: Edition) -> None:
     if Edition.objects.filter(pk=edition.pk, is_current=True).exists():
         return  # Interrupted just after the swap.
-    for model in (Lookup, StoredCard):
-        batch = model.objects.filter(edition=edition).values("pk")[:_DELETED_AT_ONCE]
-        while model.objects.filter(pk__in=batch).delete()[0] == _DELETED_AT_ONCE:
-            time.sleep(_GAP_SECONDS)
+    _delete_in_batches(edition.lookups.all())
+    _delete_in_batches(edition.cards.all())
     Edition.objects.filter(pk=edition.pk).delete()
+
+
+def _delete_in_batches(rows: models.QuerySet[Any]) -> None:
+    while rows.model.objects.filter(pk__in=rows.values("pk")[:_DELETED_AT_ONCE]).delete()[0] == _DELETED_AT_ONCE:
+        time.sleep(_GAP_SECONDS)

@@ -36,20 +36,20 @@ def edit_official(request: HttpRequest, game: str, format_key: str) -> HttpRespo
 
 @organisation_page(Audience.PUBLIC)
 def house(request: HttpRequest, organisation: Organisation, house: int) -> HttpResponse:
-    found = get_object_or_404(organisation.house_formats, pk=house)
+    found = get_object_or_404(organisation.house_formats.all(), pk=house)
     may_edit = may(request.user, Permission.CREATE_EVENTS, organisation)
     return _show(request, found.game, found.format_key, found, {"may_edit": may_edit})
 
 
 @organisation_page(Permission.CREATE_EVENTS, FORM)
 def edit_house(request: HttpRequest, organisation: Organisation, house: int) -> HttpResponse:
-    found = get_object_or_404(organisation.house_formats, pk=house)
+    found = get_object_or_404(organisation.house_formats.all(), pk=house)
     return _edit(request, found.game, found.format_key, found)
 
 
 @organisation_page(Permission.CREATE_EVENTS, POST)
 def delete_house(request: HttpRequest, organisation: Organisation, house: int) -> HttpResponse:
-    delete_house_format(signed_in(request), get_object_or_404(organisation.house_formats, pk=house))
+    delete_house_format(signed_in(request), get_object_or_404(organisation.house_formats.all(), pk=house))
     return redirect("decklists:house_rules", organisation.slug)
 
 

@@ -33,7 +33,7 @@ def check(request: HttpRequest) -> HttpResponse:
 
     if is_live_check(request):
         return live_verdict(request, game, check_list)
-    return render_editor(request, "decklists/check.html", form, game, check_list, {})
+    return render_editor(request, "decklists/check.html", form, game, check_list, {"games": all_games().values()})
 
 
 @page(Audience.PUBLIC)

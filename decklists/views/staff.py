@@ -50,7 +50,7 @@ def overview(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_LISTS, FORM)
 def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
-    found = get_object_or_404(event.players, pk=player)
+    found = get_object_or_404(event.players.all(), pk=player)
     stage, stages = chosen_stage(request, event)
     checker = Checker(event, stage.format_key, from_stage(stage))
     check = partial(checker.check, player_id=found.pk)
@@ -71,7 +71,7 @@ def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
 
 @event_page(Permission.MANAGE_LISTS, FORM)
 def pool(request: EventRequest, event: Event, player: int) -> HttpResponse:
-    found = get_object_or_404(event.players, pk=player)
+    found = get_object_or_404(event.players.all(), pk=player)
     stage, stages = chosen_stage(request, event)
     checker = Checker(event, stage.format_key, from_stage(stage))
     check = partial(read_pool, checker.decks, catalogue=checker.catalogue)
@@ -115,7 +115,7 @@ def accept(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_LISTS, POST)
 def withdraw(request: EventRequest, event: Event, accepted: int) -> HttpResponse:
-    withdraw_acceptance(signed_in(request), get_object_or_404(event.accepted_cards, pk=accepted))
+    withdraw_acceptance(signed_in(request), get_object_or_404(event.accepted_cards.all(), pk=accepted))
     return _back(request, event)
 
 

@@ -16,7 +16,7 @@ def test_the_editor_completes_checks_answers_and_reads_a_file_without_leaving_th
     text.press_sequentially("4 ecl")
     page.locator(".completions").get_by_role("button", name="Éclair d’essai").click()
     expect(verdict.locator(".deck")).to_contain_text("4 Éclair d’essai")
-    verdict.get_by_role("link", name="Ligne 1").click()
+    verdict.get_by_role("link", name="Ligne 1").first.click()
     assert text.evaluate("area => area.value.slice(area.selectionStart, area.selectionEnd)") == "56 Mountian"
     verdict.get_by_role("button", name="Mountain").click()
     expect(text).to_have_value("56 Mountain\n4 Éclair d’essai")

@@ -1,9 +1,12 @@
+import json
 import re
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
 
 from accounts.actions.setup import issue_setup_link
+from decklists.actions.catalogue import import_cards
 from tests.support.factories import PASSWORD
 from tournaments.models import Event
 
@@ -42,6 +45,20 @@ def sign_up_and_register(visit, event, name, email):
     return page
 
 
+def submit_a_real_list(page, event, shared):
+    """With one card too many at first, which shows at once with its line and its rule."""
+    import_cards(event.game, [shared / "data/magic/cards/composite-AtomicCards-2026-05-08.json.gz"])
+    real = json.loads((shared / "data/magic/decks/modern.jsonl").read_text(encoding="utf-8").splitlines()[0])
+    Event.objects.update(starts_at=datetime.fromisoformat(real["date"]).replace(hour=12, tzinfo=UTC))
+    click(page, "Déposer ma liste")
+    page.get_by_label("Collez ou saisissez").fill(f"5 Foudre\n{real['text']}")
+    expect(page.locator("#verdict .notice.error")).to_contain_text(re.compile(r"Ligne 1\s+Foudre.*100\.2a", re.S))
+    page.get_by_label("Collez ou saisissez").fill(real["text"])
+    click(page, "Déposer la liste")
+    expect(page.locator("#my-list .badge")).to_have_text("Légale")
+    click(page, "Ma table")
+
+
 def publish(page, number):
     click(page, "Control")
     click(page, f"Pair round {number}")
@@ -58,11 +75,12 @@ def type_results(page, event, winner):
     expect(page.get_by_text("Every result is in")).to_be_visible()
 
 
-def test_an_event_runs_from_registration_to_champion(visit):
+def test_an_event_runs_from_registration_to_champion(visit, shared):
     staff = create_event(visit)
     event = Event.objects.get()
     zoe = sign_up_and_register(visit, event, "Zoé", "zoe@example.org")
     malo = sign_up_and_register(visit, event, "Malo", "malo@example.org")
+    submit_a_real_list(zoe, event, shared)
     click(staff, "Add players")
     staff.get_by_label("Names").fill("P1\nP2\nP3\nP4")
     click(staff, "Add")
