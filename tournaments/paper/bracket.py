@@ -35,8 +35,11 @@ def bracket(event: Event, size: PageSize) -> bytes:
     for label, wanted in sides.items():
         matches = sorted((match for match in found.matches if match.side in wanted), key=lambda match: match.round)
         columns = [list(column) for _round, column in groupby(matches, lambda match: match.round)]
+        titles = {column[0].round: _("Round %(number)s") % {"number": column[0].round} for column in columns}
+        if stage.system == stage.System.SINGLE_ELIMINATION:
+            titles.update(zip(reversed(list(titles)), (_("Final"), _("Semifinals"), _("Quarterfinals")), strict=False))
         for section in _sections(columns, SEATS_A_PAGE // stage.scoring.pod_size):
-            _print_section(sheet, label, section, names)
+            _print_section(sheet, label, section, names, {} if Side.THIRD_PLACE in wanted else titles)
     return sheet.finish()
 
 
@@ -57,7 +60,9 @@ def _splits_alike(column: Sequence[BracketMatch], parts: int, most: int) -> bool
     return len(column) % parts == 0 and len(column) <= most * parts
 
 
-def _print_section(sheet: Sheet, label: str, columns: Columns, names: Mapping[str, str]) -> None:
+def _print_section(
+    sheet: Sheet, label: str, columns: Columns, names: Mapping[str, str], titles: Mapping[int, str]
+) -> None:
     top = sheet.page(label) + 8
     height = sheet.height - MARGIN - top
     step = min(260, (sheet.width - 2 * MARGIN + GAP) / len(columns))
@@ -65,7 +70,7 @@ def _print_section(sheet: Sheet, label: str, columns: Columns, names: Mapping[st
     seat_height = min(TALLEST_SEAT, (height / max(map(len, columns)) - 4) / max(seats, 1))
     for index, column in enumerate(columns):
         x, following = MARGIN + index * step, columns[index + 1] if index + 1 < len(columns) else []
-        sheet.text(_("Round %(number)s") % {"number": column[0].round}, x, top - 4, step - GAP, size=9)
+        sheet.text(titles.get(column[0].round, ""), x, top - 4, step - GAP, size=9)
         for position, match in enumerate(column):
             middle = top + height * (position + 0.5) / len(column)
             _print_match(sheet, match, names, (x, middle, step - GAP), seat_height)

@@ -23,13 +23,17 @@ def print_rows(
     corner: Callable[[int, int], str] = lambda _first, _last: "",
     *,
     together: int = 1,
+    label_alone: bool = False,
 ) -> None:
-    """From a new page on. `corner` labels a page by its first and last rows; `together` rows share a stripe."""
+    """From a new page on. `together` rows share a stripe.
+
+    `corner` labels a page by its first and last rows; a page that holds them all needs that only if `label_alone`.
+    """
     room = int((sheet.height - 2 * MARGIN - 70) // ROW_HEIGHT) // together * together
     unit = (sheet.width - 2 * MARGIN) / sum(column.share for column in columns)
     for start in range(0, len(rows), room):
         shown = rows[start : start + room]
-        top = sheet.page(corner(start, start + len(shown) - 1))
+        top = sheet.page(corner(start, start + len(shown) - 1) if len(rows) > room or label_alone else "")
         _print_row(sheet, columns, [column.title for column in columns], top, unit, size=9)
         sheet.line(MARGIN, top + ROW_HEIGHT, sheet.width - MARGIN, top + ROW_HEIGHT)
         for index, row in enumerate(shown):

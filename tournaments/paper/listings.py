@@ -48,7 +48,7 @@ def _print_names(sheet: Sheet, rows: list[NameRow], label: str, *, in_pods: bool
         ]
         for row in rows
     ]
-    print_rows(sheet, columns, cells, corner)
+    print_rows(sheet, columns, cells, corner, label_alone=bool(label))
 
 
 def pairings_by_table(round_: Round, size: PageSize) -> bytes:

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import ngettext, pgettext
 
 from tournaments.models import Round
 from tournaments.paper.sheet import MARGIN, PageSize, Sheet
@@ -44,8 +44,9 @@ def _print_slip(sheet: Sheet, round_: Round, table: TableRow, top: float) -> Non
         sheet.text(title, x, top + 46, width, size=8, align="centre")
     y = top + 50
     for seat in table["seats"]:
-        sheet.text(seat["name"], MARGIN, y + 15, wins - MARGIN - 30, size=12, bold=True)
-        sheet.text(f"({seat['points']})", wins - 28, y + 15, 28, size=9, align="right")
+        sheet.text(seat["name"], MARGIN, y + 15, wins - MARGIN - 34, size=12, bold=True)
+        points = ngettext("%(points)s pt", "%(points)s pts", seat["points"]) % {"points": seat["points"]}
+        sheet.text(points, wins - 30, y + 15, 30, size=9, align="right")
         sheet.box(wins + 19, y, 30, BOX)
         sheet.box(drop + 24, y + 4, 12, 12)
         sheet.line(signature, y + BOX, right, y + BOX)

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from accounts.models import Role
 from tests.support.factories import finish_round, make_event, make_staff, make_user, play_round, start_round
 from tests.support.floor import at, draft_of, entry, layout, logged, marked, meetings, points, refused, round_of, win
-from tests.support.structures import change
+from tests.support.structures import change, make_team_event
 from tournaments.actions.clock import extend_match, start_clock
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.hall import fix_table, move_match, set_table_ranges
@@ -18,6 +18,7 @@ from tournaments.actions.results import enter_result
 from tournaments.actions.rounds import pair_round, publish_round
 from tournaments.actions.stages import make_cut
 from tournaments.actions.take_back import restorable_rounds, restore_round, take_back_round
+from tournaments.actions.teams import enter_seat_results
 from tournaments.queries.proposals import propose_by_hand, propose_swap
 from tournaments.queries.structure import current_round
 from tournaments.scores import Score
@@ -262,3 +263,11 @@ def test_situation_17_a_match_moves_with_its_result_and_no_mark(owner):
     move_match(owner, at(round_, 1), 2)
     move_match(owner, at(round_, 1), 40)
     assert (layout(round_), at(round_, 2).result, marked(round_)) == ({2: (1, 2), 40: (3, 4)}, result, [])
+
+
+def test_situation_2_a_team_match_with_one_duel_finished_is_protected(owner):
+    event = make_team_event(4, owner=owner, team_size=3)
+    round_ = round_of(event, (1, 2), (3, 4))
+    enter_seat_results(owner, at(round_, 1), {0: Score.of([2, 0])})
+    with refused("finished"):
+        swap_entries(owner, round_, entry(event, 1), entry(event, 3), "Asked")
