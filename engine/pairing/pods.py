@@ -33,7 +33,8 @@ def pair_pods(
     order = shuffled(sorted(present - resting), chance)
     order.sort(key=lambda entry: (-history.points[entry], ranks.get(entry, len(ranks))))
     sizes = pod_sizes(len(order), scoring)
-    byes = sorted(order[::-1], key=history.byes.__getitem__)[: len(order) - sum(sizes)]
+    lowest_first = order[::-1]
+    byes = sorted(lowest_first, key=history.byes.__getitem__)[: len(order) - sum(sizes)]
     order = [entry for entry in order if entry not in byes]
     avoided = {entry: frozenset(history.opponents[entry]) for entry in order}
     if clubs and not any(avoided.values()):
