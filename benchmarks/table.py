@@ -5,6 +5,7 @@ It uses SQLite in a folder of its own, with every action synced to disk. The cli
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import sys
@@ -76,9 +77,12 @@ def open_rooms(count: int) -> list["Room"]:
     from online.models import Place
     from online.queries.rooms import detailed_rooms
     from tests.support.factories import make_event, owner_of, start_round
+    from tournaments.actions.registration import NewEntry, add_entries
+    from tournaments.actions.registration import Person as Entrant
 
     users = [User.objects.create_user(f"p{number}@example.org", name=f"P{number}") for number in range(2 * count)]
-    event = make_event(players=users)
+    event = make_event()
+    add_entries(owner_of(event), event, [NewEntry([Entrant(user.name, user=user)]) for user in users])
     names = [f"Benchmark {letter * 4}" for letter in "abcdefghijklmno"]
     store_cards(
         event.game, [Card(name, name, type_line="Creature", group="creature", text=RULES_TEXT) for name in names]
@@ -138,20 +142,30 @@ async def play(table: Table, pace: float, chance: Random) -> list[float]:
     return delays
 
 
-async def measure(url: str, tables: list[Table], pace: float) -> list[float]:
+def cpu_seconds(process_id: int) -> float:
+    """Not a number where the system has no /proc."""
+    stat = Path(f"/proc/{process_id}/stat")
+    if not stat.exists():
+        return float("nan")
+    return sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
+async def measure(url: str, server_id: int, tables: list[Table], pace: float) -> float:
+    """Print what was measured, and return the 95th percentile."""
     for start in range(0, len(tables), 10):
         await asyncio.gather(*(sit_down(url, table) for table in tables[start : start + 10]))
     await asyncio.sleep(0.5)
-    chance = Random(1)
+    chance, cpu_before = Random(1), cpu_seconds(server_id)
     played = await asyncio.gather(*(play(table, pace, chance) for table in tables))
+    delays = [delay for each in played for delay in each]
+    cpu = (cpu_seconds(server_id) - cpu_before) / len(delays)
     await asyncio.gather(*(socket.close() for table in tables for socket in table.sockets))
-    return [delay for delays in played for delay in delays]
-
-
-def report(label: str, delays: list[float]) -> float:
     p95 = quantiles(delays, n=20)[-1]
     load = f", load average {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
-    print(f"{label}: {len(delays)} actions, median {median(delays) * 1000:.1f} ms, p95 {p95 * 1000:.1f} ms{load}")
+    print(
+        f"{len(tables)} table(s), {len(delays)} actions: median {median(delays) * 1000:.1f} ms, "
+        f"p95 {p95 * 1000:.1f} ms, server CPU {cpu * 1000:.1f} ms an action{load}"
+    )
     return p95
 
 
@@ -195,9 +209,11 @@ def main() -> int:
             long_room, single_room, *rooms = open_rooms(arguments.tables + 2)
             single = prepare(single_room, round(arguments.seconds / 2 / SINGLE_PACE))
             tables = [prepare(room, round(arguments.seconds / PACE)) for room in rooms]
-        with serving(env, Path(folder, "server.log")) as (_, url):
-            alone = report("1 table", asyncio.run(measure(url, [single], SINGLE_PACE)))
-            together = report(f"{len(tables)} tables", asyncio.run(measure(url, tables, PACE)))
+        # The scripts are many objects: a collection in this process would be counted as the server's delay.
+        gc.freeze()
+        with serving(env, Path(folder, "server.log")) as (server, url):
+            alone = asyncio.run(measure(url, server.pid, [single], SINGLE_PACE))
+            together = asyncio.run(measure(url, server.pid, tables, PACE))
         growth = measure_long_game(long_room)
     print(f"p95 ratio {together / alone:.2f} (at most 5); late over early cost {growth:.2f}")
     return int(together > 5 * alone)

@@ -13,7 +13,7 @@ from online.actions.reminders import tell_of_message
 from online.live import refresh_room
 from online.models import Room
 from online.models.room import LONGEST_MESSAGE
-from online.queries.access import find_place, person_at, seating_of
+from online.queries.access import find_place, person_at, places_of, seating_of
 from online.queries.settings import room_settings
 
 MOST_MESSAGES_A_MINUTE = 20
@@ -41,4 +41,4 @@ def say(actor: User, room: Room, text: str, message_id: str) -> None:
     room.chat.get_or_create(author=actor, key=message_id, defaults=message)
     refresh_room(room)
     if breaks_silence and not (room.started_at or room.finished_at) and room_settings(room).has_long_rounds:
-        tell_of_message(room, actor.pk)
+        tell_of_message(room, [other for other in places_of(room) if other != place])

@@ -40,8 +40,9 @@ def check_in(actor: User, room: Room, decklist: str = "") -> None:
         place.checked_in_at, place.is_absent = timezone.now(), False
         place.save()
         advance(room)
-        if settings.has_long_rounds and not was_here and not room.started_at:
-            tell_of_check_in(room, place)
+        if room.event_id and not was_here and not room.started_at:
+            awaited = [other for other in places_of(room) if not is_here(other, settings)]
+            tell_of_check_in(room, awaited, by_mail=settings.has_long_rounds)
 
 
 def share_link(actor: User, room: Room, link: str) -> None:

@@ -103,7 +103,7 @@ def _describe(room: Room, places: list[Place], place: Place | None) -> dict[str,
             | {"is_late": one.side in late and not one.checked_in_at}
             for one in places
         ],
-        "is_ready": place and is_ready(place),
+        "is_ready": place and is_ready(place) and not room.trouble,
         "decklist": place and registered_list(place),
         "may_bring_list": room.has_table and (place is None or may_bring_list(place)),
         "call": room.match and room.match.calls.filter(closed_at=None).first(),

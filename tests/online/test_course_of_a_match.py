@@ -233,3 +233,6 @@ def test_trios_play_three_duels_until_two_are_won(db):
         lose(room, 1)
     assert result_of(rooms[0]) == Score.of([2, 0])
     assert [room.finished_at is None for room in Room.objects.all()] == [False, False, False]
+    act(owner_of(room.event), rooms[1], "inspect")
+    act(owner_of(room.event), rooms[1], "rewind", version=0)
+    assert (result_of(room), [each.finished_at is None for each in Room.objects.all()]) == (None, [False, True, True])

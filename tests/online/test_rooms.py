@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.errors import RefusedError
 from accounts.models import OutboxMessage
+from engine.games import all_games
 from online.actions.chat import say
 from online.actions.check_in import check_in, record_no_show, share_link
 from online.actions.deadlines import watch_deadlines
@@ -28,11 +29,17 @@ def pass_the_deadline():
     Room.objects.update(opened_at=timezone.now() - timedelta(minutes=11))
 
 
-def take_mail(room):
-    """Addresses and subjects of the mail that links to this room."""
+@pytest.fixture
+def long_round(db, settings):
+    settings.MAIL_SERVER = "smtp://mail.example"
+    return make_remote_event(minutes=WEEK, remote={"check_in_minutes": None}).rooms.get()
+
+
+def take_mail():
+    """Addresses and titles of the mail that gives the round's end."""
     mails = [message.payload for message in OutboxMessage.objects.filter(channel="mail").order_by("id")]
     OutboxMessage.objects.all().delete()
-    return [(mail["to"], mail["subject"]) for mail in mails if room.key in mail["body"]]
+    return sorted((mail["to"], mail["subject"].partition(" · ")[0]) for mail in mails if "(UTC)" in mail["body"])
 
 
 def test_only_a_remote_event_has_rooms_and_a_bye_has_none(db):
@@ -133,34 +140,34 @@ def test_a_match_played_elsewhere_has_a_link_and_the_usual_report(db):
     )
 
 
-def test_a_round_of_days_writes_to_its_players_and_reminds_them_once(db):
-    room = make_remote_event(minutes=WEEK, remote={"check_in_minutes": None}).rooms.get()
-    first, second = users_of(room)
-    assert take_mail(room) == [(user.email, "Friday Night: arrange your match of round 1") for user in (first, second)]
+def test_a_round_of_days_writes_to_its_players_and_reminds_them_once(long_round):
+    room = long_round
+    first, second = sorted(users_of(room), key=lambda user: user.email)
+    assert take_mail() == [(user.email, "Arrange your match") for user in (first, second)]
     say(first, room, "Tuesday at eight?", "a")
     say(first, room, "Or Wednesday.", "b")
     watch_deadlines()
-    assert take_mail(room) == [(second.email, "Friday Night: a message about your match")]
+    assert take_mail() == [(second.email, "A message about your match")]
     earlier = timezone.now() - timedelta(days=6, hours=1)
     Round.objects.update(published_at=earlier)
     Room.objects.update(opened_at=earlier)
     type(second).objects.filter(pk=second.pk).update(language="fr")
     watch_deadlines()
     watch_deadlines()
-    assert take_mail(room) == [
-        (first.email, "Friday Night: your match of round 1 is still to be played"),
-        (second.email, "Friday Night\xa0: votre match de la ronde 1 reste à jouer"),
+    assert take_mail() == [
+        (first.email, "Your match is still to be played"),
+        (second.email, "Votre match reste à jouer"),
     ]
 
 
-def test_in_a_round_of_days_an_old_check_in_starts_nothing(db):
-    room = make_remote_event(minutes=WEEK, remote={"check_in_minutes": None}).rooms.get()
-    first, second = users_of(room)
+def test_in_a_round_of_days_an_old_check_in_starts_nothing(long_round):
+    room = long_round
+    first, second = sorted(users_of(room), key=lambda user: user.email)
     check_in(first, room)
     Place.objects.exclude(checked_in_at=None).update(checked_in_at=timezone.now() - timedelta(days=1))
-    take_mail(room)
+    take_mail()
     check_in(second, room)
-    assert (room.game, take_mail(room)) == (None, [(first.email, "Friday Night: your opponent is waiting for you")])
+    assert (room.game, take_mail()) == (None, [(first.email, "You are awaited in your match room")])
     check_in(first, room)
     assert room.game.number == 1
 
@@ -206,6 +213,17 @@ def test_a_refused_practice_leaves_no_room(db, game, format_key, text, players):
     with pytest.raises(RefusedError):
         open_practice(make_user(), game, format_key, text, players)
     assert Room.objects.count() == 0
+
+
+@pytest.mark.parametrize("game", all_games().values(), ids=lambda game: game.key)
+def test_every_format_deals_a_list_of_unknown_cards_without_its_hero(db, game):
+    host, friend = make_user(), make_user()
+    for game_format in {(each.pod_size, each.team_size, each.build): each for each in game.formats}.values():
+        room = open_practice(host, game.key, game_format.key, "2 Some Card", game_format.team_size)
+        for _ in range(1, game_format.team_size):
+            join_practice(friend, room, "1 Another Card")
+        room.refresh_from_db()
+        assert (room.trouble, room.game.number) == ("", 1)
 
 
 def test_old_practice_is_forgotten_but_not_an_events_games(dealt):
