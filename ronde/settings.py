@@ -70,7 +70,6 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "ronde.quick_seat.middleware.quick_seat",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "ronde.middleware.request_size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",

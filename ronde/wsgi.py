@@ -9,8 +9,12 @@ from servestatic import ServeStatic
 A_YEAR = 365 * 24 * 3600
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ronde.settings")
+site = get_wsgi_application()
+
+from ronde.quick_seat.application import QuickSeat  # noqa: E402 (it needs the apps loaded)
+
 # Around Django, not inside it: servestatic's middleware is asynchronous, which would cost every page two thread hops.
-application = ServeStatic(get_wsgi_application(), autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else A_YEAR)
+application = ServeStatic(QuickSeat(site), autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else A_YEAR)
 for app in apps.get_app_configs():
     if (folder := Path(app.path) / "static").is_dir():
         application.add_files(folder, prefix=settings.STATIC_URL)

@@ -1,5 +1,6 @@
-"""Who is asking and where they sit, in two prepared statements."""
+"""Who is asking and where they sit, in one prepared statement once the session has been seen."""
 
+import time
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -7,14 +8,17 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import connection
+from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from psycopg import Cursor
 
 from accounts.models import User
 
-_SESSION = "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s"
+MOST_SESSIONS = 50_000
+
+_SESSION = "SELECT session_data FROM django_session WHERE session_key = %s"
 _SEAT = """
 SELECT account.password, mine.entry_id, played.id, played."table", played.extension,
        seated.id, seated.number, seated.name, seated.namesake,
@@ -33,6 +37,7 @@ JOIN tournaments_seat seat ON seat.match_id = played.id
 JOIN tournaments_entry seated ON seated.id = seat.entry_id
 LEFT JOIN tournaments_result result ON result.match_id = played.id AND result.is_current
 WHERE event.slug = %s AND event.status = 'running' AND event.team_size = 1 AND {nothing_else_to_show}
+  AND (SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s) = %s
 ORDER BY seat.position
 """
 # Whatever a template of the `seat` slot shows to some players only must be listed here.
@@ -47,6 +52,7 @@ _OTHER_THINGS_TO_SHOW = [
     "JOIN tournaments_seat beside ON beside.entry_id = offender.entry_id "
     "WHERE beside.match_id = played.id AND (offender.id = player.id OR penalty.falls_in = round.number)",
 ]
+_sessions: dict[str, tuple[str, int, str]] = {}
 
 
 class Situation(NamedTuple):
@@ -83,14 +89,27 @@ class OwnSeat:
 
 def find_seat(session_key: str, event_slug: str) -> OwnSeat | None:
     """None whenever the ordinary view has to decide."""
-    stored = _fetch(_SESSION, session_key, connection.ops.adapt_datetimefield_value(timezone.now()))
-    signed_in = _read_session(stored[0][0]) if stored else None
-    if signed_in is None:
+    database = connections["default"]
+    try:
+        return _find_seat(database, session_key, event_slug)
+    finally:
+        if time.monotonic() >= (database.close_at or 0) and not database.in_atomic_block:
+            database.close()
+
+
+def _find_seat(database: BaseDatabaseWrapper, session_key: str, event_slug: str) -> OwnSeat | None:
+    session = _sessions.pop(session_key, None) or _read_session(database, session_key)
+    if session is None:
         return None
-    user_id, proof = signed_in
-    rows = _fetch(_seat_statement(settings.ONLINE), user_id, event_slug)
+    data, user_id, proof = session
+    now = database.ops.adapt_datetimefield_value(timezone.now())
+    # The statement checks that the session is still there and unchanged, so remembering it signs nobody in.
+    rows = _fetch(database, _seat_statement(settings.ONLINE), user_id, event_slug, session_key, now, data)
     if not rows:
         return None
+    if len(_sessions) >= MOST_SESSIONS:
+        _sessions.clear()
+    _sessions[session_key] = session
     password, entry_id, match_id, table, extension = rows[0][:5]
     if extension or not constant_time_compare(proof, _session_proof(password)):
         return None
@@ -106,12 +125,13 @@ def _seat_statement(online: bool) -> str:
     return _SEAT.format(nothing_else_to_show=" AND ".join(f"(SELECT 1 FROM {rows} LIMIT 1) IS NULL" for rows in things))
 
 
-@lru_cache(maxsize=20_000)
-def _read_session(data: str) -> tuple[int, str] | None:
-    session = SessionStore().decode(data)
+def _read_session(database: BaseDatabaseWrapper, key: str) -> tuple[str, int, str] | None:
+    """Its stored form, its account and its proof of the password."""
+    stored = _fetch(database, _SESSION, key)
+    session = SessionStore().decode(stored[0][0]) if stored else {}
     if SESSION_KEY not in session or "_messages" in session:
         return None
-    return int(session[SESSION_KEY]), session.get(HASH_SESSION_KEY, "")
+    return stored[0][0], int(session[SESSION_KEY]), session.get(HASH_SESSION_KEY, "")
 
 
 @lru_cache(maxsize=20_000)
@@ -120,11 +140,13 @@ def _session_proof(password: str) -> str:
     return User(password=password).get_session_auth_hash()
 
 
-def _fetch(statement: str, *parameters: object) -> list[Any]:
-    with connection.cursor() as cursor:
-        if connection.vendor != "postgresql":
-            cursor.execute(statement, list(parameters))  # type: ignore[arg-type]
+def _fetch(database: BaseDatabaseWrapper, statement: str, *parameters: Any) -> list[Any]:
+    if database.vendor != "postgresql":
+        with database.cursor() as cursor:
+            cursor.execute(statement, parameters)
             return cursor.fetchall()
-        # Planning this join takes ten times as long as running it, and Django's cursor cannot prepare.
-        with connection.wrap_database_errors, Cursor(connection.connection) as prepared:
-            return prepared.execute(statement, parameters, prepare=True).fetchall()
+    if database.connection is None:
+        database.connect()
+    # Planning this join takes many times as long as running it, and Django's cursor cannot prepare.
+    with database.wrap_database_errors, Cursor(database.connection) as prepared:
+        return prepared.execute(statement, parameters, prepare=True).fetchall()

@@ -1,14 +1,16 @@
 """The quick answer must be the ordinary view's, byte for byte, in every situation and right after every change."""
 
 import re
+from unittest.mock import ANY
 
 import pytest
-from django.test import Client
+from django.test import Client, RequestFactory
 
 from accounts.actions.profile import create_guest
 from accounts.models import Role
 from judging.actions.calls import call_judge
 from judging.actions.penalties import Decision, issue_penalty
+from ronde.quick_seat.application import QuickSeat
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tournaments.actions.alerts import announce
 from tournaments.actions.clock import extend_match, pause_clock, set_clock, start_clock
@@ -33,19 +35,25 @@ class Hall:
         self.clients = [Client(headers={"Accept-Language": ("fr", "en")[index % 2]}) for index in range(len(NAMES))]
         for client, user in zip(self.clients, self.users, strict=True):
             client.force_login(user)
+        self.application = QuickSeat(lambda environ, start_response: [])
+
+    def quick_answer(self, client, **environ):
+        """The page and its headers, or None if it is left to the ordinary view."""
+        factory, headers = RequestFactory(**client.defaults), {}
+        factory.cookies = client.cookies
+        request = factory.get(self.path, **environ)
+        body = self.application(request.environ, lambda status, sent: headers.update(sent))
+        return (body[0].decode(), headers) if body else None
 
     def quick_answers(self):
         """Compare each player's page with the ordinary view's, and count those that took the quick way."""
         quick = 0
         for client in self.clients:
-            page = client.get(self.path)
-            # A cookie of messages, even one that holds none, sends the request to the view.
-            client.cookies["messages"] = "none"
             ordinary = client.get(self.path)
-            del client.cookies["messages"]
-            assert hasattr(ordinary.wsgi_request, "viewer")
-            assert VARYING.sub("", page.text) == VARYING.sub("", ordinary.text)
-            quick += not hasattr(page.wsgi_request, "viewer")
+            if answer := self.quick_answer(client):
+                assert VARYING.sub("", answer[0]) == VARYING.sub("", ordinary.text)
+                assert answer[1] | {"Vary": ""} == dict(ordinary.headers) | {"Vary": "", "Content-Length": ANY}
+                quick += 1
         return quick
 
 
@@ -100,14 +108,16 @@ def test_a_seat_with_more_to_show_goes_to_the_ordinary_view(personal, still_quic
     assert hall.quick_answers() == still_quick
 
 
-def test_it_takes_two_queries_and_its_token_is_good_for_a_report(django_assert_num_queries):
+def test_it_takes_one_query_and_its_token_is_good_for_a_report(django_assert_num_queries):
     hall = Hall()
     match = start_round(hall.event).matches.first()
     client = Client(enforce_csrf_checks=True)
     client.force_login(match.entries[0].players.get().user)
     client.get(hall.path)
-    with django_assert_num_queries(2, exact=False):
-        page = client.get(hall.path).text
+    hall.quick_answer(client)
+    with django_assert_num_queries(1, exact=False):
+        page, _ = hall.quick_answer(client)
+    assert hall.quick_answer(client, HTTP_HOST="elsewhere.example") is None
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[1]
     client.post(re.search(r'action="([^"]+/report/)"', page)[1], {"choice": "2-0", "csrfmiddlewaretoken": token})
     assert match.reports.get().wins == [2, 0]
@@ -122,4 +132,4 @@ def test_signing_out_a_new_password_or_a_closed_account_ends_it():
     hall.users[0].save()
     hall.users[1].save()
     hall.clients[2].session.delete()
-    assert [client.get(hall.path).status_code for client in hall.clients] == [302, 302, 302, 200, 200]
+    assert [bool(hall.quick_answer(client)) for client in hall.clients] == [False, False, False, True, True]

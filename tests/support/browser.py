@@ -30,7 +30,15 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 def find_chromium():
-    names = (os.environ.get("RONDE_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+    names = (
+        os.environ.get("RONDE_CHROMIUM"),
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "chrome",
+        "msedge",
+    )
     return next((path for name in names if name and (path := shutil.which(name))), None)
 
 
