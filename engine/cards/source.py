@@ -59,7 +59,12 @@ class CardSource(ABC):
 
     def refresh(self, stored: Card, new: Card) -> Card:
         """A card of the catalogue, and the same card from a later import, whose errata and bans win."""
-        return replace(merge_cards(stored, new), legalities=new.legalities)
+        card = replace(merge_cards(stored, new), legalities=new.legalities, facts=_add_facts(stored.facts, new.facts))
+        if len(stored.names) > len(new.names):
+            # A file in one language must not rename a card that is known in two.
+            named = merge_cards(new, stored)
+            return replace(card, name=named.name, names=named.names, spellings=named.spellings)
+        return card
 
     def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
         """The last word, once every file is read."""
@@ -108,6 +113,17 @@ class CardSource(ABC):
 def json_items(file: OpenFile, prefix: str = "item") -> Iterator[Any]:
     """Stream the values under an ijson prefix: “item” for an array, “” for a whole document or for JSON Lines."""
     yield from ijson.items(file.stream, prefix, use_float=True, multiple_values=True)
+
+
+def _add_facts(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """A file that knows less takes nothing away: tables add up, and an empty value leaves the old one."""
+    facts = dict(old)
+    for name, value in new.items():
+        if isinstance(value, dict) and isinstance(old.get(name), dict):
+            facts[name] = _add_facts(old[name], value)
+        elif value not in ("", [], None) or name not in old:
+            facts[name] = value
+    return facts
 
 
 def _add(published: list[Card], additions: list[Card]) -> list[Card]:

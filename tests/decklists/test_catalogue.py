@@ -8,8 +8,9 @@ from decklists import editions
 from decklists.actions.catalogue import add_cards, import_cards, remove_added_card, store_cards
 from decklists.models import AddedCard, Edition, Lookup, StoredCard
 from decklists.queries.catalogue import catalogue_of
-from engine.cards.card import name_key
+from engine.cards.card import Card, name_key
 from engine.errors import InputError
+from engine.games import get_game
 from tests.support.decks import CARDS, MAGIC, make_card
 from tests.support.factories import owner_of
 
@@ -120,3 +121,13 @@ def test_a_correction_wins_over_the_source_but_a_stopgap_gives_way():
     ]
     assert found == [("Test Bolt", "Instant", "banned"), ("Promo", "Instant", "banned")]
     assert find("Test Bolt") == find("Zap")
+
+
+def test_a_file_that_knows_less_renames_nothing_and_loses_no_fact():
+    altered = get_game("altered")
+    both = {"en": "Test Jinn", "fr": "Djinn d’essai"}
+    store_cards(altered, [Card("jinn", both["en"], both, facts={"title": both, "faction": "BR", "forest": 1})])
+    french = {"fr": both["fr"]}
+    store_cards(altered, [Card("jinn", both["fr"], french, facts={"title": french, "faction": "", "forest": 0})])
+    [card] = catalogue_of(altered).find(["testjinn"])["testjinn"]
+    assert (card.name, card.facts) == ("Test Jinn", {"title": both, "faction": "BR", "forest": 0})
