@@ -1,6 +1,8 @@
 from django.urls import path
 
-from accounts.views import organisations, profile
+from accounts.views import organisations, profile, tokens, webhooks
+
+WEBHOOK = "organisations/<slug:organisation>/webhooks/<int:webhook>/"
 
 app_name = "accounts"
 urlpatterns = [
@@ -13,4 +15,11 @@ urlpatterns = [
     path("organisations/<slug:organisation>/settings/", organisations.edit, name="organisation_settings"),
     path("organisations/<slug:organisation>/staff/", organisations.staff, name="staff"),
     path("organisations/<slug:organisation>/staff/<int:grant>/remove/", organisations.remove, name="remove_member"),
+    path("profile/tokens/", tokens.tokens, name="tokens"),
+    path("profile/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
+    path("organisations/<slug:organisation>/webhooks/", webhooks.index, name="webhooks"),
+    path(WEBHOOK, webhooks.show, name="webhook"),
+    path(f"{WEBHOOK}test/", webhooks.send_test, name="test_webhook"),
+    path(f"{WEBHOOK}renew-secret/", webhooks.renew_secret, name="renew_webhook_secret"),
+    path(f"{WEBHOOK}delete/", webhooks.delete, name="delete_webhook"),
 ]

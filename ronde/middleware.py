@@ -1,7 +1,9 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
+
+from accounts.api.errors import error_body
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -34,6 +36,8 @@ def request_size_limit(get_response: Handler) -> Handler:
         size = int(announced) if announced.isdecimal() and len(announced) < 20 else 0
         if size > LARGEST_ANONYMOUS_REQUEST and size > (limit := _limit_for(request)):
             reason = _("This upload is larger than %(limit)s MB.") % {"limit": limit // MEGABYTE}
+            if request.path.startswith("/api/"):
+                return JsonResponse(error_body("too_large", reason), status=413)
             return HttpResponse(reason, status=413, content_type="text/plain; charset=utf-8")
         return get_response(request)
 

@@ -1,5 +1,6 @@
 """Settings, all from the environment. With none set, Ronde runs in one process on SQLite; see docs/host.md."""
 
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -60,6 +61,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -128,6 +132,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tend-catalogues": {"task": "decklists.tasks.tend_catalogues", "schedule": 60},
     "recheck-lists": {"task": "decklists.tasks.recheck_lists", "schedule": 300},
+    "forget-api-records": {"task": "accounts.tasks.forget_old_api_records", "schedule": 3600},
     "deliver-outbox": {"task": "accounts.tasks.deliver_outbox", "schedule": 10},
 }
 if ONLINE:
@@ -182,6 +187,30 @@ ACCOUNT_RATE_LIMITS = {
     "login": "600/m/ip",
     "login_failed": "100/m/ip,5/5m/key",
     "reset_password": "60/m/ip,3/10m/key",
+}
+
+# Requests a minute, by account and by address.
+API_RATE: int = env.int("RONDE_API_RATE", default=3000)
+API_ANONYMOUS_RATE: int = env.int("RONDE_API_ANONYMOUS_RATE", default=1200)
+# Networks that webhooks may reach besides the public internet, such as 192.168.1.0/24.
+WEBHOOK_NETWORKS = [ip_network(each.strip(), strict=False) for each in env.list("RONDE_WEBHOOK_NETWORKS", default=[])]
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.TokenAuthentication"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.api.throttles.MinuteThrottle"],
+    "EXCEPTION_HANDLER": "accounts.api.errors.explain",
+    "NUM_PROXIES": PROXIES,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ronde",
+    "VERSION": "1",
+    "DESCRIPTION": "Events, players, rounds, results, decklists and judging. Public reads need no token.",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    # Choices stay where they are used: many different fields are called "status".
+    "POSTPROCESSING_HOOKS": [],
 }
 
 LANGUAGE_CODE = "en"

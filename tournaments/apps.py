@@ -7,4 +7,5 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         # They connect their receivers, and the first registers the push sender.
         import tournaments.alerts
-        import tournaments.guests  # noqa: F401
+        import tournaments.guests
+        import tournaments.webhooks  # noqa: F401

@@ -30,6 +30,9 @@ class User(AbstractBaseUser):
 
     objects: ClassVar[UserManager] = UserManager()
 
+    ceiling: frozenset[str] | None = None
+    """While an API token acts for this user: the only permissions that their roles may give."""
+
     USERNAME_FIELD = "email"
     REQUIRED_FIELDS: ClassVar[list[str]] = ["name"]
 

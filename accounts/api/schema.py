@@ -1,0 +1,98 @@
+"""The OpenAPI description of an endpoint, from what it declares."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema, inline_serializer
+from rest_framework import serializers
+
+from accounts.api import idempotency
+from accounts.api.authentication import TokenAuthentication
+from accounts.api.endpoints import Endpoint
+from accounts.api.pagination import Pages
+from accounts.permissions import ROLES_ALLOWED, Permission
+from accounts.views.access import Audience
+
+_DETAIL = {
+    "code": serializers.CharField(help_text="Stable, for programs."),
+    "message": serializers.CharField(help_text="For people, in the caller's language."),
+    "fields": serializers.DictField(child=serializers.ListField(child=serializers.CharField())),
+}
+_ERROR = OpenApiResponse(
+    inline_serializer("Error", {"error": inline_serializer("ErrorDetail", dict(_DETAIL))}),
+    "Nothing was changed, and the error says why.",
+)
+_KEY = OpenApiParameter(
+    idempotency.HEADER,
+    location=OpenApiParameter.HEADER,
+    pattern=idempotency.KEY_PATTERN,
+    description="Send the same key again to get the first answer without repeating the write.",
+)
+_AUDIENCES = {
+    Audience.PUBLIC: "Anyone, without a token.",
+    Audience.SIGNED_IN: "Any account.",
+    Audience.ACCOUNT: "Any account.",
+    Audience.PLAYER: "A player of the event.",
+    Audience.ADMINISTRATOR: "An administrator of the site.",
+}
+
+
+class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = TokenAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "Make one on your account page."}
+
+
+def describe(endpoint: Endpoint) -> Callable[[Any], Any]:
+    name = endpoint.handler.__name__
+    request = {"application/octet-stream": OpenApiTypes.BINARY} if endpoint.upload else endpoint.body
+    security: list[Any] = [{"token": []}, *([{}] if endpoint.access is Audience.PUBLIC else [])]
+
+    class Schema(AutoSchema):
+        def _get_paginator(self) -> Pages | None:
+            return Pages() if endpoint.paged else None
+
+        def _is_list_view(self, serializer: Any = None) -> bool:
+            return endpoint.paged and (serializer is None or isinstance(serializer, serializers.ListSerializer))
+
+    decorate = extend_schema(
+        operation_id=name,
+        summary=name.replace("_", " ").capitalize(),
+        description="\n\n".join(filter(None, [inspect.getdoc(endpoint.handler), _who_may_call(endpoint)])),
+        tags=[endpoint.tag],
+        auth=security,
+        parameters=[each for each in (endpoint.query, _KEY if endpoint.writes else None) if each],
+        request=request,
+        responses={**_success(endpoint), "4XX": _ERROR},
+    )
+
+    def apply(method: Any) -> Any:
+        method.kwargs = {"schema": Schema}
+        return decorate(method)
+
+    return apply
+
+
+def _success(endpoint: Endpoint) -> dict[Any, Any]:
+    status = endpoint.status.value
+    if endpoint.media_types:
+        return {
+            (status, kind): OpenApiTypes.OBJECT if kind == "application/json" else OpenApiTypes.BINARY
+            for kind in endpoint.media_types
+        }
+    return {status: endpoint.reply(many=True) if endpoint.reply and endpoint.paged else endpoint.reply}
+
+
+def _who_may_call(endpoint: Endpoint) -> str:
+    if isinstance(endpoint.access, Permission):
+        who = f"Roles: {', '.join(sorted(role.value for role in ROLES_ALLOWED[endpoint.access]))}."
+    else:
+        who = _AUDIENCES[endpoint.access]
+    scopes = " or ".join(f"`{scope.value}`" for scope in endpoint.accepted_scopes)
+    return f"{who} Scope: {scopes}." if scopes else who

@@ -1,0 +1,83 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from accounts.actions import webhooks
+from accounts.api.calls import OrganisationCall
+from accounts.api.endpoints import Endpoints
+from accounts.api.shapes import Input, ModelInput, ModelOutput
+from accounts.models import Delivery, Topic, Webhook
+from accounts.permissions import Permission
+
+api = Endpoints("Webhooks", OrganisationCall)
+OWNER = Permission.MANAGE_ORGANISATION
+
+
+class WebhookSerializer(ModelOutput):
+    topics = serializers.ListField(child=serializers.ChoiceField(Topic.values))
+
+    class Meta:
+        model = Webhook
+        fields = ["id", *webhooks.SETTINGS, "secret"]
+
+
+class WebhookSettings(ModelInput):
+    topics = serializers.ListField(
+        child=serializers.ChoiceField(Topic.values), required=False, min_length=1, help_text="All by default."
+    )
+
+    class Meta:
+        model = Webhook
+        fields = webhooks.SETTINGS
+
+
+class DeliverySerializer(ModelOutput):
+    class Meta:
+        model = Delivery
+        fields = ["key", "topic", "body", "status", "attempts", "http_status", "fault", "created_at", "attempted_at"]
+
+
+class DeliveryFilter(Input):
+    status = serializers.ChoiceField(Delivery.Status.values, required=False)
+
+
+def _webhook(call: OrganisationCall, webhook: int) -> Webhook:
+    return get_object_or_404(call.organisation.webhooks.all(), pk=webhook)
+
+
+@api.get("webhooks/", OWNER, WebhookSerializer, paged=True)
+def list_webhooks(call: OrganisationCall) -> QuerySet[Webhook]:
+    return call.organisation.webhooks.all()
+
+
+@api.post("webhooks/", OWNER, WebhookSerializer, body=WebhookSettings, creates=True)
+def create_webhook(call: OrganisationCall) -> Webhook:
+    return webhooks.save_webhook(call.actor, call.organisation, None, **call.data)
+
+
+@api.patch("webhooks/<int:webhook>/", OWNER, WebhookSerializer, body=WebhookSettings)
+def update_webhook(call: OrganisationCall, webhook: int) -> Webhook:
+    return webhooks.save_webhook(call.actor, call.organisation, _webhook(call, webhook), **call.data)
+
+
+@api.delete("webhooks/<int:webhook>/", OWNER)
+def delete_webhook(call: OrganisationCall, webhook: int) -> None:
+    webhooks.delete_webhook(call.actor, _webhook(call, webhook))
+
+
+@api.post("webhooks/<int:webhook>/renew-secret/", OWNER, WebhookSerializer)
+def renew_webhook_secret(call: OrganisationCall, webhook: int) -> Webhook:
+    found = _webhook(call, webhook)
+    webhooks.renew_webhook_secret(call.actor, found)
+    return found
+
+
+@api.post("webhooks/<int:webhook>/test/", OWNER, DeliverySerializer, creates=True)
+def send_test_message(call: OrganisationCall, webhook: int) -> Delivery:
+    """The message is queued; its fate shows among the deliveries."""
+    return webhooks.send_test_message(call.actor, _webhook(call, webhook))
+
+
+@api.get("webhooks/<int:webhook>/deliveries/", OWNER, DeliverySerializer, query=DeliveryFilter, paged=True)
+def list_deliveries(call: OrganisationCall, webhook: int) -> QuerySet[Delivery]:
+    return _webhook(call, webhook).deliveries.filter(**call.query)

@@ -1,0 +1,85 @@
+"""Messages go through the outbox, signed as the Standard Webhooks specification says."""
+
+import hmac
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils import timezone, translation
+
+from accounts.models import Delivery, Webhook
+from accounts.models.webhook import SECRET_PREFIX, TEST_TOPIC
+from accounts.outbox import MAX_ATTEMPTS, Payload, enqueue, sends
+from accounts.webhooks.discord import discord_messages
+from accounts.webhooks.posting import PostError, post
+
+
+@dataclass(frozen=True)
+class Message:
+    topic: str
+    data: Mapping[str, Any]
+    lines: Callable[[], Iterable[str]]
+    """The same for a chat channel, in the active language."""
+
+
+def queue_message(webhooks: Iterable[Webhook], message: Message) -> list[Delivery]:
+    deliveries = Delivery.objects.bulk_create(
+        Delivery(webhook=webhook, topic=message.topic, body=json.dumps(body, cls=DjangoJSONEncoder))
+        for webhook in webhooks
+        for body in _bodies(webhook, message)
+    )
+    enqueue("webhook", ({"delivery": str(delivery.key)} for delivery in deliveries))
+    return deliveries
+
+
+def sign(secret: str, key: str, timestamp: int, body: str) -> str:
+    signed = f"{key}.{timestamp}.{body}".encode()
+    return "v1," + b64encode(hmac.digest(b64decode(secret.removeprefix(SECRET_PREFIX)), signed, "sha256")).decode()
+
+
+@sends("webhook")
+def send(payload: Payload) -> None:
+    waiting = Delivery.objects.filter(key=payload["delivery"], status=Delivery.Status.WAITING)
+    delivery = waiting.select_related("webhook").first()
+    if delivery is None:
+        return
+    if not delivery.webhook.is_active and delivery.topic != TEST_TOPIC:
+        waiting.update(status=Delivery.Status.FAILED, fault=Delivery.Fault.SWITCHED_OFF)
+        return
+    attempt = {"attempts": delivery.attempts + 1, "attempted_at": timezone.now()}
+    try:
+        http_status = post(delivery.webhook.url, delivery.body.encode(), _headers(delivery))
+    except PostError as error:
+        is_last = delivery.attempts + 1 >= MAX_ATTEMPTS or delivery.topic == TEST_TOPIC or _is_final(error)
+        status = Delivery.Status.FAILED if is_last else Delivery.Status.WAITING
+        waiting.update(status=status, fault=error.fault, http_status=error.http_status, **attempt)
+        if not is_last:
+            raise
+    else:
+        waiting.update(status=Delivery.Status.DELIVERED, fault="", http_status=http_status, **attempt)
+
+
+def _is_final(error: PostError) -> bool:
+    return error.fault == Delivery.Fault.REFUSED_TARGET or error.http_status == HTTPStatus.GONE
+
+
+def _bodies(webhook: Webhook, message: Message) -> list[dict[str, Any]]:
+    if webhook.style == Webhook.Style.JSON:
+        return [{"type": message.topic, "timestamp": timezone.now(), "data": message.data}]
+    with translation.override(webhook.language):
+        return discord_messages(message.lines())
+
+
+def _headers(delivery: Delivery) -> dict[str, str]:
+    key, now = str(delivery.key), int(timezone.now().timestamp())
+    return {
+        "Content-Type": "application/json",
+        "User-Agent": "Ronde",
+        "Webhook-Id": key,
+        "Webhook-Timestamp": str(now),
+        "Webhook-Signature": sign(delivery.webhook.secret, key, now, delivery.body),
+    }

@@ -1,0 +1,1 @@
+"""Endpoints for penalties, calls, deck checks and rulebooks."""

@@ -1,0 +1,1 @@
+"""Endpoints for events, entries, rounds and results."""

@@ -1,0 +1,95 @@
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from accounts.api.calls import OrganisationCall
+from accounts.api.endpoints import Endpoints
+from accounts.api.shapes import Link, ModelInput, ModelOutput, Number, Output, Search
+from accounts.errors import RefusedError
+from accounts.permissions import Permission, may
+from accounts.views.access import Audience
+from engine.folding import fold
+from tournaments.actions import series as actions
+from tournaments.models import Series
+from tournaments.queries.series import SeriesLine, series_table
+
+api = Endpoints("Leagues", OrganisationCall)
+SERIES = "series/<slug:series>/"
+
+
+class SeriesSerializer(ModelOutput):
+    url = Link(source="get_absolute_url")
+    place_points = serializers.ListField(child=serializers.IntegerField())
+    events = serializers.SerializerMethodField(help_text="Slugs. Only organisers see those of unlisted events.")
+
+    class Meta:
+        model = Series
+        fields = ["slug", "url", *actions.SETTINGS, "events"]
+
+    @cached_property
+    def sees_unlisted(self) -> bool:
+        call = self.context["call"]
+        return may(call.visitor, Permission.CREATE_EVENTS, call.organisation)
+
+    def get_events(self, series: Series) -> list[str]:
+        return [event.slug for event in series.events.all() if self.sees_unlisted or event.is_listed]
+
+
+class SeriesSettings(ModelInput):
+    place_points = serializers.ListField(child=Number(), required=False, help_text="From first place down.")
+    events = serializers.ListField(child=serializers.SlugField(max_length=60), max_length=500, required=False)
+
+    class Meta:
+        model = Series
+        fields = [*actions.SETTINGS, "events"]
+
+
+class SeriesStanding(Output):
+    rank = serializers.IntegerField()
+    name = serializers.CharField()
+    total = serializers.IntegerField()
+
+
+def _save(call: OrganisationCall, series: Series | None) -> Series:
+    slugs = call.data.pop("events", None)
+    events: Any = (
+        series.events.all() if series and slugs is None else call.organisation.events.filter(slug__in=slugs or [])
+    )
+    if slugs and len(events) < len(set(slugs)):
+        raise RefusedError(_("A league holds only its own organisation’s events."), "foreign_event")
+    return actions.save_series(call.actor, call.organisation, series, events=events, **call.data)
+
+
+@api.get("series/", Audience.PUBLIC, SeriesSerializer, paged=True)
+def list_series(call: OrganisationCall) -> QuerySet[Series]:
+    return call.organisation.series.prefetch_related("events")
+
+
+@api.post("series/", Permission.CREATE_EVENTS, SeriesSerializer, body=SeriesSettings, creates=True)
+def create_series(call: OrganisationCall) -> Series:
+    return _save(call, None)
+
+
+@api.get(SERIES, Audience.PUBLIC, SeriesSerializer)
+def get_series(call: OrganisationCall, series: str) -> Series:
+    return get_object_or_404(call.organisation.series.all(), slug=series)
+
+
+@api.patch(SERIES, Permission.CREATE_EVENTS, SeriesSerializer, body=SeriesSettings)
+def update_series(call: OrganisationCall, series: str) -> Series:
+    return _save(call, get_series(call, series))
+
+
+@api.delete(SERIES, Permission.CREATE_EVENTS)
+def delete_series(call: OrganisationCall, series: str) -> None:
+    actions.delete_series(call.actor, get_series(call, series))
+
+
+@api.get(f"{SERIES}standings/", Audience.PUBLIC, SeriesStanding, query=Search, paged=True)
+def list_series_standings(call: OrganisationCall, series: str) -> list[SeriesLine]:
+    words = fold(call.query["q"])
+    return [line for line in series_table(get_series(call, series)).lines if words in fold(line.name)]

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.http import Http404
+from rest_framework import serializers
+
+from accounts.api.endpoints import Endpoints
+from accounts.api.shapes import Number, Output, Search, Wording
+from accounts.views.access import Audience
+from engine.folding import fold
+from engine.standings.explanation import Explanation, explain_tiebreakers
+from tournaments.api.calls import EventCall
+from tournaments.api.shapes import EntryName
+from tournaments.models import Entry, Event
+from tournaments.queries.brackets import drawn_bracket
+from tournaments.queries.standings import Row, final_standings, standings_of
+from tournaments.queries.structure import current_stage
+
+api = Endpoints("Standings", EventCall)
+
+
+class Standing(Output):
+    rank = serializers.IntegerField()
+    entry = EntryName()
+    status = serializers.ChoiceField(Entry.Status.values, source="entry.status")
+    points = serializers.IntegerField(source="standing.points")
+    wins = serializers.IntegerField(source="standing.wins")
+    losses = serializers.IntegerField(source="standing.losses")
+    draws = serializers.IntegerField(source="standing.draws")
+    tiebreakers = serializers.DictField(child=serializers.FloatField(), source="standing.tiebreakers")
+
+
+class StandingFilter(Search):
+    after_round = Number(1, required=False, help_text="By default the last complete round, or the final order.")
+
+
+class Term(Output):
+    entry = serializers.IntegerField(allow_null=True)
+    earned = serializers.IntegerField()
+    possible = serializers.IntegerField()
+    value = serializers.FloatField()
+    floored = serializers.BooleanField()
+
+
+class Tiebreaker(Output):
+    name = Wording(source="tiebreaker.long")
+    value = serializers.FloatField()
+    terms = Term(many=True)
+
+
+class BracketSeat(Output):
+    entry = EntryName(allow_null=True)
+    seed = serializers.IntegerField(allow_null=True)
+    won = serializers.BooleanField()
+    games = serializers.IntegerField(allow_null=True)
+
+
+class BracketMatch(Output):
+    seats = BracketSeat(many=True)
+
+
+class BracketRound(Output):
+    title = serializers.CharField()
+    matches = BracketMatch(many=True)
+
+
+class BracketSide(Output):
+    title = serializers.CharField()
+    rounds = BracketRound(many=True, source="columns")
+
+
+class Bracket(Output):
+    sides = BracketSide(many=True)
+
+
+@api.get("standings/", Audience.PUBLIC, Standing, query=StandingFilter, paged=True)
+def list_standings(call: EventCall) -> list[Row]:
+    event, after = call.event, call.query.get("after_round")
+    if after and after > standings_of(event).after_round:
+        raise Http404
+    is_final = not after and event.status == Event.Status.FINISHED
+    words = fold(call.query["q"])
+    rows = (final_standings(event) if is_final else standings_of(event, after)).rows
+    return [row for row in rows if words in row.entry.folded_name]
+
+
+@api.get("entries/<int:entry>/tiebreakers/", Audience.PUBLIC, Tiebreaker, paged=True)
+def list_tiebreakers(call: EventCall, entry: int) -> list[Explanation]:
+    """Each is the mean of its terms."""
+    for row in standings_of(call.event).rows:
+        if row.entry.number == entry:
+            return explain_tiebreakers(row.entry.key, row.played, row.scoring)
+    raise Http404
+
+
+@api.get("bracket/", Audience.PUBLIC, Bracket)
+def get_bracket(call: EventCall) -> dict[str, Any]:
+    # Before round 1 is published, the order drawn for a bracket is only the staff's draft.
+    return {"sides": drawn_bracket(current_stage(call.event)) if call.event.has_started else []}
