@@ -67,14 +67,16 @@ def _by_language(players: QuerySet[Player]) -> dict[str, list[Player]]:
     """Somebody without an account gets the language of the staff member who acts."""
     readers = defaultdict(list)
     for player in players.select_related("user", "entry"):
-        readers[player.user.language if player.user else translation.get_language()].append(player)
+        readers[player.user.language if player.user else translation.get_language() or settings.LANGUAGE_CODE].append(
+            player
+        )
     return readers
 
 
 def _tell_tables(round_: Round, only: set[int] | None) -> None:
     """Everyone still in the event whose match has no result, or who has a bye."""
     waiting = round_.matches.outstanding() | round_.matches.filter(results__is_current=True, results__kind="bye")
-    seats = round_.seats.filter(match__in=waiting.values("pk") if only is None else waiting.filter(pk__in=only))
+    seats = round_.seats.filter(match__in=waiting if only is None else waiting.filter(pk__in=only))
     tables: dict[int, Any] = {}
 
     def wording(player: Player) -> tuple[str, str]:

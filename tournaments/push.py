@@ -99,7 +99,7 @@ def _signature(origin: str) -> dict[str, str]:
 
 
 def _site_key() -> Vapid:
-    stored = PushKey.objects.get_or_create(pk=1, defaults={"private_pem": _new_key})[0]
+    stored = PushKey.objects.first() or PushKey.objects.get_or_create(pk=1, defaults={"private_pem": _new_key()})[0]
     return Vapid.from_pem(stored.private_pem.encode())
 
 

@@ -50,7 +50,7 @@ def move_match(actor: User, match: Match, table: int) -> None:
             raise RefusedError(gettext("These tables would stay as they are."), "unchanged")
         other = round_.matches.filter(table=table).first()
         moves = [(match, table), *([(other, origin)] if other else [])]
-        absences = [(list(round_.no_shows.filter(table=each.table)), number) for each, number in moves]
+        absences = [(list(round_.no_shows.filter(table=old)), new) for old, new in ((origin, table), (table, origin))]
         round_.matches.filter(pk=match.pk).update(table=None)
         for each, number in reversed(moves):
             each.table = number

@@ -31,7 +31,7 @@ def mark_no_show(actor: User, match: Match, absent: Sequence[Entry], *, drop: bo
             raise RefusedError(gettext("This table is no longer playing."), "finished")
         if not absent or not set(absent) <= set(entries):
             raise RefusedError(gettext("Choose who did not come, among this table’s players."), "not_seated")
-        earlier = {no_show.entry for no_show in match.round.no_shows.filter(table=match.table)}
+        earlier = _absent_from(match)
         missing = [entry for entry in entries if entry in absent and entry not in earlier]
         _remember(match, missing, drop=drop)
         record(event, actor, MARKED, match, after=[entry.label for entry in missing], entries=entries)
@@ -82,6 +82,10 @@ def _remember(match: Match, missing: list[Entry], *, drop: bool) -> None:
         NoShow.objects.update_or_create(round=match.round, entry=entry, defaults=facts)
 
 
+def _absent_from(match: Match) -> set[Entry]:
+    return set(Entry.objects.filter(no_shows__round=match.round, seats__match=match))
+
+
 def _forfeit(entries: list[Entry], present: list[Entry], wins_needed: int) -> Score:
     if not present:
         return Score.all_lose(len(entries))
@@ -89,7 +93,7 @@ def _forfeit(entries: list[Entry], present: list[Entry], wins_needed: int) -> Sc
 
 
 def _forfeit_again(actor: User, match: Match) -> None:
-    absent = {no_show.entry for no_show in match.round.no_shows.filter(table=match.table)}
+    absent = _absent_from(match)
     present = [entry for entry in match.entries if entry not in absent]
     if len(present) < 2:
         store_result(actor, match, _forfeit(match.entries, present, match.round.stage.wins_needed))

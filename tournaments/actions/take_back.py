@@ -33,7 +33,8 @@ def take_back_round(actor: User, round_: Round, reason: str) -> None:
             raise RefusedError(gettext("A cut was made after this round. Undo the cut first."), "after_cut")
         _discard_any_draft(actor, event, reason)
         if round_.clock_ends_at:
-            round_.clock_ends_at, round_.clock_left = None, round_.clock_ends_at - timezone.now()
+            round_.clock_left = round_.clock_ends_at - timezone.now()
+            round_.clock_ends_at = None
         round_.status = Round.Status.TAKEN_BACK
         round_.save(update_fields=["status", "clock_ends_at", "clock_left"])
         states = {"status": Round.Status.PUBLISHED}, {"status": round_.status}

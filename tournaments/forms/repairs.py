@@ -171,7 +171,7 @@ class LateEntryForm(CatchUpForm):
 
     def newcomer(self) -> NewEntry:
         people = [Person(self.cleaned_data[f"name{place}"]) for place in self.places]
-        return NewEntry(people, self.cleaned_data.get("team", ""))
+        return NewEntry(people, self.cleaned_data.get("team", ""), is_present=True)
 
 
 class HallForm(forms.Form):
