@@ -12,9 +12,17 @@ from judging.signals import effects_changed
 from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
+from online.models import RemoteSettings
 from tournaments import live
-from tournaments.models import Match, Round
-from tournaments.signals import pairings_changed, result_changed, round_published, round_restored, seat_results_changed
+from tournaments.models import Event, Match, Round
+from tournaments.signals import (
+    event_copied,
+    pairings_changed,
+    result_changed,
+    round_published,
+    round_restored,
+    seat_results_changed,
+)
 
 
 @receiver([round_published, round_restored])
@@ -45,3 +53,10 @@ def leave_tables(user: User | None, **_: Any) -> None:
     if user:
         # The session is deleted just after this signal, so the sockets wait a moment before they look.
         live.send([account_group(user.pk)], {"type": "signed_out"})
+
+
+@receiver(event_copied)
+def keep_remote_settings(source: Event, event: Event, **_: Any) -> None:
+    if remote := RemoteSettings.objects.filter(event=source).first():
+        remote.event = event
+        remote.save(force_insert=True)

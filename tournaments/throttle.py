@@ -1,7 +1,7 @@
 """Limits by network address. A whole hall may share one, so they are wide."""
 
-import time
 from dataclasses import dataclass
+from time import time
 
 from allauth.account.adapter import get_adapter
 from django.core.cache import cache
@@ -23,7 +23,7 @@ class Throttle:
             cache.incr(key)
 
     def _key(self, request: HttpRequest) -> str:
-        return f"throttle:{self.name}:{get_adapter(request).get_client_ip(request)}:{int(time.time()) // self.seconds}"
+        return f"throttle:{self.name}:{get_adapter(request).get_client_ip(request)}:{int(time()) // self.seconds}"
 
 
 WRONG_CODES = Throttle("wrong-codes", 30, 60)

@@ -102,9 +102,6 @@ class RegistrationSettingsForm(forms.ModelForm[Event]):
         fields = REGISTRATION_SETTINGS
         widgets = {"registration_opens_at": LocalTimeInput, "registration_closes_at": LocalTimeInput}
 
-    def clean_currency(self) -> str:
-        return str(self.cleaned_data["currency"]).upper()
-
 
 class CopyForm(forms.Form):
     name = LineField(label=_("Name"), max_length=120)
@@ -134,3 +131,12 @@ class EventSearchForm(forms.Form):
         return search_events(
             found.get("q", ""), found.get("game", ""), found.get("since"), found.get("until"), past=past
         )
+
+
+class EventFileForm(forms.Form):
+    organisation = forms.ModelChoiceField(Organisation.objects.none(), label=_("Organisation"), empty_label=None)
+    file = forms.FileField(label=_("Event file"), allow_empty_file=True)
+
+    def __init__(self, data: Any, files: Any, organisations: QuerySet[Organisation]) -> None:
+        super().__init__(data, files)
+        cast("forms.ModelChoiceField[Organisation]", self.fields["organisation"]).queryset = organisations

@@ -5,6 +5,7 @@ from tournaments.views import events, exports, log, staff
 urlpatterns = [
     path("", events.home, name="home"),
     path("events/new/", events.create, name="create"),
+    path("events/import/", exports.bring_in, name="import"),
     path("events/<slug:event>/", events.overview, name="event"),
     path("events/<slug:event>/log/", log.log, name="log"),
     path("events/<slug:event>/settings/", events.edit, name="settings"),
@@ -14,6 +15,7 @@ urlpatterns = [
     path("events/<slug:event>/settings/copy/", events.copy, name="copy"),
     path("events/<slug:event>/settings/exports/", exports.menu, name="exports"),
     path("events/<slug:event>/settings/exports/<slug:sheet>.<slug:extension>", exports.spreadsheet, name="spreadsheet"),
+    path("events/<slug:event>/settings/exports/whole/", exports.whole_event, name="export"),
     path("events/<slug:event>/settings/cancel/", events.cancel, name="cancel"),
     path("events/<slug:event>/settings/reopen/", events.reopen, name="reopen"),
     path("events/<slug:event>/settings/staff/", staff.staff, name="staff"),

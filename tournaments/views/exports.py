@@ -1,14 +1,21 @@
-from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.formats import get_format
+from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
-from accounts.views.access import Audience
+from accounts.queries import organisations_where
+from accounts.views.access import FORM, POST, Audience, page, refusals_on, signed_in, submitted
+from tournaments.actions.event_file import export_event, import_event
 from tournaments.calendar_file import calendar_file
+from tournaments.forms.events import EventFileForm
 from tournaments.models import Event
 from tournaments.queries.public_file import public_file_of
 from tournaments.queries.sheets import SHEETS
 from tournaments.spreadsheets import write_csv, write_xlsx
+from tournaments.transfer.lines import MAX_BYTES
 from tournaments.views.access import EventRequest, event_page
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -28,6 +35,27 @@ def spreadsheet(request: EventRequest, event: Event, sheet: str, extension: str)
         return _download(write_xlsx(rows, str(SHEETS[sheet].title)), XLSX, name)
     content = write_csv(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
     return _download(content, "text/csv; charset=utf-8", name)
+
+
+@event_page(Permission.EXPORT_EVENT, POST)
+def whole_event(request: EventRequest, event: Event) -> HttpResponse:
+    name = f"{event.slug}-{timezone.localtime():%Y%m%d-%H%M}.ronde"
+    return _download(export_event(signed_in(request), event), "application/octet-stream", name)
+
+
+@page(Audience.ACCOUNT, FORM)
+def bring_in(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    organisations = organisations_where(user, Permission.CREATE_EVENTS)
+    if not organisations:
+        return redirect("tournaments:create")
+    form = EventFileForm(submitted(request), request.FILES or None, organisations)
+    if form.is_valid():
+        with refusals_on(form):
+            event = import_event(user, form.cleaned_data["organisation"], form.cleaned_data["file"].read(MAX_BYTES + 1))
+            messages.success(request, _("The event is imported. Players get in by their private links, at the desk."))
+            return redirect("tournaments:control", event.slug)
+    return render(request, "tournaments/import.html", {"form": form})
 
 
 @event_page(Audience.PUBLIC)

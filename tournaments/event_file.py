@@ -1,0 +1,63 @@
+"""What this app puts in an event file."""
+
+from collections import defaultdict
+
+from engine.pairing.draw import Draw
+from engine.pairing.tables import parse_ranges
+from engine.results import Outcome
+from tournaments import models
+from tournaments.transfer.parts import Part
+
+
+def _check_event(event: models.Event) -> None:
+    event.game.format(event.format_key)
+    parse_ranges(event.table_ranges)
+    if not event.stages.filter(number=1, is_open=True).exists():
+        raise ValueError("no first stage")
+    if event.entries.filter(players=None).exists():
+        raise ValueError("an entry has no player")
+
+
+def _check_round(round_: models.Round) -> None:
+    seats: defaultdict[int, int] = defaultdict(int)
+    for match in round_.seats.filter(match__round=round_).values_list("match", flat=True):
+        seats[match] += 1
+    if len(seats) != round_.matches.count() or sum(seats.values()) != round_.seats.count():
+        raise ValueError("a match has no seat, or a seat is in another round")
+    for model in (models.Result, models.Report, models.SeatResult):
+        for match, wins, outcomes in model.objects.filter(match__round=round_).values_list("match", "wins", "outcomes"):
+            fits = (
+                type(wins) is type(outcomes) is list and len(wins) == len(list(map(Outcome, outcomes))) == seats[match]
+            )
+            if not fits or any(type(won) is not int or won < 0 for won in wins):
+                raise ValueError("a score does not fit its match")
+
+
+PARTS = [
+    Part(
+        models.Event,
+        "pk",
+        own_to_site=("slug", "join_code", "revision", "search_words", "starts_on"),
+        check=_check_event,
+    ),
+    Part(models.Stage, check=lambda stage: (stage.format, stage.scoring)),
+    Part(models.Entry),
+    Part(models.Player, own_to_site=("link_salt",)),
+    Part(models.Qualifier, "stage__event"),
+    Part(models.DraftSeat, "stage__event"),
+    Part(models.Round, check=_check_round),
+    Part(models.RoundDraw, "round__event", check=lambda draw: Draw.from_json(draw.settings)),
+    Part(models.Match, "round__event"),
+    Part(models.Seat, "round__event"),
+    Part(models.Result, "match__round__event"),
+    Part(models.SeatResult, "match__round__event"),
+    Part(models.Report, "match__round__event"),
+    Part(models.NoShow, "round__event"),
+    Part(models.Announcement),
+    Part(models.LogEntry),
+]
+LEFT_OUT = {
+    models.EventRole: "A file grants no role.",
+    models.RoundSnapshot: "It is taken again.",
+    models.Series: "It is the organisation's.",
+}
