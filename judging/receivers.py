@@ -8,14 +8,14 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.wording import localise
 from engine.penalties.effects import Effects, find_contradiction, settle
-from judging.actions.effects import apply_to_duel, apply_to_match
+from judging.actions.effects import apply_to_duel, apply_to_match, is_pod_draw, share_draw
 from judging.models import Penalty, Ruling
 from judging.models.penalty import MATCH_SANCTIONS
 from judging.queries.penalties import effects_of, losses_on
-from tournaments.models import Match, Round
+from tournaments.models import Match, Result, Round
 from tournaments.queries.teams import seat_duels
 from tournaments.scores import Score, ScoreKind
-from tournaments.signals import pairings_changed, result_proposed, round_published, seat_result_proposed
+from tournaments.signals import pairings_changed, result_changed, result_proposed, round_published, seat_result_proposed
 
 
 @receiver(result_proposed)
@@ -24,10 +24,19 @@ def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
         return
     names = [entry.label for entry in match.entries]
     effects = effects_of(match)
+    if is_pod_draw(score) and not effects.outcomes:
+        # Result forms offer one draw for the whole pod: `keep_out_of_draw` narrows it.
+        return
     # Whoever never came loses whatever games they had been given.
     wins = effects.wins if score.kind == ScoreKind.NO_SHOW else score.wins
     if problem := find_contradiction(effects, names, wins, score.outcomes):
         raise RefusedError(localise(problem), "contradicts_penalty")
+
+
+@receiver(result_changed)
+def keep_out_of_draw(match: Match, result: Result | None, actor: User | None, **_: Any) -> None:
+    if result and is_pod_draw(result.score) and (effects := effects_of(match)).out:
+        share_draw(actor, match, result.score, effects)
 
 
 @receiver(seat_result_proposed)

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from engine.penalties.effects import Effects
-from judging.signals import effects_changed
+from judging.signals import duel_effects_changed, effects_changed
 from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
@@ -45,6 +45,12 @@ def close_or_reopen_rooms(match: Match, **_: Any) -> None:
 @receiver(effects_changed)
 def apply_penalties_at_table(match: Match, before: Effects, effects: Effects, **_: Any) -> None:
     for room in match.rooms.all():
+        apply_penalties(room, before, effects)
+
+
+@receiver(duel_effects_changed)
+def apply_penalties_at_board(match: Match, position: int, before: Effects, effects: Effects, **_: Any) -> None:
+    for room in match.rooms.filter(board=position + 1):
         apply_penalties(room, before, effects)
 
 

@@ -1,6 +1,7 @@
 """Makes results and entries agree with the penalties that stand. Callers hold the lock and have checked who may."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from django.utils.translation import gettext
 
@@ -8,6 +9,7 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from engine.penalties.effects import Effects, find_contradiction
 from engine.penalties.scale import Sanction
+from engine.results import Outcome
 from judging.models import Penalty, Ruling
 from judging.queries.penalties import effects_of
 from judging.signals import duel_effects_changed, effects_changed
@@ -33,6 +35,8 @@ def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
         _discard_reports(match, effects, before)
     elif result.kind == ScoreKind.PENALTY and before.outcomes:
         _undo_decision(actor, match, result)
+    elif is_pod_draw(result.score):
+        share_draw(actor, match, result.score, effects)
     elif result.kind == ScoreKind.PLAYED and effects.awarded != before.awarded:
         _recount(actor, match, result.score, before, effects)
     live.refresh(match.round.event, entries=match.entries, everyone=not is_being_played(match))
@@ -51,6 +55,17 @@ def apply_to_duel(actor: User | None, match: Match, position: int, before: Effec
         store_seat_results(actor, match, {position: None}, gettext("Penalty changed"))
     live.refresh(match.round.event, entries=match.entries)
     duel_effects_changed.send(Match, match=match, position=position, before=before, effects=effects, actor=actor)
+
+
+def is_pod_draw(score: Score) -> bool:
+    return len(score.outcomes) > 2 and Outcome.DRAW in score.outcomes
+
+
+def share_draw(actor: User | None, match: Match, score: Score, effects: Effects) -> None:
+    """A pod's draw is shared by the seats that no penalty has taken out."""
+    outcomes = tuple(Outcome.LOSS if seat in effects.out else Outcome.DRAW for seat in range(len(score.outcomes)))
+    if outcomes != score.outcomes:
+        store_result(actor, match, replace(score, outcomes=outcomes), gettext("Penalty"))
 
 
 def _discard_reports(match: Match, effects: Effects, before: Effects) -> None:
@@ -99,22 +114,15 @@ def apply_to_entry(actor: User, penalty: Penalty, before: Ruling | None, ruling:
     if was == now:
         return
     entry = Entry.objects.get(pk=penalty.player.entry_id)
-    disqualifications = Ruling.objects.standing().filter(
-        penalty__player__entry=entry, sanction=Sanction.DISQUALIFICATION
-    )
-    if other := disqualifications.exclude(penalty=penalty).first():
-        # The entry stays out; the last penalty to be lifted will need to know how it stood.
-        if penalty.status_before and not other.penalty.status_before:
-            other.penalty.status_before = penalty.status_before
-            other.penalty.save(update_fields=["status_before"])
-        return
-    if now:
-        penalty.status_before = penalty.status_before or entry.status
-        status = now
-    else:
-        status = Entry.Status(penalty.status_before if penalty.status_before and entry.status == was else entry.status)
-        penalty.status_before = ""
+    holding = Penalty.objects.filter(player__entry=entry).exclude(status_before="")
+    if entry.is_active:
+        # Staff have let the entry back in, so earlier penalties no longer keep it out.
+        holding.update(status_before="")
+    usual = Entry.Status(holding.values_list("status_before", flat=True).first() or entry.status)
+    penalty.status_before = usual if now else ""
     penalty.save(update_fields=["status_before"])
+    removals = {_removal(each) for each in Ruling.objects.standing().filter(penalty__in=holding)}
+    status = next((each for each in (Entry.Status.DISQUALIFIED, Entry.Status.DROPPED) if each in removals), usual)
     if status != entry.status:
         set_status(actor, entry, status, gettext("Penalty") if now else gettext("Penalty changed"))
         live.refresh(penalty.event, everyone=True)

@@ -37,7 +37,7 @@ class Penalty(models.Model):
     falls_in = models.PositiveSmallIntegerField()
     """The round whose match bears a loss. A number, so that it follows the player if the round is paired again."""
     status_before = models.CharField(max_length=20, blank=True)
-    """The entry's status before this penalty dropped or disqualified it."""
+    """While this penalty keeps the entry out: the status to which it returns once none does."""
     appeal = models.CharField(max_length=20, choices=Appeal, blank=True)
     appeal_grounds = models.CharField(max_length=LONGEST_REASON, blank=True)
 

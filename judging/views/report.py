@@ -1,15 +1,15 @@
-import csv
-
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.translation import get_language
+from django.utils.formats import get_format
+from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
 from judging.queries.penalties import rulings_of
 from judging.queries.report import report_of, report_rows
 from tournaments.models import Event
+from tournaments.spreadsheets import write_csv, write_xlsx
 from tournaments.views.access import EventRequest, event_page, paged
+from tournaments.views.exports import XLSX
 
 
 @event_page(Permission.JUDGE)
@@ -26,9 +26,11 @@ def report(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.HEAD_JUDGE)
 def export(request: EventRequest, event: Event) -> HttpResponse:
-    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, f"{event.slug}-penalties.csv") or ""
-    writer = csv.writer(response, delimiter=";" if get_language() == "fr" else ",")
-    for row in report_rows(event):
-        writer.writerow(f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell for cell in row)
-    return response
+    rows = report_rows(event)
+    if request.GET.get("as") == "xlsx":
+        extension, kind, content = "xlsx", XLSX, write_xlsx(rows, _("Penalties"))
+    else:
+        content = write_csv(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
+        extension, kind = "csv", "text/csv; charset=utf-8"
+    disposition = f'attachment; filename="{event.slug}-penalties.{extension}"'
+    return HttpResponse(content, kind, headers={"Content-Disposition": disposition, "Cache-Control": "no-store"})

@@ -102,7 +102,7 @@ def act_for_event(room: Room, action: Json) -> State:
 
 
 def _note_waiting_penalties(room: Room, match: Match) -> None:
-    effects = effects_of(match)
+    effects = effects_of(match, room.board - 1 if room.board else None)
     room.penalties = {"awarded": list(effects.awarded), "out": sorted(effects.out), "chooser": effects.chooser}
     room.save(update_fields=["penalties"])
 

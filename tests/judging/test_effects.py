@@ -1,8 +1,9 @@
+import random
+
 import pytest
 
 from accounts.errors import RefusedError
 from engine.penalties.effects import Effects
-from engine.results import Outcome
 from judging.actions.penalties import (
     Decision,
     amend_penalty,
@@ -16,7 +17,7 @@ from judging.queries.penalties import current_match, effects_of
 from tests.support.factories import finish_round, make_event, owner_of, start_round
 from tests.support.judging import judge_event, open_hall
 from tests.support.penalty_tables import GL, ML, W
-from tournaments.actions.drops import drop_entry
+from tournaments.actions.drops import drop_entry, undrop_entry
 from tournaments.actions.no_shows import mark_no_show
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.actions.repairs import swap_entries
@@ -175,6 +176,13 @@ def test_lifting_disqualifications_restores_the_earlier_status(hall):
     assert hall.statuses()[0] == "dropped"
 
 
+def test_a_readmitted_player_is_not_dropped_again(hall):
+    hall.give(0, "3.1", "absent")
+    undrop_entry(hall.head_judge, hall.players[0].entry)
+    rescind(hall, hall.give(0, "4.8"))
+    assert hall.statuses() == ["active", "active"]
+
+
 def test_rescinding_a_past_match_loss_asks_for_the_true_result(hall):
     penalty = hall.give(0, "3.2")
     finish_round(hall.match.round)
@@ -207,15 +215,37 @@ def test_a_pod_plays_on_without_the_offender():
     hall = open_hall(format_key="commander")
     first = hall.give(0, "3.4")
     assert hall.score() is None
-    for wins in ([1, 0, 0, 0], [0, 0, 0, 0]):
-        assert refusal(enter_result, hall.judge, hall.match, Score.of(wins)) == "contradicts_penalty"
+    assert refusal(enter_result, hall.judge, hall.match, Score.of([1, 0, 0, 0])) == "contradicts_penalty"
     hall.give(1, "3.2")
     hall.give(2, "4.8")
     assert (hall.score(), hall.points()) == (((0, 0, 0, 1), "LLLW"), [0, 0, None, 7])
     rescind(hall, first)
     assert (hall.score(), hall.points()) == (None, [0, 0, None, 0])
-    enter_result(hall.judge, hall.match, Score((0,) * 4, 1, (Outcome.DRAW, Outcome.LOSS, Outcome.LOSS, Outcome.DRAW)))
-    assert hall.points() == [1, 0, None, 1]
+
+
+def test_a_seat_out_of_a_pod_does_not_share_its_draw():
+    hall = open_hall(format_key="commander")
+    penalty = hall.give(0, "3.4")
+    for player in hall.players[1:3]:
+        report_result(player.user, hall.match, Score.of([0] * 4, draws=1))
+    assert (hall.score(), hall.points()) == (((0,) * 4, "LDDD"), [0, 1, 1, 1])
+    rescind(hall, penalty)
+    assert (hall.score(), hall.points()) == (((0,) * 4, "DDDD"), [1, 1, 1, 1])
+
+
+@pytest.mark.parametrize("format_key", ["modern", "commander"])
+def test_rescinding_everything_in_any_order_undoes_everything(format_key):
+    hall, chance = open_hall(format_key=format_key), random.Random(5)
+    offences = [("3.4", ""), ("3.4", ""), ("3.2", ""), ("4.8", ""), ("3.1", "absent"), ("2.5", "")]
+    for _ in range(3):
+        given = []
+        for _ in range(4):
+            together = chance.choice([None, *given])
+            given.append(hall.give(chance.randrange(len(hall.players)), *chance.choice(offences), together))
+        amend_penalty(hall.head_judge, chance.choice(given), Decision(*chance.choice(offences), reason="Changed"))
+        for penalty in chance.sample(given, len(given)):
+            rescind(hall, penalty)
+        assert (hall.score(), set(hall.statuses()), set(effects_of(hall.match).wins)) == (None, {"active"}, {0})
 
 
 def team_hall(format_key, size):

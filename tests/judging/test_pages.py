@@ -3,6 +3,7 @@ import io
 
 import pytest
 from django.urls import reverse
+from openpyxl import load_workbook
 
 from judging.actions.penalties import rescind_penalty
 from judging.queries.penalties import effects_of
@@ -68,10 +69,12 @@ def test_the_report_and_its_export(hall, client):
     )
     rows = list(csv.DictReader(io.StringIO(client.get(url(hall, "export")).content.decode("utf-8-sig"))))
     assert [(row["No."], row["Status"], row["Penalty"], row["Reason"], row["Notes"]) for row in rows] == [
-        ("1", "In force", "Warning", "", '\'=HYPERLINK("x")\nsecond line'),
+        ("1", "In force", "Warning", "", '\'=HYPERLINK("x") second line'),
         ("2", "Replaced", "Match Loss", "", ""),
         ("2", "Rescinded", "Match Loss", "Mistake", ""),
     ]
+    sheet = load_workbook(io.BytesIO(client.get(url(hall, "export"), {"as": "xlsx"}).content)).active
+    assert (sheet.max_row, sheet["M2"].value, sheet["M2"].data_type) == (4, '=HYPERLINK("x") second line', "s")
 
 
 def test_an_organisation_edits_its_own_house_scale(client):
