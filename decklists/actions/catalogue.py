@@ -76,6 +76,8 @@ def add_cards(actor: User | None, game: Game, cards: Sequence[Card], organisatio
     by_key = {storable(card.key)[:MAX_KEY_LENGTH]: card for card in cards}
     if not by_key:
         raise RefusedError(_("The table holds no card."), "no_cards")
+    for format_key in sorted({key for card in cards for key in card.legalities}):
+        game.format(format_key)  # A misspelt format would leave the card illegal without a word.
     published = PublishedCards(game.key).find({name_key(card.name) for card in cards})
     known = {key for found in published.values() for card in found for key in (card.key, name_key(card.name))}
     rows = [

@@ -109,6 +109,12 @@ def test_an_organisations_card_counts_for_it_alone(event, zoe):
     assert find("promo", shop) == []
 
 
+def test_a_table_that_names_no_known_format_is_refused_whole():
+    with pytest.raises(InputError, match="has no format “modren”"):
+        add_cards(None, MAGIC, MAGIC.cards.read_sheet("name,legal\nFirst,modern\nSecond,modren"))
+    assert AddedCard.objects.count() == 0
+
+
 def test_a_correction_wins_over_the_source_but_a_stopgap_gives_way():
     store_cards(MAGIC, CARDS)
     sheet = "name,aliases,legal,banned\nTest Bolt,Zap,,modern\nPromo,Avant-première,modern,"
