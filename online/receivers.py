@@ -44,7 +44,7 @@ def close_or_reopen_rooms(match: Match, **_: Any) -> None:
 
 @receiver(effects_changed)
 def apply_penalties_at_table(match: Match, before: Effects, effects: Effects, **_: Any) -> None:
-    for room in match.rooms.all():
+    for room in match.rooms.filter(board=0):
         apply_penalties(room, before, effects)
 
 

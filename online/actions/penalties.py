@@ -9,9 +9,6 @@ from online.queries.access import places_of, seating_of
 
 def apply_penalties(room: Room, before: Effects, effects: Effects) -> None:
     """A new game loss ends the game being played. Between games it has only to be counted."""
-    if room.board:
-        # A penalty falls on a whole team's match, so the judge says at the table which game it costs.
-        return
     losers = {1 - side for side, won in enumerate(effects.awarded) if won > before.awarded[side]}
     drawn = effects.game_drawn and not before.game_drawn
     room.penalties |= {"awarded": list(effects.awarded), "out": sorted(effects.out)}
