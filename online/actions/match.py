@@ -40,7 +40,7 @@ def advance(room: Room, *, quietly: bool = False) -> None:
         refresh_room(room, staff_too=True)
     if not seating_of(room.pk).is_open:
         return
-    if room.match and not room.board and not room.game:
+    if room.match and not room.game:
         _note_waiting_penalties(room, room.match)
     places = places_of(room)
     tally = tally_of(room, places)
