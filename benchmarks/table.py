@@ -196,7 +196,7 @@ def measure_long_game(room: "Room") -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=200)
-    parser.add_argument("--seconds", type=int, default=16, help="of play at the full number of tables")
+    parser.add_argument("--seconds", type=int, default=10, help="of play at the full number of tables")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ.update(env := environment(folder))
@@ -207,7 +207,7 @@ def main() -> int:
         start_django()
         with transaction.atomic():
             long_room, single_room, *rooms = open_rooms(arguments.tables + 2)
-            single = prepare(single_room, round(arguments.seconds / 2 / SINGLE_PACE))
+            single = prepare(single_room, round(arguments.seconds * 0.75 / SINGLE_PACE))
             tables = [prepare(room, round(arguments.seconds / PACE)) for room in rooms]
         # The scripts are many objects: a collection in this process would be counted as the server's delay.
         gc.freeze()

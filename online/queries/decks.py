@@ -21,9 +21,7 @@ def registered_list(place: Place) -> Decklist | None:
 
 def registered_deck(place: Place) -> Deck | None:
     """The event's list as it stands, a judge's correction included, or else the one brought to the room."""
-    if decklist := registered_list(place):
-        return decklist.deck
-    return Deck.from_json(place.own_list) if place.own_list else None
+    return _deck_of(place, registered_list(place))
 
 
 def current_deck(place: Place) -> Deck | None:
@@ -31,7 +29,7 @@ def current_deck(place: Place) -> Deck | None:
     decklist = registered_list(place)
     if place.presented and place.presented["list"] == (decklist.pk if decklist else None):
         return Deck.from_json(place.presented["deck"])
-    return registered_deck(place)
+    return _deck_of(place, decklist)
 
 
 def may_bring_list(place: Place) -> bool:
@@ -50,3 +48,9 @@ def read_list(room: Room, text: str) -> Verdict:
         return Checker(room.event, room.format_key).check(text)
     rules = rules_of(room)
     return judge(room.card_game.decks, text, rules.format, catalogue_of(room.card_game), rules.day)
+
+
+def _deck_of(place: Place, decklist: Decklist | None) -> Deck | None:
+    if decklist:
+        return decklist.deck
+    return Deck.from_json(place.own_list) if place.own_list else None
