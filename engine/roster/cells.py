@@ -8,14 +8,15 @@ from engine.folding import fold
 
 _WORD_WITH_AT = re.compile(r"""(?<![^\s<(\[,;:"|])[^\s<>()\[\],;:"|@]++@[^\s<>()\[\],;"|]++""")
 _EMAIL = re.compile(
-    r"[a-z0-9!#$%&'*+/=?^_`{}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{}~-]+)*@([^\W_]([\w-]{0,61}[^\W_])?\.)+[^\W\d_]{2,63}"
+    r"[a-z0-9!#$%&'*+/=?^_`{}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{}~-]+)*"
+    r"@([^\W_]((?:[^\W_]|-){0,61}[^\W_])?\.)+([^\W\d_]{2,63}|xn--[a-z0-9]{1,59})"
 )
 _MAX_EMAIL_LENGTH = 254
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _JOINERS = "\u200c\u200d"
 _KEPT_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)\"""")
 _READ_TWICE = re.compile("[ÃÅÄÐÎ][^\x00-\x7f]|â€")
-_NOTHING = frozenset({"", "n/a", "#n/a", "#ref!", "#value!", "#valeur!", "#name?", "#nom?", "null", "nan", "-", "?"})
+_NOTHING = re.compile(r"[nN]/[aA]|#N/A|#(REF|VALUE|VALEUR)!|#(NAME|NOM)\?|NULL|null|NaN|nan|[-?]")
 _ANSWERS = frozenset(
     "yes no y n oui non o true false vrai faux x ok paid paye payee unpaid m f h mr mrs ms m. mme mlle "  # noqa: SIM905
     "monsieur madame inscrit inscrite confirme confirmed present registered".split()
@@ -24,14 +25,16 @@ _DATE_OR_AMOUNT = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|^\d+(er)? \w+\.? 
 _TITLE = re.compile(
     r"\b(tournois?|tournaments?|inscriptions?|inscrite?s|registrations?|liste|list of|roster|players|joueurs|joueuses"
     r"|participants|attendees|entrants|sign-?ups?|export(ed|e|ee)?|generated|genere|updated|mise? a jour|event"
-    r"|evenement|championnat|championship|fnm|friday night|prerelease|avant-premiere|player list)\b"
+    r"|evenement|championnat|championship|fnm|friday night|prerelease|avant-premiere|player list"
+    r"|open|cup|coupe|league|ligue|trophy|trophee|qualifier|\d+(er|st|nd|rd|th)? (january|february|march|april|may|june"
+    r"|july|august|(septem|octo|novem|decem)b(er|re)|janvier|fevrier|mars|avril|mai|juin|juillet|aout)(?! [a-z]))\b"
     r"|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\s20\d\d\b|:$|^(date|lieu|venue|format|source)\s*:"
 )
 _TOTAL = re.compile(
     r"(grand |sous-|sub-?)?tota(l|ux)\s*($|[:=\d(]|general|des? |players|joueurs|inscrits|participants)"
     r"|\(?\d+ (joueurs|players|inscrits|participants|rows|lignes|entries)\b|page \d+( ?(/|of|sur) ?\d+)?$"
     r"|(nombre (de|d')|number of )|(exported|exporte|generated|genere|printed|imprime) (on|le|by|par|at|from)\b"
-    r"|# |//|(end of (list|report|file)|fin de (la )?liste)$"
+    r"|(notes?|n\.?b\.?|source|remarques?) ?:|# |//|(end of (list|report|file)|fin de (la )?liste)$"
 )
 
 
@@ -46,7 +49,7 @@ def tidy(cell: str) -> str:
     cell = " ".join(unicodedata.normalize("NFC", cell).split())
     if wrapped := _KEPT_AS_TEXT.fullmatch(cell):
         cell = wrapped[1] or wrapped[2]
-    return "" if cell.lower() in _NOTHING else cell
+    return "" if _NOTHING.fullmatch(cell) else cell
 
 
 def as_email(word: str) -> str:

@@ -33,6 +33,11 @@ class Layout:
         first, last = cell_of(row, self.first), cell_of(row, self.last)
         return cell_of(row, self.whole) or f"{first} {last}".strip() or cell_of(row, self.fallback)
 
+    def address_in(self, row: Row) -> str:
+        """Without a column of addresses, the row's first."""
+        cells = [cell_of(row, [at]) for at in self.email] or row.cells
+        return next(filter(emails_in, cells), cell_of(row, self.email))
+
 
 def cell_of(row: Row, columns: Columns) -> str:
     return next((row.cells[at] for at in columns if at < len(row.cells) and row.cells[at]), "")
@@ -48,7 +53,7 @@ def layouts_under(header: Header, rows: Sequence[Row], notes: list[Note]) -> lis
         layout = _named(shared, rows)
     else:
         labelled = {column for columns in shared.values() for column in columns}
-        layout = replace(guess_layout(rows, notes, labelled), email=shared[Role.EMAIL])
+        layout = replace(guess_layout(rows, notes, labelled), email=_emails(shared))
     return [replace(layout, email=layout.email or _email_columns(rows), club=club, team=team)]
 
 
@@ -63,7 +68,7 @@ def guess_layout(rows: Sequence[Row], notes: list[Note], labelled: frozenset[int
     # A column of references such as A-104 may come before the names.
     plain = [at for at in varied if not _mostly(rows, at, lambda cell: cell[-1].isdigit() and " " not in cell)]
     column = (plain or varied)[0]
-    if column + 1 in plain and column not in email and _share(rows, column, _is_one_word) >= 0.5:
+    if column + 1 in plain and column not in email and _share(rows, column, _is_one_word) > 0.5:
         first, last = column, column + 1
         if _mostly(rows, first, str.isupper) and not _mostly(rows, last, str.isupper):
             first, last = last, first
@@ -86,7 +91,11 @@ def _named(roles: dict[Role, list[int]], rows: Sequence[Row]) -> Layout:
         whole = [*whole, *name, *(at for at in roles.get(Role.PLAYER, ()) if _holds(rows, [at], first or last))]
     else:
         whole = [*whole, *name]
-    return Layout(whole, first, last, fallback, roles.get(Role.EMAIL, ()))
+    return Layout(whole, first, last, fallback, _emails(roles))
+
+
+def _emails(roles: dict[Role, list[int]]) -> Columns:
+    return roles.get(Role.EMAIL) or roles.get(Role.SOME_EMAIL, ())
 
 
 def _holds(rows: Sequence[Row], whole: Columns, part: Columns) -> bool:

@@ -23,6 +23,8 @@ class Role(Enum):
     PLAYER = auto()
     NICKNAME = auto()
     EMAIL = auto()
+    SOME_EMAIL = auto()
+    """Such as “Buyer email”: it counts when the player's own is missing."""
     CLUB = auto()
     TEAM = auto()
     OTHER = auto()
@@ -34,11 +36,12 @@ _SPELLINGS = {
     Role.FULL_NAME: "fullname, nomcomplet, nomprenom, prenomnom, firstlastname, firstnamelastname, lastnamefirstname, "
     "lastfirst, firstlast, namesurname, realname, identite, nombrecompleto, nameemail, nomemail, nomfamilleprenom",
     Role.NAME: "name, nom, nombre, nome, naam, playername, nomjoueur, participantname, nompseudo, namenickname",
-    Role.FIRST: "firstname, first, prenom, givenname, forename, vorname, voornaam, fname, prenomfirstname",
+    Role.FIRST: "firstname, first, prenom, givenname, forename, vorname, voornaam, fname, prenomfirstname, namefirst",
     Role.LAST: "lastname, last, surname, familyname, nomfamille, nachname, apellido, cognome, achternaam, lname, "
-    "nomusage, patronyme, nomlastname",
-    Role.NICKNAME: "pseudo, pseudonyme, nickname, nick, username, displayname, screenname, handle, alias, surnom, "
-    "nomutilisateur, nomaffiche, gamertag, user, utilisateur",
+    "nomusage, patronyme, nomlastname, namelast",
+    Role.PLAYER: "displayname, nomaffiche",
+    Role.NICKNAME: "pseudo, pseudonyme, nickname, nick, username, screenname, handle, alias, surnom, "
+    "nomutilisateur, gamertag, user, utilisateur",
     Role.EMAIL: "email, mail, courriel, mel, electronique, courrierelectronique, messagerie, correo, emailadresse",
     Role.CLUB: "club, clubname, nomclub, association, shop, store, boutique, magasin, guild, guilde",
     Role.TEAM: "team, teamname, equipe, nomequipe",
@@ -98,7 +101,7 @@ def role_of(cell: str) -> tuple[Role | None, int]:
         return None, 0
     heading = _ASIDE.sub(" ", tidy(cell))
     # “Nom / Name” says the same thing twice.
-    for part in (heading, *heading.split("/")):
+    for part in (tidy(cell), heading, *heading.split("/")):
         words = _WORDS.findall(fold(_CAMEL.sub(" ", part)))
         numbers = [int(word) for word in words if word.isdecimal()]
         role = _role([word for word in words if not word.isdecimal() and word not in _FILLERS])
@@ -114,7 +117,7 @@ def _role(words: list[str]) -> Role | None:
     singular = [word.removesuffix("s") for word in own]
     if role := _ROLE_OF.get("".join(own)) or _ROLE_OF.get("".join(singular)):
         return role
-    return Role.EMAIL if len(own) <= 4 and {"email", "mail", "courriel"}.intersection(singular) else None
+    return Role.SOME_EMAIL if len(own) <= 4 and {"email", "mail", "courriel"}.intersection(singular) else None
 
 
 def _header_at(at: int, row: Row) -> Header | None:
@@ -138,4 +141,4 @@ def _header_at(at: int, row: Row) -> Header | None:
     headings = {fold(cell) for cell in row.cells if role_of(cell)[0]}
     if len(headings) == 1 and headings <= _ALSO_NAMES:
         return None
-    return header if header.names_players or Role.EMAIL in found else None
+    return header if header.names_players or found & {Role.EMAIL, Role.SOME_EMAIL} else None

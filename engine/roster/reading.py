@@ -9,7 +9,7 @@ from engine.files.opening import too_large, unpack
 from engine.files.tables import Row
 from engine.folding import fold
 from engine.roster import wording
-from engine.roster.cells import emails_in, is_title, is_total, people_in, tidy
+from engine.roster.cells import as_email, could_be_name, emails_in, is_title, is_total, people_in, tidy
 from engine.roster.columns import Layout, cell_of, guess_layout, layouts_under
 from engine.roster.headings import Header, find_header
 from engine.roster.roster import Listed, Note, Roster
@@ -94,10 +94,18 @@ def _without_titles(rows: list[Row], notes: list[Note]) -> list[Row]:
         is_odd = len(cells) == 1 or len(cells) != len(_filled(below[-1]))
         is_apart = below[0].line > row.line + 1 and len(below) > 1 and below[1].line == below[0].line + 1
         stands_out = len(cells) == 1 and is_apart and all(len(_filled(other)) > 1 for other in below)
-        if count == at and ((is_odd and is_title(cells[0])) or stands_out):
+        if count == at and ((is_odd and is_title(cells[0])) or stands_out or _heads_addresses(row, below)):
             count += 1
     notes.extend(_left_out(row) for row in rows[:count])
     return rows[count:]
+
+
+def _heads_addresses(row: Row, below: Sequence[Row]) -> bool:
+    """A header in unknown words still has one above the column of addresses."""
+    return any(
+        cell and "@" not in cell and all(emails_in(cell_of(other, [at])) for other in below[:2])
+        for at, cell in enumerate(row.cells[1:], 1)
+    ) or (len(_filled(row)) > 1 and "@" not in row.cells[0] and all(as_email(other.cells[0]) for other in below[:2]))
 
 
 def _unnumbered(rows: list[Row]) -> list[Row]:
@@ -124,7 +132,10 @@ def _refuse_swallowed_rows(rows: Sequence[Row], layouts: Sequence[Layout]) -> No
 
 def _players(row: Row, layouts: Sequence[Layout], notes: list[Note]) -> Iterator[Listed]:
     for layout in layouts:
-        written, address = layout.name_in(row), cell_of(row, layout.email)
+        written = layout.name_in(row)
+        address = layout.address_in(row) if layout.email or len(layouts) == 1 else ""
+        if as_email(written) and could_be_name(address) and "@" not in address:
+            written, address = address, written
         if not written and not address and len(layouts) > 1:
             continue
         people = people_in(written or (address if "@" in address else ""))

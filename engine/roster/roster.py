@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from engine.text import Text
 
-_AT_LINE = Text("Line {line}: {text}", "Ligne {line} : {text}")
+_AT_LINE = Text("Line {line}: {text}", "Ligne {line} : {text}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from engine.roster.headings import find_header
 from engine.roster.roster import Note
 
 MAX_ROWS = 25_000
+MAX_CELLS = 600_000
 
 _SEPARATORS = "\t;,|"
 _HEAD = 20_000
@@ -50,6 +51,8 @@ def _text_rows(text: str) -> list[Row]:
     for kind, opening in _DOCUMENTS.items():
         if opening.match(text.lstrip()):
             raise InputError(wording.NOT_A_TABLE.format(kind=kind))
+    if sum(map(text.count, _SEPARATORS)) > MAX_CELLS or text.count("@") > 4 * MAX_ROWS:
+        raise InputError(wording.TOO_MANY_CELLS.format(limit=MAX_CELLS))
     if _DECLARED.match(text):
         return _split(text, None)
     head = text[:_HEAD]
@@ -70,7 +73,7 @@ def _text_rows(text: str) -> list[Row]:
 
 def _split(text: str, separator: str | None) -> list[Row]:
     """An open quotation mark swallows the rest of the file, so a last line is added and must come back."""
-    *rows, last = split_rows(f"{text}\n{_LAST_LINE}", separator, max_rows=MAX_ROWS + 1)
+    *rows, last = split_rows(f"{text}\n{_LAST_LINE}", separator, max_rows=MAX_ROWS)
     if last.cells != (_LAST_LINE,):
         raise InputError(wording.OPEN_QUOTE.format(line=last.line))
     return rows
@@ -105,7 +108,7 @@ def _commas_make_columns(lines: Sequence[str], *, has_header: bool) -> bool:
 
 def _one_a_row(rows: list[Row]) -> list[Row]:
     """A lone line of names, as typed in a message: `Zoé Martin, Léo Petit, Ana Silva`."""
-    if len(rows) != 1:
+    if len(rows) != 1 or len(rows[0].cells) > MAX_ROWS:
         return rows
     cells = [cell for cell in rows[0].cells if cell]
     are_names = all(people_in(cell)[0][0] and not cell[0].isdigit() for cell in cells)

@@ -1,11 +1,11 @@
 from engine.text import Text
 
-EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
+EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
 NO_PLAYERS = Text("No player’s name was found. {cause}", "Aucun nom de joueur n’a été trouvé. {cause}")
 ONLY_HEADER = Text("There is no row under the header.", "Il n’y a aucune ligne sous l’en-tête.")
 NO_NAME_COLUMN = Text(
     "No column holds the players’ names. Head it “Name”, or “First name” and “Last name”.",
-    "Aucune colonne ne contient le nom des joueurs. Intitulez-la « Nom », ou « Prénom » et « Nom ».",
+    "Aucune colonne ne contient le nom des joueurs. Intitulez-la « Nom », ou « Prénom » et « Nom ».",
 )
 NOT_A_TABLE = Text(
     "This is a {kind} document, not a list of players. Save it as CSV or xlsx, or paste the names.",
@@ -13,22 +13,26 @@ NOT_A_TABLE = Text(
 )
 OPEN_QUOTE = Text(
     "Line {line}: a quotation mark is not closed, so the lines after it cannot be read.",
-    "Ligne {line} : un guillemet n’est pas fermé, les lignes suivantes sont donc illisibles.",
+    "Ligne {line} : un guillemet n’est pas fermé, les lignes suivantes sont donc illisibles.",
 )
 TOO_MANY = Text("The list has more than {limit} players.", "La liste compte plus de {limit} joueurs.")
+TOO_MANY_CELLS = Text(
+    "The table is too large: keep only the players’ columns ({limit} cells at most).",
+    "Le tableau est trop grand : ne gardez que les colonnes des joueurs ({limit} cellules au plus).",
+)
 
 NOT_A_PLAYER = Text(
     "“{words}” was left out: it reads as a title, a total or a comment.",
-    "« {words} » est ignoré : cela ressemble à un titre, un total ou un commentaire.",
+    "« {words} » est ignoré : cela ressemble à un titre, un total ou un commentaire.",
 )
-NO_NAME = Text("“{words}” was left out: it has no name.", "« {words} » est ignoré : il manque le nom.")
+NO_NAME = Text("“{words}” was left out: it has no name.", "« {words} » est ignoré : il manque le nom.")
 LONG_NAME = Text(
     "“{words}” was left out: a name has at most {limit} characters.",
-    "« {words} » est ignoré : un nom compte {limit} caractères au plus.",
+    "« {words} » est ignoré : un nom compte {limit} caractères au plus.",
 )
 BAD_EMAIL = Text(
     "“{words}” is not an email address, so {name} has none.",
-    "« {words} » n’est pas une adresse e-mail : {name} n’en aura pas.",
+    "« {words} » n’est pas une adresse e-mail : {name} n’en aura pas.",
 )
 DUPLICATE = Text(
     "{name} is a duplicate of line {first}, and counts once.",
@@ -36,7 +40,7 @@ DUPLICATE = Text(
 )
 NAMESAKE = Text(
     "{name} is also on line {first}. Both are kept as namesakes: delete one if it is a duplicate.",
-    "{name} figure aussi à la ligne {first}. Les deux sont gardés comme homonymes : supprimez-en un si c’est un "
+    "{name} figure aussi à la ligne {first}. Les deux sont gardés comme homonymes : supprimez-en un si c’est un "
     "doublon.",
 )
 SHARED_EMAIL = Text(
@@ -45,10 +49,10 @@ SHARED_EMAIL = Text(
 )
 GUESSED_COLUMN = Text(
     "No header names the players’ column, so column {column} was taken.",
-    "Aucun en-tête ne désigne la colonne des joueurs : la colonne {column} a été retenue.",
+    "Aucun en-tête ne désigne la colonne des joueurs : la colonne {column} a été retenue.",
 )
 GUESSED_PAIR = Text(
     "Without a header, columns {first} and {last} were read as first name and last name.",
     "Faute d’en-tête, les colonnes {first} et {last} ont été lues comme prénom et nom.",
 )
-OTHER_SHEETS = Text("Only the sheet “{title}” was read.", "Seule la feuille « {title} » a été lue.")
+OTHER_SHEETS = Text("Only the sheet “{title}” was read.", "Seule la feuille « {title} » a été lue.")

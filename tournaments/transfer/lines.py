@@ -29,13 +29,13 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def pack(rows: Iterable[dict[str, Any]], header: dict[str, Any]) -> bytes:
     packed, checksum = io.BytesIO(), hashlib.sha256()
-    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5) as file, io.BufferedWriter(file) as buffered:  # type: ignore[type-var]
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5) as file:
         for values in ([{"format": FORMAT, "version": VERSION, **header}], rows):
             for value in values:
                 line = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
                 checksum.update(line)
-                buffered.write(line + b"\n")
-        buffered.write(json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n")
+                file.write(line + b"\n")
+        file.write(json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n")
     return packed.getvalue()
 
 

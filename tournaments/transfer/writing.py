@@ -32,7 +32,7 @@ def rows_of(event: Event) -> Iterator[dict[str, Any]]:
 
 
 def _values(part: Part, stored: list[Any], numbers: Numbers) -> dict[str, Any]:
-    values = {
+    values: dict[str, Any] = {
         name: numbers[field.related_model].get(value) if field.is_relation else write_value(value)
         for (name, field), value in zip(part.fields.items(), stored, strict=True)
     }

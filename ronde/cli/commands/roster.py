@@ -12,9 +12,9 @@ from ronde.cli.event_files import print_columns
 if TYPE_CHECKING:
     from engine.roster import Roster
 
-_IN_FILE = Text("{name}: {cause}", "{name} : {cause}")
-_ONE = Text("{name}: {count} player", "{name} : {count} joueur")
-_MANY = Text("{name}: {count} players", "{name} : {count} joueurs")
+_IN_FILE = Text("{name}: {cause}", "{name} : {cause}")
+_ONE = Text("{name}: {count} player", "{name} : {count} joueur")
+_MANY = Text("{name}: {count} players", "{name} : {count} joueurs")
 
 
 def register(commands: Commands) -> None:
