@@ -1,5 +1,6 @@
 """Pages and sockets on one port. Pages go through Django's WSGI handler, which is twice as fast as its ASGI one."""
 
+import gc
 from importlib import import_module
 from typing import Any, cast
 
@@ -27,3 +28,6 @@ application = ProtocolTypeRouter(
         "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes()))),
     }
 )
+# What is loaded by now stays for good. Going through it again would stop every socket for a tenth of a second.
+gc.collect()
+gc.freeze()
