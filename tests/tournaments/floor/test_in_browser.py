@@ -67,7 +67,7 @@ def test_the_last_table_shows_offline_until_the_player_signs_out(visit, zoe):
     assert "P001" not in page.content()
 
 
-def test_the_worker_shows_what_is_pushed(visit, zoe, site_url):
+def test_the_worker_asks_to_show_what_is_pushed(visit, zoe, site_url):
     event = make_event(players=[zoe])
     page = visit(f"/events/{event.slug}/seat/", zoe, permissions=["notifications"])
     expect(page.locator("#push")).to_be_visible()
@@ -78,13 +78,18 @@ def test_the_worker_shows_what_is_pushed(visit, zoe, site_url):
         page.wait_for_timeout(0 if registrations else 100)
     shown = {"title": "Round 1, table 4", "body": "You play against Malo.", "path": "/", "tag": "table"}
     target = {"origin": site_url, "registrationId": registrations[0]["registrationId"]}
+    # A machine without a desktop does not reliably display notifications, so this notes what the worker asks for.
+    (worker,) = page.context.service_workers
+    worker.evaluate("""() => {
+        self.shown = new Promise((resolve) => {
+            ServiceWorkerRegistration.prototype.showNotification = async (title, options) =>
+                resolve([title, options.body, options.data]);
+            setTimeout(resolve, 15000);
+        });
+    }""")
+    page.wait_for_function("() => navigator.serviceWorker.controller?.state === 'activated'")
     devtools.send("ServiceWorker.deliverPushMessage", target | {"data": json.dumps(shown)})
-    listed = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((each) => each.title)"
-    for _ in range(100):
-        if titles := page.evaluate(listed):
-            break
-        page.wait_for_timeout(100)
-    assert titles == ["Round 1, table 4"]
+    assert worker.evaluate("self.shown") == ["Round 1, table 4", "You play against Malo.", "/"]
 
 
 def test_the_projector_scrolls_through_every_name_and_shows_announcements(visit):
