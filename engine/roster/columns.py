@@ -95,7 +95,7 @@ def _named(roles: dict[Role, list[int]], rows: Sequence[Row]) -> Layout:
 
 
 def _emails(roles: dict[Role, list[int]]) -> Columns:
-    return roles.get(Role.EMAIL) or roles.get(Role.SOME_EMAIL, ())
+    return roles.get(Role.EMAIL, roles.get(Role.SOME_EMAIL, []))
 
 
 def _holds(rows: Sequence[Row], whole: Columns, part: Columns) -> bool:
