@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.views import organisations, profile, tokens, webhooks
+from accounts.views import organisations, personal_data, profile, tokens, webhooks
 
 WEBHOOK = "organisations/<slug:organisation>/webhooks/<int:webhook>/"
 
@@ -9,6 +9,8 @@ urlpatterns = [
     path("setup/<slug:token>/", profile.setup, name="setup"),
     path("language/", profile.choose_language, name="language"),
     path("profile/", profile.profile, name="profile"),
+    path("profile/data/", personal_data.manage, name="personal_data"),
+    path("profile/data/download/", personal_data.download, name="download_data"),
     path("invitations/<slug:token>/", organisations.invitation, name="invitation"),
     path("organisations/new/", organisations.create, name="new_organisation"),
     path("organisations/<slug:organisation>/", organisations.show, name="organisation"),

@@ -38,6 +38,11 @@ def remembered(game: AnyGame) -> State | None:
     return _latest.get(game.seed_hash)
 
 
+def forget(game: AnyGame) -> None:
+    with _guard:
+        _latest.pop(game.seed_hash, None)
+
+
 def latest_state(game: AnyGame) -> State:
     version = Move.objects.filter(game_id=game.pk).order_by("-version").values_list("version", flat=True)[0]
     state = state_at(game, version)

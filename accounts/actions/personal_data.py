@@ -1,0 +1,51 @@
+"""Exporting and deleting an account. Each app does its own part, in a module named `personal_data`."""
+
+import secrets
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from django.apps import apps
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import module_has_submodule
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
+from accounts.models import User
+
+
+class Part(Protocol):
+    HANDLED: frozenset[str]
+    """The fields pointing at an account, as `app.Model.field`, that this part answers for."""
+
+    def export(self, user: User) -> dict[str, Any]: ...
+
+    def erase(self, user: User, alias: str) -> None: ...
+
+
+def parts() -> list[Part]:
+    """Lowest app first."""
+    having = (app for app in apps.get_app_configs() if module_has_submodule(app.module, "personal_data"))
+    return [cast(Part, import_module(f"{app.name}.personal_data")) for app in having]
+
+
+def export_account(actor: User) -> dict[str, Any]:
+    sections = {name: rows for part in parts() for name, rows in part.export(actor).items()}
+    return {"exported_at": timezone.now(), **sections}
+
+
+def obstacles_to_deletion(user: User) -> list[str]:
+    """What must be done first, according to the parts that define `obstacles`."""
+    return [reason for part in parts() if hasattr(part, "obstacles") for reason in part.obstacles(user)]
+
+
+@transaction.atomic
+def delete_account(actor: User) -> None:
+    """Results stay, under one made-up name, so that a league's totals still add up."""
+    if reasons := obstacles_to_deletion(actor):
+        raise RefusedError(" ".join(reasons), "last_owner")
+    alias = _("Anonymous %(tag)s") % {"tag": secrets.token_hex(3).upper()}
+    # From the top, since higher apps learn which names to look for from the lower ones' rows.
+    for part in reversed(parts()):
+        part.erase(actor, alias)
+    actor.delete()

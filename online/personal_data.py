@@ -1,0 +1,63 @@
+"""An event's games stay, under the alias. The person's messages and practice rooms go with the account."""
+
+import json
+from typing import Any
+
+from django.db.models import Q
+
+from accounts.models import User
+from online import history
+from online.models import ChatMessage, Game, Move, Place, Room
+from tournaments.erasure import Renaming, renamings
+
+HANDLED = frozenset({"online.Place.user", "online.ChatMessage.author"})
+
+
+def export(user: User) -> dict[str, Any]:
+    places = Place.objects.filter(Q(user=user) | Q(player__user=user))
+    return {
+        "rooms": list(places.values("room__event__name", "room__opened_at", "checked_in_at", "own_list")),
+        "chat": list(ChatMessage.objects.filter(author=user).values("room__event__name", "at", "text")),
+    }
+
+
+def erase(user: User, alias: str) -> None:
+    Room.objects.filter(event=None, places__user=user).delete()
+    # As `person_at` names a judge.
+    judged = Move.objects.filter(role="judge", name__endswith=f" #{user.pk}")
+    for renaming in renamings(user, alias):
+        rooms = renaming.event.rooms.all()
+        renaming.replace_in(ChatMessage.objects.filter(room__in=rooms), "text")
+        renaming.replace_in(rooms.exclude(trouble=""), "trouble")
+        as_judge = judged.filter(game__room__in=rooms)
+        renaming.also_as(name.rpartition(" #")[0] for name in as_judge.values_list("name", flat=True))
+        played = rooms.filter(places__player__user=user)
+        for game in Game.objects.filter(Q(room__in=played) | Q(pk__in=as_judge.values("game"))):
+            _rename_in(game, renaming, user)
+
+
+def _rename_in(game: Game, renaming: Renaming, user: User) -> None:
+    setup = json.loads(game.setup)
+    for seat in game.room.places.filter(player__user=user).values_list("seat", flat=True):
+        if seat is not None:
+            renaming.also_as([setup["players"][seat]["name"]])
+            setup["players"][seat]["name"] = renaming.alias
+    game.setup = history.write_json(setup)
+    game.save(update_fields=["setup"])
+    renaming.replace_in(game.moves.filter(role="judge"), "name")
+    for move in game.moves.only("events", "snapshot"):
+        stored = (move.events, move.snapshot)
+        events, snapshot = (text and history.write_json(_reword(json.loads(text), renaming)) for text in stored)
+        if (events, snapshot) != stored:
+            game.moves.filter(pk=move.pk).update(events=events, snapshot=snapshot)
+    history.forget(game)
+
+
+def _reword(value: Any, renaming: Renaming, key: str = "") -> Any:
+    """Sentences and judges only: a player may bear the name of a zone or a counter, and the game must still replay."""
+    if isinstance(value, dict):
+        return {name: _reword(each, renaming, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_reword(each, renaming, key) for each in value]
+    is_wording = key in ("en", "fr") or (isinstance(value, str) and " #" in value)
+    return renaming.replace(value) if is_wording else value

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+from django.apps import apps
+
+from accounts.actions.personal_data import delete_account, obstacles_to_deletion, parts
+from accounts.actions.profile import update_profile
+from accounts.errors import RefusedError
+from accounts.models import Role, User
+from online import history
+from online.models import Room
+from tests.support.factories import PASSWORD, make_event, make_user, owner_of, play_round
+from tests.support.leaks import Secrets
+from tests.support.online import act, next_game
+from tournaments.actions.entries import update_entry
+from tournaments.actions.events import cancel_event
+from tournaments.actions.registration import register
+from tournaments.models import Series
+from tournaments.queries.series import series_table
+from tournaments.queries.standings import standings_of
+
+pytestmark = pytest.mark.django_db
+
+# These only say who did something. They hold no name, the log tells the same, and deletion empties or removes them.
+LEFT_OUT = {
+    *("tournaments.Result.entered_by", "tournaments.Report.entered_by", "tournaments.SeatResult.entered_by"),
+    *("decklists.Decklist.submitted_by", "decklists.Pool.submitted_by", "decklists.AcceptedCard.accepted_by"),
+    *("judging.DeckCheck.judge", "judging.Call.judge", "judging.Watch.judge", "online.Inspection.judge"),
+}
+
+
+def tables_holding(*words):
+    found = set()
+    for model in apps.get_models():
+        text = repr(list(model._base_manager.values())).lower()
+        if any(word.lower() in text for word in words):
+            found.add(model._meta.label)
+    return found
+
+
+def fresh(user):
+    return User.objects.get(pk=user.pk)
+
+
+def ranking(event):
+    return [(row.entry.number, row.standing.points) for row in standings_of(event).rows]
+
+
+def test_every_field_that_points_at_an_account_is_accounted_for():
+    relations = [each for each in User._meta.get_fields(include_hidden=True) if each.auto_created and not each.concrete]
+    fields = sorted(f"{each.related_model._meta.label}.{each.field.name}" for each in relations)
+    assert fields == sorted([*LEFT_OUT, *(field for part in parts() for field in part.HANDLED)])
+
+
+def test_the_export_holds_ones_own_data_and_nobody_elses(world):
+    response = world.client("player").get("/profile/data/download/")
+    data, secrets = json.loads(response.content), Secrets(world)
+    assert data["account"]["email"] == "oursecretmailplayer@example.org"
+    assert [len(entry["matches"]) for entry in data["entries"]] == [2, 2, 0, 1]
+    counts = {name: len(data[name]) for name in ("decklists", "sideboard_plans", "penalties", "chat", "api_tokens")}
+    assert counts == {"decklists": 4, "sideboard_plans": 1, "penalties": 1, "chat": 1, "api_tokens": 1}
+    assert secrets.leaked("player", response.text) == set()
+    assert world.users["player"].api_tokens.get().digest not in response.text
+
+
+@pytest.mark.parametrize("role", ["player", "opponent", "guest", "judge", "organiser"])
+def test_a_deleted_account_leaves_its_name_and_address_in_no_table(world, role):
+    shop = world.shop
+    room = Room.objects.get(key=shop.ids["room"])
+    next_game(room)
+    act(shop.people["judge"], room, "inspect")
+    traces = (f"={shop.mark}{role}", f"-{shop.mark}{role}", f"{shop.mark}{role} ", f"{shop.secret('mail')}{role}")
+    before = [ranking(event) for event in (shop.running, shop.finished)]
+    assert "accounts.User" in tables_holding(*traces)
+
+    response = world.client(role).post("/profile/data/", {"confirm": "on"})
+
+    assert response.status_code == 302
+    assert tables_holding(*traces) == set()
+    assert [ranking(event) for event in (shop.running, shop.finished)] == before
+    assert len(series_table(Series.objects.get(slug=shop.ids["series"])).lines) == 4
+    assert history.latest_state(room.game).version == room.game.moves.count() - 1
+
+
+def test_every_page_still_opens_afterwards(world):
+    for role in ("opponent", "judge"):
+        delete_account(fresh(world.users[role]))
+    clients = {role: world.client(role) for role in ("owner", "player")}
+    for name, address, role in world.pages():
+        if role in clients and name.startswith(("judging:", "online:", "tournaments:log", "tournaments:pairings")):
+            response = clients[role].get(address)
+            assert (response.status_code < 400, "Ouropponent" in response.text) == (True, False), name
+
+
+def test_former_names_go_and_other_peoples_names_stay():
+    ada, byron, namesake = make_user("Ada"), make_user("Ada Byron"), make_user("Zoé Typo")
+    event = make_event(players=[ada, byron, namesake], walk_ins=1)
+    update_entry(owner_of(event), event.entries.get(number=3), name="Zoé Right")
+    play_round(event)
+    update_profile(namesake, name="Zoé Later")
+    delete_account(namesake)
+    delete_account(ada)
+    assert tables_holding("Zoé", "zoe ") == set()
+    registered = [line.subject.split()[0] for line in event.log.filter(change="entry.registered").reverse()]
+    assert registered == ["Anonymous", "Ada", "Anonymous", "P001"]
+    assert [entry.status for entry in event.entries.order_by("number")] == ["dropped", "active", "dropped", "active"]
+
+
+def test_a_team_plays_on_without_the_name():
+    ada, event = make_user("Ada"), make_event(team_size=3)
+    entry = register(ada, event, teammates=["Basile", "Chloé"])
+    delete_account(ada)
+    entry.refresh_from_db()
+    assert (entry.name, entry.status) == (f"{entry.players.first().name} & Basile & Chloé", "active")
+    assert entry.name.startswith("Anonymous ")
+
+
+def test_the_last_owner_is_told_what_to_do():
+    event = make_event()
+    owner = owner_of(event)
+    grant = event.organisation.staff.create(user=make_user(), role=Role.JUDGE)
+    assert obstacles_to_deletion(owner) == [
+        "You are the last owner of The Shop. On its staff page, invite another owner or remove the other staff.",
+        "Friday Night would be left without an owner. Finish or cancel it first.",
+    ]
+    with pytest.raises(RefusedError):
+        delete_account(owner)
+    grant.delete()
+    cancel_event(owner, event)
+    delete_account(owner)
+    assert (event.organisation.staff.count(), event.organisation.events.count()) == (0, 1)
+
+
+def test_an_old_session_must_give_the_password_again_and_confirm(client):
+    user = make_user()
+    client.force_login(user)
+    for address in ("/profile/data/", "/profile/data/download/"):
+        assert client.get(address).url.startswith("/accounts/reauthenticate/")
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert client.post("/profile/data/").status_code == 200
+    assert client.post("/profile/data/", {"confirm": "on"}).url == "/"
+    assert not User.objects.filter(pk=user.pk).exists()

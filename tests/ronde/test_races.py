@@ -1,0 +1,197 @@
+"""Two people act at once, in threads on the real database. Each race is run again without the guard, and is then lost.
+
+The first is stopped once it has made its checks. The second then runs until it waits for the lock, or to its end.
+"""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+from django.db import DatabaseError, connection, transaction
+
+from accounts.errors import RefusedError
+from accounts.models import Role
+from decklists.actions.lists import submit_list
+from engine.penalties.scale import Sanction
+from judging.actions.penalties import Decision, issue_penalty
+from tests.support.decks import LEGAL, make_list_event, player_of
+from tests.support.factories import make_event, make_staff, make_user, owner_of
+from tests.support.floor import at, draft_of, entry, meetings, round_of
+from tournaments.actions.registration import register
+from tournaments.actions.repairs import swap_entries
+from tournaments.actions.reports import report_result
+from tournaments.actions.results import enter_result
+from tournaments.actions.rounds import pair_round, publish_round
+from tournaments.models import Event
+from tournaments.scores import Score
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+PATIENCE = 60
+DONE = "done"
+FIRST_WINS, SECOND_WINS = Score.of([2, 0]), Score.of([0, 2])
+
+
+class Race:
+    def __init__(self, *, guarded):
+        self.guarded, self.checked, self.go_on = guarded, threading.Event(), threading.Event()
+
+    def run(self, first, second, *, until_commit=False):
+        """How each ended: done, a refusal's code, or a database error's class."""
+        with ThreadPoolExecutor(2) as pool:
+            leader = pool.submit(
+                self._attempt,
+                partial(self._hold_commit, first) if until_commit else first,
+                None if until_commit else self._stop_at_first_write,
+            )
+            leader.add_done_callback(lambda _future: self.checked.set())
+            self._wait(self.checked)
+            follower = pool.submit(self._attempt, second, self._give_way_at_the_lock)
+            follower.add_done_callback(lambda _future: self.go_on.set())
+            return [leader.result(), follower.result()]
+
+    def _attempt(self, action, watcher):
+        connection.ensure_connection()
+        if not self.guarded and connection.vendor == "sqlite":
+            # SQLite has no row locks: there the guard is that a transaction takes the write lock as it begins.
+            connection.transaction_mode = None
+        connection.execute_wrappers += [watcher] if watcher else []
+        try:
+            action()
+        except RefusedError as refusal:
+            return refusal.code
+        except DatabaseError as error:
+            return type(error).__name__
+        finally:
+            connection.close()
+        return DONE
+
+    def _hold_commit(self, action):
+        with transaction.atomic():
+            action()
+            self._stop()
+
+    def _stop_at_first_write(self, execute, sql, *arguments):
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            self._stop()
+        return execute(sql, *arguments)
+
+    def _give_way_at_the_lock(self, execute, sql, *arguments):
+        if sql == "BEGIN IMMEDIATE" or sql.endswith("FOR NO KEY UPDATE"):
+            self.go_on.set()
+        return execute(sql, *arguments)
+
+    def _stop(self):
+        self.checked.set()
+        self._wait(self.go_on)
+
+    def _wait(self, signal):
+        if not signal.wait(PATIENCE):
+            raise TimeoutError
+
+
+def own(row):
+    """Each request reads its own copy."""
+    return type(row).objects.get(pk=row.pk)
+
+
+def duel(**details):
+    ada, basile = make_user("Ada"), make_user("Basile")
+    event = make_event(players=[ada, basile], walk_ins=2, **details)
+    return event, ada, basile, at(round_of(event, (1, 2), (3, 4)), 1)
+
+
+def last_place(race):
+    event = make_event(walk_ins=1, capacity=2)
+    ends = race.run(*(partial(register, make_user(name), own(event)) for name in ("Ada", "Basile")))
+    assert ends == [DONE, DONE]
+    assert dict(event.entries.values_list("name", "status")) == {"P001": "active", "Ada": "active", "Basile": "waiting"}
+
+
+def pairing_twice(race):
+    event = make_event(walk_ins=4)
+    ends = race.run(*(partial(pair_round, owner_of(event), own(event)) for _click in range(2)))
+    assert ends == [DONE, "cannot_pair"]
+    assert event.rounds.get().matches.count() == 2
+
+
+def two_reports_that_differ(race):
+    _event, ada, basile, match = duel(reporting=Event.Reporting.SINGLE)
+    ends = race.run(
+        partial(report_result, ada, own(match), FIRST_WINS), partial(report_result, basile, own(match), SECOND_WINS)
+    )
+    assert ends == [DONE, "recorded"]
+    assert match.results.get().score == FIRST_WINS
+
+
+def two_reports_that_agree(race):
+    _event, ada, basile, match = duel()
+    reports = (partial(report_result, player, own(match), FIRST_WINS) for player in (ada, basile))
+    assert race.run(*reports, until_commit=True) == [DONE, DONE]
+    assert [result.score for result in match.results.all()] == [FIRST_WINS]
+
+
+def result_against_re_pair(race):
+    event, _ada, _basile, match = duel()
+    ends = race.run(
+        partial(swap_entries, owner_of(event), own(match.round), entry(event, 2), entry(event, 3), "Wrong seats"),
+        partial(enter_result, make_staff(event, Role.SCOREKEEPER), own(match), FIRST_WINS, seen_version=0),
+    )
+    assert ends == [DONE, "gone"]
+    assert (meetings(match.round), match.round.matches.outstanding().count()) == ([[1, 3], [2, 4]], 2)
+
+
+def list_against_deadline(race):
+    ada = make_user("Ada")
+    event = make_list_event(ada, walk_ins=1)
+    draft = draft_of(event, (1, 2))
+    ends = race.run(
+        partial(submit_list, ada, own(player_of(event, ada)), LEGAL),
+        partial(publish_round, owner_of(event), own(draft)),
+    )
+    assert ends == [DONE, DONE]
+    assert event.decklists.get().submitted_at <= own(draft).published_at
+
+
+def deadline_against_list(race):
+    ada = make_user("Ada")
+    event = make_list_event(ada, walk_ins=1)
+    draft = draft_of(event, (1, 2))
+    ends = race.run(
+        partial(publish_round, owner_of(event), own(draft)),
+        partial(submit_list, ada, own(player_of(event, ada)), LEGAL),
+    )
+    assert (ends, event.decklists.count()) == ([DONE, "lists_locked"], 0)
+
+
+def penalty_against_result(race):
+    """The match is over when the penalty comes, so the loss falls on the next one."""
+    event, ada, _basile, match = duel(level="competitive")
+    loss = Decision("4.1", sanction=Sanction.MATCH_LOSS, reason="Seen by two judges")
+    ends = race.run(
+        partial(enter_result, owner_of(event), own(match), FIRST_WINS),
+        partial(issue_penalty, make_staff(event, Role.JUDGE), own(player_of(event, ada)), loss),
+    )
+    assert ends == [DONE, DONE]
+    assert (match.results.get().score, event.penalties.get().falls_in) == (FIRST_WINS, 2)
+
+
+RACES = [
+    *(last_place, pairing_twice, two_reports_that_differ, result_against_re_pair),
+    *(list_against_deadline, deadline_against_list, penalty_against_result),
+]
+# SQLite lets nobody write while another's write awaits its commit, so this control needs PostgreSQL.
+ON_POSTGRESQL = pytest.param(two_reports_that_agree, marks=pytest.mark.services)
+
+
+@pytest.mark.parametrize("scenario", [*RACES, two_reports_that_agree])
+def test_the_lock_settles_the_race(scenario):
+    scenario(Race(guarded=True))
+
+
+@pytest.mark.parametrize("scenario", [*RACES, ON_POSTGRESQL])
+def test_the_race_is_lost_without_the_lock(scenario, monkeypatch):
+    monkeypatch.setattr("tournaments.locking.lock", lambda event: event.refresh_from_db())
+    with pytest.raises(AssertionError):
+        scenario(Race(guarded=False))

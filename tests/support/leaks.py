@@ -1,0 +1,94 @@
+"""Who may know each of the world's secrets, and what an answer says once it is unpacked."""
+
+import base64
+import io
+import re
+import zipfile
+import zlib
+from contextlib import contextmanager
+
+from django.db import connection
+
+from tests.support.world import MARKUP, STAFF
+from tournaments.private_links import link_path
+
+ORGANISERS = {"owner", "organiser"}
+DESK = ORGANISERS | {"scorekeeper", "head_judge"}
+JUDGES = ORGANISERS | {"head_judge", "judge"}
+
+
+class Secrets:
+    def __init__(self, world):
+        shop = world.shop
+        events = (shop.running, shop.drafting, shop.finished)
+        players = [player for event in events for player in event.players.all()]
+        self.readers = {
+            shop.secret("listplayer"): {*STAFF, "player"},
+            shop.secret("listopponent"): {*STAFF, "opponent"},
+            shop.secret("plan"): {"player"},
+            shop.secret("token"): {"player"},
+            shop.secret("note"): JUDGES,
+            shop.secret("question"): {*JUDGES, "player"},
+            shop.secret("chat"): {*JUDGES, "player", "opponent"},
+            shop.secret("hook"): {"owner"},
+            shop.secret("mailwalker"): DESK,
+            shop.secret("mailplayer"): {*DESK, "player"},
+            shop.secret("mailopponent"): {*DESK, "opponent"},
+            f"{shop.secret('mail')}(?:new|helper)": ORGANISERS,
+            f"{shop.secret('mail')}(?:{'|'.join(STAFF)})": set(STAFF),
+            r"(?<![\w.-])777[12](?![\w-])": set(STAFF),
+            "|".join(link_path(player) for player in players): DESK,
+            "|".join(event.join_code for event in events): set(STAFF),
+            "|".join(re.escape(player.link_salt) for player in players): set(),
+            "|".join(str(event.rounds.get().seed) for event in [shop.drafting]): set(STAFF),
+            world.rival.secret(""): {"stranger"},
+        }
+
+    def found_in(self, text):
+        return {secret for secret in self.readers if re.search(secret, text, re.IGNORECASE)}
+
+    def leaked(self, role, text, address=""):
+        """Whoever typed a secret into the address knows it already."""
+        return {each for each in self.found_in(text) - self.found_in(address) if role not in self.readers[each]}
+
+
+def text_of(response):
+    content = response.getvalue()
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(archive.read(name) for name in archive.namelist())
+    elif content.startswith(b"%PDF"):
+        content = b"".join(_inflate(stream) for stream in re.findall(rb"stream\r?\n(.*?)endstream", content, re.DOTALL))
+    return f"{response.headers}\n{content.decode(errors='replace')}"
+
+
+def runs_markup(response):
+    """Whether what somebody typed became an element, or was read as a template."""
+    is_page = response.get("Content-Type", "").startswith("text/html")
+    return is_page and any(trace in response.text for trace in (MARKUP[2:7], "&lt;kbd&gt;1337"))
+
+
+@contextmanager
+def watching_writes():
+    """The tables that are written to, apart from the visitor's session."""
+    tables = set()
+
+    def watch(execute, sql, *arguments):
+        result = execute(sql, *arguments)
+        written = re.match(r'(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql)
+        changed = sql.startswith("INSERT") or arguments[-1]["cursor"].rowcount
+        if written and changed and written[1] != "django_session":
+            tables.add(written[1])
+        return result
+
+    with connection.execute_wrapper(watch):
+        yield tables
+
+
+def _inflate(stream):
+    if stream.rstrip().endswith(b"~>"):
+        stream = base64.a85decode(stream.strip(), adobe=True)
+    try:
+        return zlib.decompress(stream)
+    except zlib.error:
+        return stream

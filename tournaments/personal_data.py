@@ -1,0 +1,125 @@
+"""A person's entries and results, and their name wherever an event copied it."""
+
+import json
+from typing import Any
+
+from django.db.models import Max
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.links import new_token
+from accounts.models import Delivery, OutboxMessage, User
+from accounts.personal_data import addresses_of, forget_mail_to, owned_alone
+from accounts.webhooks.discord import plain
+from tournaments.actions.drops import drop_entry
+from tournaments.actions.registration import MAX_NAME_LENGTH, folded
+from tournaments.audit import Change, record
+from tournaments.erasure import Renaming, renamings
+from tournaments.models import Event, EventRole, LogEntry, Match, Player, Result, RoundSnapshot
+
+HANDLED = frozenset(
+    f"tournaments.{field}" for field in ("EventRole.user", "Player.user", "PushSubscription.user", "LogEntry.actor")
+)
+ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
+
+
+def export(user: User) -> dict[str, Any]:
+    done = LogEntry.objects.filter(actor=user).order_by("id")
+    return {
+        "entries": [_entry_of(player) for player in user.players.select_related("event", "entry").order_by("pk")],
+        "event_roles": list(user.eventrole_set.values("event__name", "role", "created_at")),
+        "push_subscriptions": list(user.push_subscriptions.values("endpoint")),
+        # Without the details, which are about other people.
+        "actions": list(done.values("event__name", "at", "change")),
+    }
+
+
+def obstacles(user: User) -> list[str]:
+    unfinished = [Event.Status.REGISTRATION, Event.Status.RUNNING]
+    reason = gettext("%(event)s would be left without an owner. Finish or cancel it first.")
+    return [
+        reason % {"event": each}
+        for each in Event.objects.filter(organisation__in=owned_alone(user), status__in=unfinished)
+    ]
+
+
+def erase(user: User, alias: str) -> None:
+    EventRole.objects.filter(invited_email__in=addresses_of(user)).delete()
+    EventRole.objects.filter(event__organisation__in=owned_alone(user), user=None).delete()
+    for renaming in renamings(user, alias):
+        event = renaming.event
+        if player := renaming.player:
+            player.entry.event = event
+            if event.team_size == 1 and not event.is_over and event.entries.expected().filter(players=player).exists():
+                drop_entry(user, player.entry)
+            _rename_player(renaming, player)
+            _forget_guests(renaming)
+        event.log.filter(actor=user).update(actor_name=alias)
+        renaming.replace_in(event.log.all(), "actor_name", "subject", "before", "after", "reason")
+        renaming.replace_in(event.announcements.all(), "text")
+        renaming.replace_in(Result.objects.filter(match__round__event=event).exclude(reason=""), "reason")
+        _rewrite_messages(renaming)
+        record(event, None, ERASED, alias)
+
+
+def _entry_of(player: Player) -> dict[str, Any]:
+    entry, event = player.entry, player.event
+    matches = Match.objects.filter(seats__entry=entry, round__in=event.rounds.published()).select_related("round")
+    return {
+        "event": event.name,
+        "starts_at": event.starts_at,
+        "player": {name: getattr(player, name) for name in ("name", "email", "wants_mail")},
+        **{
+            name: getattr(entry, name)
+            for name in ("name", "club", "status", "registered_at", "checked_in_at", "is_paid")
+        },
+        "matches": [
+            {
+                "round": match.round.number,
+                "table": match.table,
+                "seats": [each.label for each in match.entries],
+                "result": match.result and match.result.score.describe(match.entries),
+            }
+            for match in matches.order_by("round__number").with_details()
+        ],
+    }
+
+
+def _rename_player(renaming: Renaming, player: Player) -> None:
+    event, entry = renaming.event, player.entry
+    forget_mail_to([player.email] if player.email else [])
+    event.players.filter(pk=player.pk).update(name=renaming.alias, email="", link_salt=new_token())
+    name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]
+    if name == entry.name:
+        return
+    namesakes = event.entries.filter(folded_name=folded(name)).aggregate(last=Max("namesake"))["last"] or 0
+    entry.name, entry.folded_name, entry.namesake = name, folded(name), namesakes + 1
+    entry.club = "" if event.team_size == 1 else entry.club
+    entry.save(update_fields=["name", "folded_name", "namesake", "club"])
+    for snapshot in RoundSnapshot.objects.filter(round__event=event):
+        for seat in (seat for table in snapshot.tables for seat in table["seats"] if seat["entry"] == entry.number):
+            seat["name"] = entry.label
+        snapshot.save()
+
+
+def _forget_guests(renaming: Renaming) -> None:
+    """The guests that the person was before they took an account, which hold nothing but their name."""
+    guests = User.objects.filter(email=None, players=None, name__in=renaming.names)
+    guests.filter(pk__in=renaming.event.log.values("actor")).delete()
+
+
+def _rewrite_messages(renaming: Renaming) -> None:
+    """Those that wait to be sent to other people, and the webhooks' log."""
+    event = renaming.event
+    for message in OutboxMessage.objects.all():
+        if event.slug in json.dumps(message.payload):
+            # A push keeps its words one level down.
+            worded = message.payload.get("shown", message.payload)
+            worded.update(renaming.replace({key: worded[key] for key in worded.keys() & {"subject", "title", "body"}}))
+            OutboxMessage.objects.filter(pk=message.pk).update(payload=message.payload)
+    renaming.also_as([plain(name) for name in renaming.names])
+    for delivery in Delivery.objects.filter(webhook__organisation=event.organisation_id):
+        body = json.loads(delivery.body)
+        if (rewritten := renaming.replace(body)) != body:
+            delivery.body = json.dumps(rewritten)
+            delivery.save(update_fields=["body"])
