@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from django.http import HttpResponseBase
+from django.http import Http404, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -82,6 +82,8 @@ def _method_of(endpoint: Endpoint) -> Callable[..., HttpResponseBase]:
     def answer(view: APIView, request: Request, **parameters: Any) -> HttpResponseBase:
         call = endpoint.call(request)
         _check_token(endpoint, call)
+        if any("\x00" in str(value) for value in parameters.values()):
+            raise Http404
         call.open(parameters)
         call.admit(endpoint.access)
         _read_input(endpoint, call)

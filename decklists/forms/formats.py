@@ -57,7 +57,7 @@ class SizesForm(forms.Form):
         self._in_force = rules.values
         for key, label in game.decks.settings.items():
             if key in rules.values:
-                self.fields[key] = _field_for(game, key)
+                self.fields[key] = field_for_setting(game, key)
                 self.fields[key].label = localise(label)
         self.fields["since"] = forms.DateField(label=pgettext_lazy("date", "From"), required=False, widget=DateInput)
 
@@ -67,7 +67,7 @@ class SizesForm(forms.Form):
         return [Ruling(Kind.VALUE, key, self.cleaned_data["since"], value=values[key]) for key in changed]
 
 
-def _field_for(game: Game, key: str) -> forms.Field:
+def field_for_setting(game: Game, key: str) -> forms.Field:
     """A setting's type is that of the values which the game's formats give it."""
     values = {rules.values.get(key) for rules in game.decks.formats.values()}
     values |= {each.value for rules in game.decks.formats.values() for each in rules.rulings if each.subject == key}

@@ -1,0 +1,120 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from accounts.api.endpoints import Endpoints
+from accounts.api.shapes import Input, ModelOutput, Number, Output, Words
+from accounts.errors import RefusedError
+from decklists.api.shapes import ProblemSerializer
+from engine.decks.problems import Problem
+from judging.actions import deck_checks
+from judging.api.floor import published_match
+from judging.api.penalties import JUDGE, DecisionSerializer, decision_given
+from judging.models import DeckCheck
+from judging.models.penalty import LONGEST_NOTES
+from judging.queries.deck_checks import Coverage, checked_list, coverage_of, judge_differences
+from tournaments.api.calls import EventCall
+from tournaments.api.shapes import PlayerName
+
+api = Endpoints("Deck checks", EventCall)
+CHECK = "deck-checks/<int:check>/"
+
+
+class DeckCheckSerializer(ModelOutput):
+    match = serializers.IntegerField(source="match_id", allow_null=True)
+    player = PlayerName()
+    judge = serializers.CharField(allow_null=True)
+    penalty = serializers.IntegerField(source="penalty.number", allow_null=True)
+    ticked = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = DeckCheck
+        fields = ["id", "match", "player", "is_random", "judge", "started_at", "ticked", "finished_at", "finding"]
+        fields += ["notes", "penalty", "extension_minutes"]
+
+
+class StartedChecks(Output):
+    checks = DeckCheckSerializer(many=True)
+
+
+class TableToCheck(Input):
+    match = Number(1, required=False, help_text="By default, a random table.")
+
+
+class Ticks(Input):
+    ticked = serializers.ListField(child=serializers.CharField(), max_length=1000, help_text="Each is `section:name`.")
+
+
+class Finding(Input):
+    penalty = DecisionSerializer(required=False)
+    corrected_list = Words(50_000, help_text="Needs the `lists` scope too.")
+    extension_minutes = Number(default=0)
+    notes = Words(LONGEST_NOTES)
+
+
+class Differences(Input):
+    game = Number(1, 9, help_text="The game of the match that the deck was presented for.")
+    added = Words(2000, help_text="Cards in the deck but not in the listed one, one a line.")
+    missing = Words(2000)
+
+
+class Problems(Output):
+    problems = ProblemSerializer(many=True)
+
+
+class CoverageSerializer(Output):
+    checked = serializers.IntegerField()
+    decks = serializers.IntegerField()
+    aim = serializers.IntegerField()
+
+
+@api.get("deck-checks/", JUDGE, DeckCheckSerializer, paged=True)
+def list_deck_checks(call: EventCall) -> QuerySet[DeckCheck]:
+    return call.event.deck_checks.select_related("player__entry", "judge", "penalty")
+
+
+@api.get("deck-checks/coverage/", JUDGE, CoverageSerializer)
+def get_deck_check_coverage(call: EventCall) -> Coverage:
+    return coverage_of(call.event)
+
+
+@api.post("deck-checks/", JUDGE, StartedChecks, body=TableToCheck, creates=True)
+def start_deck_check(call: EventCall) -> dict[str, list[DeckCheck]]:
+    """One check for each deck at the table."""
+    if "match" in call.data:
+        return {"checks": deck_checks.start_check(call.actor, published_match(call, call.data["match"]))}
+    return {"checks": deck_checks.start_random_check(call.actor, call.event)}
+
+
+@api.get(CHECK, JUDGE, DeckCheckSerializer)
+def get_deck_check(call: EventCall, check: int) -> DeckCheck:
+    return get_object_or_404(list_deck_checks(call), pk=check)
+
+
+@api.put(f"{CHECK}ticks/", JUDGE, DeckCheckSerializer, body=Ticks)
+def tick_lines(call: EventCall, check: int) -> DeckCheck:
+    deck_checks.tick_lines(call.actor, found := get_deck_check(call, check), call.data["ticked"])
+    return found
+
+
+@api.get(f"{CHECK}differences/", JUDGE, Problems, query=Differences)
+def judge_deck_as_found(call: EventCall, check: int) -> dict[str, list[Problem]]:
+    """No problem means that sideboarding explains the differences."""
+    found = get_deck_check(call, check)
+    if decklist := checked_list(found):
+        return {"problems": judge_differences(found, decklist, **call.query)}
+    raise RefusedError(_("No list"), "no_list")
+
+
+@api.post(f"{CHECK}finish/", JUDGE, DeckCheckSerializer, body=Finding)
+def finish_deck_check(call: EventCall, check: int) -> DeckCheck:
+    """The penalty, the corrected list and the extension are all recorded, or none is."""
+    found, penalty = get_deck_check(call, check), call.data.pop("penalty", None)
+    deck_checks.finish_check(call.actor, found, decision_given(penalty) if penalty else None, **call.data)
+    return found
+
+
+@api.delete(CHECK, JUDGE)
+def cancel_deck_check(call: EventCall, check: int) -> None:
+    deck_checks.cancel_check(call.actor, get_deck_check(call, check))

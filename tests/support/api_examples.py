@@ -1,0 +1,235 @@
+"""For each endpoint, a call that succeeds in the world of `api_world`. Most need nothing but their address."""
+
+import base64
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.views.access import Audience
+from decklists.models import AddedCard, FormatRuling
+from tests.support.api import ENDPOINTS, Api, address
+from tests.support.api_world import LIST
+from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
+from tournaments.actions.registration import NewEntry, Person, add_entries
+from tournaments.models import Event
+
+WIN = {"wins": [2, 1]}
+REASON = {"reason": "A mistake"}
+NEWCOMER = {"players": [{"name": "Zoé", "email": "zoe@example.org"}]}
+BAN = {"rulings": [{"kind": "banned", "subject": "Ponder"}, {"kind": "value", "subject": "main_min", "value": 40}]}
+SHEET = {"game": "magic", "text": "name,type\nHomemade,Instant"}
+PRACTICE = {"game": "magic", "format": "modern", "decklist": LIST}
+PLAN = {"name": "Burn", "moves": [{"card": "Island", "copies": 1, "leaves": "main", "joins": "sideboard"}]}
+AS_PLAYER = {"check_in_to_room", "share_link", "call_judge_to_room", "say", "present_deck"}
+
+
+@dataclass
+class Example:
+    body: object = None
+    query: dict = field(default_factory=dict)
+    before: object = None
+    """Prepares the world, given the `Scene`."""
+    refusal: str = ""
+    """The code with which the action answers, where success needs much more than this world."""
+
+
+class Scene:
+    """One example's view of the world."""
+
+    def __init__(self, world):
+        self.world, self.names = world, dict(world.names)
+
+    def send(self, name, body=None, query=None):
+        endpoint = ENDPOINTS[name]
+        is_player = endpoint.access is Audience.PLAYER or name in AS_PLAYER
+        api = self.world.as_player if is_player else self.world.as_owner
+        return api(endpoint.method, address(endpoint, self.names), body, query=query)
+
+    def do(self, name, body=None, **keep):
+        reply = self.send(name, body)
+        assert reply.status_code < 300, (name, reply.content)
+        self.names |= {parameter: reply.json()[key] for parameter, key in keep.items()}
+
+    def upcoming(self, **details):
+        event = make_event(self.world.owner, **{"players": [self.world.player], "walk_ins": 3} | details)
+        self.names |= {"event": event.slug, "entry": event.entries.count(), "player": event.players.first().pk}
+        return event
+
+    def draft(self):
+        self.upcoming()
+        self.do("pair_round", round_id="id")
+
+    def between_rounds(self):
+        event = self.upcoming(rounds=1, cut=2)
+        play_round(event)
+        return event
+
+    def trios(self):
+        event = make_event(self.world.owner, team_size=3)
+        add_entries(self.world.owner, event, [NewEntry([Person(f"{t}{n}") for n in "123"]) for t in "AB"])
+        self.names |= {"event": event.slug, "match": start_round(event).matches.get().pk}
+
+    def pool(self):
+        self.upcoming(format_key="sealed")
+        self.do("record_pool", {"text": LIST})
+
+    def practice(self):
+        self.do("open_practice", PRACTICE, room="key")
+
+    def walk_in(self):
+        self.names["player"] = self.world.event.players.filter(user=None).first().pk
+
+    def public_lists(self):
+        self.names["player"] = self.world.event.players.get(user=self.world.rival).pk
+        self.do("enter_list", {"text": LIST})
+
+
+def sign_in(world):
+    world.as_owner, world.as_player = Api(world.owner), Api(world.player)
+    return world
+
+
+def examples_for(world):
+    return _for_accounts(world) | _for_events(world) | _for_rounds(world) | _for_lists(world) | _for_judges(world)
+
+
+def _for_accounts(world):
+    return {
+        "update_my_account": Example({"name": "Boss"}),
+        "create_organisation": Example({"name": "Club"}),
+        "rename_organisation": Example({"name": "Club"}),
+        "invite_member": Example({"role": "judge"}),
+        "invite_staff": Example({"role": "judge", "email": "judge@example.org"}),
+        "accept_membership": Example({"token": world.invitations[0]}),
+        "accept_event_role": Example({"token": world.invitations[1]}),
+        "remove_member": Example(before=lambda s: s.names.update(grant=world.event.organisation.staff.last().pk)),
+        "create_webhook": Example({"url": "https://hooks.test/a", "is_active": False}),
+        "update_webhook": Example({"topics": ["round.published"]}),
+        "create_series": Example({"name": "Cup", "events": [world.event.slug], "place_points": [3, 1]}),
+        "update_series": Example({"best_events": 2}),
+    }
+
+
+def _for_events(world):
+    new = {"organisation": world.names["organisation"], "game": "magic", "format": "modern", "name": "Open"}
+    soon = (timezone.now() + timedelta(days=7)).isoformat()
+    roster = base64.b64encode("Nom;Email\nZoé;zoe@example.org".encode("cp1252")).decode()
+    return {
+        "create_event": Example(new | {"starts_at": soon, "entry_fee": "5.00", "capacity": 8}),
+        "update_event": Example({"venue": "Upstairs"}),
+        "copy_event": Example({"name": "Next", "starts_at": soon}),
+        "finish_event": Example(before=Scene.between_rounds),
+        "update_hall": Example({"table_ranges": "1-10", "mails_players": False}),
+        "announce": Example({"text": "Doors close at six"}),
+        "add_entries": Example({"entries": [NEWCOMER]}, before=Scene.upcoming),
+        "import_roster": Example({"file": roster}, before=Scene.upcoming),
+        "update_entry": Example({"club": "North", "fixed_table": 9, "is_paid": True}),
+        "undrop_entry": Example(before=lambda s: s.do("drop_entry")),
+        "readmit_entry": Example(before=lambda s: s.do("drop_entry")),
+        "admit_entry": Example(before=lambda s: s.upcoming(capacity=2)),
+        "admit_late": Example(before=lambda s: start_round(s.upcoming(capacity=2))),
+        "add_late_entry": Example(NEWCOMER | {"missed": "byes"}),
+        "remove_absent": Example(before=lambda s: s.upcoming(check_in="desk")),
+        "update_player": Example({"name": "Ada L."}),
+        "relink_player": Example({"email": make_user().email}),
+        "show_private_link": Example(before=Scene.walk_in),
+        "mail_private_links": Example(refusal="no_mail_server"),
+        "register": Example(before=Scene.upcoming),
+        "update_my_seat": Example({"wants_mail": False}),
+        "get_my_chances": Example(before=lambda s: finish_round(Event.objects.get(pk=world.event.pk).rounds.last())),
+        "export_spreadsheet": Example(query={"sheet": "players"}),
+        "get_printout": Example(query={"kind": "pairings-by-name"}),
+        "add_stage": Example({"system": "swiss", "planned_rounds": 2}),
+        "update_stage": Example({"round_minutes": 40}),
+        "remove_stage": Example(before=lambda s: s.names.update(stage=2)),
+        "set_scoring": Example({"floor": "0.25", "tiebreakers": ["omw"]}),
+        "make_cut": Example(before=Scene.between_rounds),
+        "undo_cut": Example(before=lambda s: (s.between_rounds(), s.do("make_cut"))),
+        "get_bracket": Example(before=lambda s: (s.between_rounds(), s.do("make_cut"))),
+        "seat_draft_pods": Example(before=lambda s: s.upcoming(format_key="draft")),
+        "set_building_clock": Example({"minutes": 30}, before=lambda s: s.upcoming(format_key="sealed")),
+    }
+
+
+def _for_rounds(world):
+    first, second = world.other.entries[0].number, world.spare.entries[0].number
+    preview = REASON | {"preview": True}
+    dropped = world.other.entries[0].number
+
+    def after_a_drop(scene):
+        scene.names["entry"] = dropped
+        scene.do("drop_entry")
+
+    return {
+        "pair_round": Example(before=Scene.upcoming),
+        **dict.fromkeys(["review_draft", "publish_round", "discard_draft", "pair_again"], Example(before=Scene.draft)),
+        "take_back_round": Example(REASON),
+        "restore_round": Example(before=lambda s: s.do("take_back_round", REASON)),
+        "set_clock": Example({"minutes": 20}),
+        "report_result": Example(WIN),
+        "enter_result": Example(WIN),
+        "list_result_versions": Example(before=lambda s: s.do("enter_result", WIN)),
+        "extend_match": Example({"minutes": 3}),
+        "move_match": Example({"table": 40}),
+        "mark_no_show": Example({"entries": [world.names["entry"]]}),
+        "enter_duel_results": Example({"duels": [{"position": 0, "score": WIN}]}, before=Scene.trios),
+        "swap_entries": Example(preview | {"entries": [first, second]}),
+        "pair_by_hand": Example(preview | {"tables": [[first, second]]}),
+        "re_pair_tables": Example(REASON | {"tables": [world.other.table]}, before=after_a_drop),
+    }
+
+
+def _for_lists(world):
+    def site_ruling(scene):
+        scene.do("add_site_rulings", BAN)
+        scene.names["ruling"] = FormatRuling.objects.last().pk
+
+    def site_card(scene):
+        scene.do("add_site_cards", SHEET)
+        scene.names["card"] = AddedCard.objects.get(organisation=None).pk
+
+    return {
+        **dict.fromkeys(["check_list", "check_list_for_event", "enter_list"], Example({"text": LIST})),
+        "submit_my_list": Example({"text": LIST, "name": "Mono blue"}, before=Scene.upcoming),
+        "record_pool": Example({"text": LIST}, before=lambda s: s.upcoming(format_key="sealed")),
+        **dict.fromkeys(["get_pool", "get_my_pool"], Example(before=Scene.pool)),
+        "get_play_rates": Example(before=Scene.public_lists),
+        "accept_card": Example(REASON | {"name": "Homemade"}),
+        **dict.fromkeys(["create_plan", "replace_plan"], Example(PLAN)),
+        "check_sideboarding": Example({"moves": PLAN["moves"]}),
+        **dict.fromkeys(["add_site_rulings", "add_house_rulings"], Example(BAN)),
+        "remove_site_ruling": Example(before=site_ruling),
+        "create_house_format": Example({"name": "Budget", "game": "magic", "format": "modern"}),
+        "use_house_format": Example({"house": world.names["house"]}),
+        **dict.fromkeys(["add_site_cards", "add_own_cards"], Example(SHEET)),
+        "remove_site_card": Example(before=site_card),
+        "import_cards": Example(SHEET["text"].encode()),
+    }
+
+
+def _for_judges(world):
+    offence = {"code": world.names["code"]}
+    rule = {"name_en": "Noise", "category": "conduct", "base": "warning"}
+    return {
+        "propose_penalty": Example(query=offence),
+        "issue_penalty": Example(offence | REASON | {"sanction": "game_loss", "played": [0, 0]}),
+        "amend_penalty": Example(offence | REASON),
+        "rescind_penalty": Example(REASON),
+        "uphold_penalty": Example(before=lambda s: s.do("appeal_my_penalty")),
+        "save_house_rule": Example(rule, before=lambda s: s.names.update(game="wakfu")),
+        "reset_house_rule": Example(before=lambda s: s.names.update(game="wakfu")),
+        "watch_table": Example({"watching": True, "turn": 0}),
+        "tick_lines": Example({"ticked": ["main:Island"]}),
+        "judge_deck_as_found": Example(query={"game": 2, "added": "Opt"}),
+        "finish_deck_check": Example({"penalty": offence, "corrected_list": "60 Island"}),
+        "import_rulebook": Example(b"Not a rulebook", refusal="unusable"),
+        "open_practice": Example(PRACTICE),
+        **dict.fromkeys(["play_again", "close_practice"], Example(before=Scene.practice)),
+        "share_link": Example({"link": "https://meet.test/ada"}),
+        "present_deck": Example({"decklist": LIST}, refusal="not_between_games"),
+        "say": Example({"text": "Hello"}),
+        "configure_remote_play": Example({"spectators": True}),
+        "record_room_no_show": Example(refusal="nobody_late"),
+        "set_table_settings": Example({"card_images": True}),
+    }

@@ -1,0 +1,115 @@
+"""Rosters in; spreadsheets, printouts and the public file out."""
+
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from accounts.api.endpoints import Endpoints, download
+from accounts.api.shapes import Input, Number, Output, Source, Wording, Words
+from accounts.permissions import Permission
+from accounts.views.access import Audience
+from engine.pairing.tables import parse_ranges
+from tournaments.actions import roster
+from tournaments.api.calls import EventCall
+from tournaments.calendar_file import calendar_file
+from tournaments.queries.by_name import parse_name_ranges
+from tournaments.queries.public_file import public_file_of
+from tournaments.queries.roster import preview_roster
+from tournaments.queries.sheets import SHEETS
+from tournaments.queries.structure import current_round
+from tournaments.spreadsheets import write_csv, write_xlsx
+
+api = Endpoints("Files", EventCall)
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+PRINTOUTS = ["pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings", "bracket"]
+
+
+class Roster(Source):
+    preview = serializers.BooleanField(default=False, help_text="Add nobody, and answer with what was read.")
+
+
+class ListedPlayer(Output):
+    name = serializers.CharField()
+    email = serializers.CharField()
+
+
+class ListedEntry(Output):
+    players = ListedPlayer(many=True)
+    is_known = serializers.BooleanField(help_text="It was in the event already.")
+
+
+class RosterNote(Output):
+    line = serializers.IntegerField(allow_null=True)
+    message = Wording()
+
+
+class RosterRead(Output):
+    added = serializers.IntegerField()
+    entries = ListedEntry(many=True)
+    notes = RosterNote(many=True)
+
+
+class SheetChoice(Input):
+    sheet = serializers.ChoiceField(list(SHEETS))
+    type = serializers.ChoiceField(["csv", "xlsx"], default="csv")
+
+
+class Printout(Input):
+    kind = serializers.ChoiceField(PRINTOUTS)
+    round = Number(1, required=False, help_text="Its number. The current one by default.")
+    paper = serializers.ChoiceField(["a4", "letter"], default="a4")
+    names = Words(300, help_text="Such as `A-F, G-M, N-Z`: a page each.")
+    tables = Words(help_text="Such as `1-40`.")
+
+
+@api.post("roster/", Permission.MANAGE_ENTRIES, RosterRead, body=Roster)
+def import_roster(call: EventCall) -> dict[str, Any]:
+    """Add those of a spreadsheet or a list of names who are not in the event yet."""
+    read = preview_roster(call.event, call.data["source"])
+    added = [] if call.data["preview"] else roster.import_roster(call.actor, call.event, call.data["source"])
+    return {"added": len(added), "entries": read.entries, "notes": read.notes}
+
+
+@api.get("spreadsheet/", Permission.EXPORT_EVENT, query=SheetChoice, media_types=("text/csv", XLSX))
+def export_spreadsheet(call: EventCall) -> HttpResponse:
+    sheet, name = SHEETS[call.query["sheet"]], f"{call.event.slug}-{call.query['sheet']}.{call.query['type']}"
+    rows = sheet.rows_of(call.event)
+    if call.query["type"] == "xlsx":
+        return download(write_xlsx(rows, str(sheet.title)), XLSX, name)
+    return download(write_csv(rows), "text/csv; charset=utf-8", name)
+
+
+@api.get("public-file/", Audience.PUBLIC, media_types=("application/json",))
+def get_public_file(call: EventCall) -> HttpResponse:
+    """As `ronde standings` and `ronde pair` read it."""
+    return JsonResponse(public_file_of(call.event))
+
+
+@api.get("calendar/", Audience.PUBLIC, media_types=("text/calendar",))
+def get_calendar_file(call: EventCall) -> HttpResponse:
+    return download(calendar_file(call.event), "text/calendar; charset=utf-8", f"{call.event.slug}.ics")
+
+
+@api.get("printout/", Permission.VIEW_BACKSTAGE, query=Printout, media_types=("application/pdf",))
+def get_printout(call: EventCall) -> HttpResponse:
+    return download(_print(call), "application/pdf", f"{call.event.slug}-{call.query['kind']}.pdf")
+
+
+def _print(call: EventCall) -> bytes:
+    # Imported here because reportlab is slow to load, and most processes never print.
+    from tournaments.paper import bracket, listings, sheet, slips
+
+    event, asked = call.event, call.query
+    size = sheet.PAGE_SIZES[asked["paper"]]
+    of_event = {"standings": listings.standings, "seatings": listings.seatings, "bracket": bracket.bracket}
+    if asked["kind"] in of_event:
+        return of_event[asked["kind"]](event, size)
+    latest = current_round(event)
+    round_ = get_object_or_404(event.rounds.published(), number=asked.get("round", latest and latest.number))
+    if asked["kind"] == "pairings-by-name":
+        return listings.pairings_by_name(round_, size, parse_name_ranges(asked["names"]))
+    if asked["kind"] == "result-slips":
+        return slips.result_slips(round_, size, parse_ranges(asked["tables"]))
+    return listings.pairings_by_table(round_, size)
