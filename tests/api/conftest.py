@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.api import Api
+from tests.support.api_examples import sign_in
+from tests.support.api_world import make_world
+
+
+@pytest.fixture
+def world(db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    settings.API_RATE = settings.API_ANONYMOUS_RATE = 10**6
+    return sign_in(make_world())
+
+
+@pytest.fixture
+def schema(db):
+    return Api().get("schema/")

@@ -1,0 +1,73 @@
+"""What a page can do, the API can do."""
+
+import ast
+import inspect
+from importlib import import_module
+
+from django.conf import settings
+
+from accounts.models import User
+from ronde.api_urls import APPS
+
+IN_A_BROWSER = "It signs a browser in or belongs to one; a program has its token."
+A_STEP = "A step of other actions, which have endpoints."
+WITHOUT_ENDPOINT = {
+    "accounts.actions.tokens.create_token": "A token must not make another that would outlive its revocation.",
+    "accounts.actions.setup.create_first_administrator": "There is no account yet, so no token.",
+    "accounts.actions.staff.send_invitation": A_STEP,
+    "accounts.actions.staff.take_role": A_STEP,
+    "accounts.actions.staff.open_invitation": "It only shows an invitation before it is accepted.",
+    "tournaments.actions.alerts.subscribe_to_push": IN_A_BROWSER,
+    "tournaments.actions.alerts.unsubscribe_from_push": IN_A_BROWSER,
+    "tournaments.actions.linking.open_private_link": IN_A_BROWSER,
+    "tournaments.actions.registration.join_as_guest": IN_A_BROWSER,
+    "tournaments.actions.registration.add_walk_ins": "A short form of add_entries.",
+    "tournaments.actions.draws.prepare_stage": A_STEP,
+    "judging.actions.calls.grant_extension": "A step of other actions; extend_match has the endpoint.",
+    "online.actions.moves.play": "A game is played over the table's socket, which tells the other players.",
+    "online.actions.judges.log_replay": "Replays are part of the table's page.",
+    "online.actions.judges.ask_for_take_back_ruling": A_STEP,
+}
+
+
+def actions_used_in(folder):
+    """The dotted names of the action functions that the modules of each app's `folder` refer to."""
+    used = set()
+    for path in (path for app in APPS for path in (settings.BASE_DIR / app / folder).glob("[a-z]*.py")):
+        names = vars(import_module(f"{path.parent.parent.name}.{folder}.{path.stem}"))
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.Attribute(value=ast.Name(id=name), attr=attribute) if inspect.ismodule(names.get(name)):
+                    used.add(dotted(getattr(names[name], attribute, None)))
+                case ast.Name(id=name):
+                    used.add(dotted(names.get(name)))
+    return used - {None}
+
+
+def dotted(thing):
+    if inspect.isfunction(thing) and ".actions." in thing.__module__ and not thing.__name__.startswith("_"):
+        return f"{thing.__module__}.{thing.__name__}"
+    return None
+
+
+def actions_with_an_actor():
+    modules = (
+        import_module(f"{app}.actions.{path.stem}")
+        for app in APPS
+        for path in (settings.BASE_DIR / app / "actions").glob("[a-z]*.py")
+    )
+    functions = {each for module in modules for each in vars(module).values() if dotted(each)}
+    return {dotted(each) for each in functions if each.__annotations__.get("actor") is User}
+
+
+def writes(name):
+    """Pages also ask the action modules questions."""
+    return not name.rpartition(".")[2].startswith(("is_", "may_", "refuse_", "restorable_"))
+
+
+def test_every_action_has_an_endpoint_or_a_reason():
+    actions = actions_with_an_actor() | set(filter(writes, actions_used_in("views")))
+    served = actions_used_in("api")
+    assert len(served) > 100
+    assert sorted(actions - served - WITHOUT_ENDPOINT.keys()) == []
+    assert served & WITHOUT_ENDPOINT.keys() == set()
