@@ -207,6 +207,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Ronde",
     "VERSION": "1",
     "DESCRIPTION": "Events, players, rounds, results, decklists and judging. Public reads need no token.",
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     # Choices stay where they are used: many different fields are called "status".

@@ -4,14 +4,12 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema, inline_serializer
 from rest_framework import serializers
 
 from accounts.api import idempotency
-from accounts.api.authentication import TokenAuthentication
 from accounts.api.endpoints import Endpoint
 from accounts.api.pagination import Pages
 from accounts.permissions import ROLES_ALLOWED, Permission
@@ -39,14 +37,6 @@ _AUDIENCES = {
     Audience.PLAYER: "A player of the event.",
     Audience.ADMINISTRATOR: "An administrator of the site.",
 }
-
-
-class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = TokenAuthentication
-    name = "token"
-
-    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "Make one on your account page."}
 
 
 def describe(endpoint: Endpoint) -> Callable[[Any], Any]:

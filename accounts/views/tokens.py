@@ -24,7 +24,9 @@ class TokenForm(forms.Form):
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data, initial={"days": 365})
         offered = [scope for scope in TokenScope if user.is_administrator or scope != TokenScope.ADMINISTER]
-        cast(forms.ChoiceField, self.fields["scopes"]).choices = [(scope.value, scope.label) for scope in offered]
+        cast(forms.ChoiceField, self.fields["scopes"]).choices = [
+            (scope.value, f"{scope.label} ({scope.value})") for scope in offered
+        ]
 
 
 @page(Audience.ACCOUNT, FORM)

@@ -1,5 +1,6 @@
 """Anyone may create an organisation, so a webhook must not become a way into the server's own network."""
 
+import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -13,6 +14,7 @@ from accounts.errors import RefusedError
 Address = IPv4Address | IPv6Address
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
+_HOST = re.compile(rb"[a-z0-9_.:-]{1,253}", re.IGNORECASE)
 _NAT64 = ip_network("64:ff9b::/96")
 # Special ranges that some versions of Python take for global (RFC 6890, 7526, 9637).
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")))
@@ -32,7 +34,8 @@ def parse_url(text: str) -> httpx.URL:
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text)
         is_plain = text.isprintable() and " " not in text and not url.userinfo
-        if is_plain and url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 2**16):
+        has_host = _HOST.fullmatch(url.raw_host) and (url.port is None or 0 < url.port < 2**16)
+        if is_plain and has_host and url.scheme in ("http", "https"):
             return url
     raise RefusedError(_("Give an address that starts with https://, without a user name or password."), "bad_url")
 

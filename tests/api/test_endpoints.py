@@ -2,7 +2,7 @@
 
 import pytest
 import schemathesis
-from django.core.management import call_command
+from drf_spectacular.checks import schema_check
 from drf_spectacular.validation import validate_schema
 
 from tests.support.api import ENDPOINTS, failure, undone
@@ -36,4 +36,4 @@ def test_every_endpoint_answers_as_the_schema_says(world, schema):
 def test_the_schema_is_valid_complete_and_made_without_warnings(schema):
     validate_schema(schema)
     assert {each["operationId"] for path in schema["paths"].values() for each in path.values()} == set(ENDPOINTS)
-    call_command("check", "--deploy", "--tag", "drf_spectacular", "--fail-level", "WARNING")
+    assert schema_check(None) == []

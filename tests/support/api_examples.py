@@ -11,6 +11,7 @@ from decklists.models import AddedCard, FormatRuling
 from tests.support.api import ENDPOINTS, Api, address
 from tests.support.api_world import LIST
 from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
+from tournaments.actions.event_file import export_event
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.models import Event
 
@@ -138,6 +139,7 @@ def _for_events(world):
         "register": Example(before=Scene.upcoming),
         "update_my_seat": Example({"wants_mail": False}),
         "get_my_chances": Example(before=lambda s: finish_round(Event.objects.get(pk=world.event.pk).rounds.last())),
+        "import_event": Example(export_event(world.owner, world.hidden)),
         "export_spreadsheet": Example(query={"sheet": "players"}),
         "get_printout": Example(query={"kind": "pairings-by-name"}),
         "add_stage": Example({"system": "swiss", "planned_rounds": 2}),

@@ -1,4 +1,4 @@
-"""Rosters in; spreadsheets, printouts and the public file out."""
+"""Rosters, spreadsheets, printouts and whole events, in and out."""
 
 from typing import Any
 
@@ -6,22 +6,27 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
+from accounts.api.calls import OrganisationCall
 from accounts.api.endpoints import Endpoints, download
 from accounts.api.shapes import Input, Number, Output, Source, Wording, Words
 from accounts.permissions import Permission
 from accounts.views.access import Audience
 from engine.pairing.tables import parse_ranges
-from tournaments.actions import roster
+from tournaments.actions import event_file, roster
 from tournaments.api.calls import EventCall
+from tournaments.api.events import EventSerializer
 from tournaments.calendar_file import calendar_file
+from tournaments.models import Event
 from tournaments.queries.by_name import parse_name_ranges
 from tournaments.queries.public_file import public_file_of
 from tournaments.queries.roster import preview_roster
 from tournaments.queries.sheets import SHEETS
 from tournaments.queries.structure import current_round
 from tournaments.spreadsheets import write_csv, write_xlsx
+from tournaments.transfer.lines import MAX_BYTES
 
 api = Endpoints("Files", EventCall)
+organisations = Endpoints("Files", OrganisationCall)
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 PRINTOUTS = ["pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings", "bracket"]
 
@@ -79,6 +84,18 @@ def export_spreadsheet(call: EventCall) -> HttpResponse:
     if call.query["type"] == "xlsx":
         return download(write_xlsx(rows, str(sheet.title)), XLSX, name)
     return download(write_csv(rows), "text/csv; charset=utf-8", name)
+
+
+@api.get("export/", Permission.EXPORT_EVENT, media_types=("application/gzip",))
+def export_event(call: EventCall) -> HttpResponse:
+    """The whole event, hidden lists and judges' notes included. The log says who took it."""
+    return download(event_file.export_event(call.actor, call.event), "application/gzip", f"{call.event.slug}.ronde")
+
+
+@organisations.post("event-imports/", Permission.CREATE_EVENTS, EventSerializer, upload=MAX_BYTES, creates=True)
+def import_event(call: OrganisationCall) -> Event:
+    """A new event, from an export."""
+    return event_file.import_event(call.actor, call.organisation, call.content)
 
 
 @api.get("public-file/", Audience.PUBLIC, media_types=("application/json",))

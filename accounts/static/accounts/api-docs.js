@@ -4,5 +4,6 @@ window.SwaggerUIBundle({
   deepLinking: true,
   docExpansion: "none",
   defaultModelsExpandDepth: -1,
+  tagsSorter: "alpha",
   validatorUrl: null,
 });

@@ -1,0 +1,207 @@
+"""Sending, against servers that these tests start on loopback and a resolver that knows only their names."""
+
+import hashlib
+import hmac
+import json
+import socket
+import ssl
+import threading
+import time
+from base64 import b64decode, b64encode
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from ipaddress import ip_address, ip_network
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from django.utils import timezone
+
+from accounts.actions.organisations import create_organisation
+from accounts.actions.webhooks import save_webhook, send_test_message
+from accounts.models import Delivery, OutboxMessage
+from accounts.outbox import MAX_ATTEMPTS, deliver_due
+from accounts.webhooks import posting, targets
+from accounts.webhooks.deliveries import Message, queue_message
+
+ALLOWED, FORBIDDEN = "127.0.0.1", "127.0.0.2"
+
+
+class Receiver(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.received.append((self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
+        status, location = self.server.answers.pop(0) if self.server.answers else (204, "")
+        if status == "drip":
+            self.drip()
+            return
+        self.send_response(status)
+        self.send_header("Location", location)
+        self.end_headers()
+
+    def drip(self):
+        for _byte in range(100):
+            time.sleep(0.05)
+            try:
+                self.wfile.write(b"H")
+            except OSError:
+                self.server.was_cut_off.set()
+                return
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Network:
+    def __init__(self):
+        self.names, self.connections, self.servers = {}, [], []
+
+    def serve(self, name, address=ALLOWED, answers=(), tls=None):
+        server = HTTPServer((address, 0), Receiver)
+        server.received, server.answers, server.was_cut_off = [], list(answers), threading.Event()
+        server.url = f"{'https' if tls else 'http'}://{name}:{server.server_port}/hook?a=1"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        self.names[name] = [[address]]
+        self.servers.append(server)
+        return server
+
+    def resolve(self, host):
+        """Each look-up takes the name's next answer, and the last one stays."""
+        answers = self.names[host]
+        return list(map(ip_address, answers.pop(0) if answers[1:] else answers[0]))
+
+
+@pytest.fixture
+def network(monkeypatch, settings):
+    settings.WEBHOOK_NETWORKS = [ip_network(ALLOWED)]
+    network, connect = Network(), socket.create_connection
+
+    def watched(address, timeout):
+        network.connections.append(address)
+        assert address in [server.server_address for server in network.servers]
+        return connect(address, timeout)
+
+    monkeypatch.setattr(targets, "resolve", network.resolve)
+    monkeypatch.setattr(socket, "create_connection", watched)
+    yield network
+    for server in network.servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def send(owner):
+    def send_to(url):
+        webhook = save_webhook(owner, create_organisation(owner, "Shop"), None, url=url)
+        delivery = queue_message([webhook], Message("event.created", {"name": "Été"}, list))[0]
+        return attempt(delivery)
+
+    return send_to
+
+
+def attempt(delivery):
+    OutboxMessage.objects.update(due_at=timezone.now())
+    deliver_due()
+    delivery.refresh_from_db()
+    return delivery
+
+
+def outcome(delivery):
+    return delivery.status, delivery.fault, delivery.http_status, delivery.attempts
+
+
+def test_a_message_is_signed_and_retried_under_the_same_id(network, send):
+    server = network.serve("shop.test", answers=[(503, "")])
+    delivery = send(server.url)
+    assert outcome(delivery) == ("waiting", "answer", 503, 1)
+    assert outcome(attempt(delivery)) == ("delivered", "", 204, 2)
+    assert not OutboxMessage.objects.exists()
+    key = b64decode(delivery.webhook.secret.removeprefix("whsec_"))
+    for path, headers, body in server.received:
+        signed = f"{headers['Webhook-Id']}.{headers['Webhook-Timestamp']}.".encode() + body
+        assert (
+            headers["Webhook-Signature"] == "v1," + b64encode(hmac.new(key, signed, hashlib.sha256).digest()).decode()
+        )
+        assert (path, headers["Host"]) == ("/hook?a=1", f"shop.test:{server.server_port}")
+        assert (headers["Webhook-Id"], json.loads(body)["data"]) == (str(delivery.key), {"name": "Été"})
+
+
+def test_it_is_given_up_after_the_last_attempt(network, send):
+    delivery = send(network.serve("shop.test", answers=[(500, "")] * 20).url)
+    for _retry in range(MAX_ATTEMPTS + 2):
+        attempt(delivery)
+    assert outcome(delivery) == ("failed", "answer", 500, MAX_ATTEMPTS)
+    assert len(network.connections) == MAX_ATTEMPTS
+
+
+def test_loopback_is_refused_unless_the_operator_allows_it(network, send, settings):
+    server = network.serve("shop.test")
+    settings.WEBHOOK_NETWORKS = []
+    assert outcome(send(server.url)) == ("failed", "refused_target", None, 1)
+    assert network.connections == []
+
+
+def test_one_forbidden_address_among_a_names_refuses_them_all(network, send):
+    server = network.serve("shop.test")
+    network.names["shop.test"] = [[ALLOWED, FORBIDDEN]]
+    assert (send(server.url).fault, network.connections) == ("refused_target", [])
+
+
+def test_a_dns_change_neither_diverts_the_connection_nor_passes_at_the_retry(network, send):
+    server = network.serve("shop.test", answers=[(500, "")])
+    network.names["shop.test"] = [[ALLOWED], [FORBIDDEN]]
+    assert outcome(attempt(send(server.url))) == ("failed", "refused_target", None, 2)
+    assert network.connections == [server.server_address]
+
+
+@pytest.mark.parametrize("is_allowed", [False, True], ids=["forbidden", "control: allowed"])
+def test_a_redirect_is_checked_like_the_first_address(network, send, settings, is_allowed):
+    inner = network.serve("inner.test", FORBIDDEN)
+    outer = network.serve("shop.test", answers=[(307, inner.url)])
+    settings.WEBHOOK_NETWORKS += [ip_network(FORBIDDEN)] * is_allowed
+    assert send(outer.url).fault == ("" if is_allowed else "refused_target")
+    assert network.connections == [outer.server_address, *[inner.server_address] * is_allowed]
+
+
+@pytest.mark.parametrize("answers", [[(302, "/other")], [(307, "ftp://shop.test/")], [(308, "/again")] * 4])
+def test_other_redirects_fail(network, send, answers):
+    server = network.serve("shop.test", answers=answers)
+    assert (send(server.url).fault, len(server.received)) == ("redirect", len(answers))
+
+
+def test_a_server_that_answers_a_byte_at_a_time_is_cut_off(network, send, monkeypatch):
+    monkeypatch.setattr(posting, "SECONDS_ALLOWED", 1)
+    server = network.serve("shop.test", answers=[("drip", "")])
+    assert send(server.url).fault == "unreachable"
+    assert server.was_cut_off.wait(10)
+
+
+@pytest.mark.parametrize(("name", "fault"), [("shop.test", ""), ("other.test", "certificate")])
+def test_the_certificate_must_be_for_the_name_not_the_address(network, send, monkeypatch, tmp_path, name, fault):
+    key, subject = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=shop.test")
+    dates = (timezone.now() - timedelta(days=1), timezone.now() + timedelta(days=1))
+    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, *dates)
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("shop.test")]), critical=False)
+    pem, path = serialization.Encoding.PEM, tmp_path / "shop.pem"
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(path)
+    monkeypatch.setattr(posting, "_tls", lambda: ssl.create_default_context(cafile=path))
+    assert send(network.serve(name, tls=tls).url).fault == fault
+
+
+def test_the_pages_add_a_webhook_test_it_and_show_the_log(network, owner, client):
+    server, shop = network.serve("shop.test", answers=[(404, "")]), create_organisation(owner, "Shop")
+    client.force_login(owner)
+    form = {"url": server.url, "style": "discord", "topics": ["round.published"], "language": "fr"}
+    page = client.post(f"/organisations/{shop.slug}/webhooks/", form).url
+    client.post(f"{page}test/")
+    deliver_due()
+    assert "The server did not accept it. (HTTP 404)" in client.get(page).text
+    assert json.loads(server.received[0][2])["content"] == "Ronde peut écrire dans ce salon pour Shop."
+    assert outcome(attempt(send_test_message(owner, shop.webhooks.get()))) == ("delivered", "", 204, 1)
+    client.post(f"{page}delete/")
+    assert not Delivery.objects.exists()
