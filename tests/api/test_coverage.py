@@ -10,10 +10,14 @@ from accounts.models import User
 from ronde.api_urls import APPS
 
 IN_A_BROWSER = "It signs a browser in or belongs to one; a program has its token."
+IN_PERSON = "No scope covers a whole account: its holder does this, signed in."
 A_STEP = "A step of other actions, which have endpoints."
 WITHOUT_ENDPOINT = {
     "accounts.actions.tokens.create_token": "A token must not make another that would outlive its revocation.",
     "accounts.actions.setup.create_first_administrator": "There is no account yet, so no token.",
+    "accounts.actions.personal_data.delete_account": IN_PERSON,
+    "accounts.actions.personal_data.export_account": IN_PERSON,
+    "accounts.actions.personal_data.obstacles_to_deletion": "It writes nothing.",
     "accounts.actions.staff.send_invitation": A_STEP,
     "accounts.actions.staff.take_role": A_STEP,
     "accounts.actions.staff.open_invitation": "It only shows an invitation before it is accepted.",
