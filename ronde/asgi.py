@@ -31,3 +31,5 @@ application = ProtocolTypeRouter(
 # What is loaded by now stays for good. Going through it again would stop every socket for a tenth of a second.
 gc.collect()
 gc.freeze()
+# Open sockets and games are many long-lived objects, so a full collection is slow: make it rare.
+gc.set_threshold(10_000, 10, 100)
