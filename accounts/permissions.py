@@ -66,8 +66,8 @@ def permissions_of(actor: Actor, scope: Scope) -> frozenset[Permission]:
     if not isinstance(actor, User) or not actor.is_active or actor.is_guest:
         return frozenset()
     roles = set(scope.roles_of(actor))
-    held = frozenset(permission for permission, allowed in ROLES_ALLOWED.items() if not allowed.isdisjoint(roles))
-    return held if actor.ceiling is None else held & actor.ceiling
+    held = (permission for permission, allowed in ROLES_ALLOWED.items() if not roles.isdisjoint(allowed))
+    return frozenset(permission for permission in held if actor.ceiling is None or permission in actor.ceiling)
 
 
 def may(actor: Actor, permission: Permission, scope: Scope) -> bool:

@@ -15,13 +15,13 @@ from accounts.api.pagination import Pages
 from accounts.permissions import ROLES_ALLOWED, Permission
 from accounts.views.access import Audience
 
-_DETAIL = {
+_DETAIL: dict[str, Any] = {
     "code": serializers.CharField(help_text="Stable, for programs."),
     "message": serializers.CharField(help_text="For people, in the caller's language."),
     "fields": serializers.DictField(child=serializers.ListField(child=serializers.CharField())),
 }
 _ERROR = OpenApiResponse(
-    inline_serializer("Error", {"error": inline_serializer("ErrorDetail", dict(_DETAIL))}),
+    inline_serializer("Error", {"error": inline_serializer("ErrorDetail", _DETAIL)}),
     "Nothing was changed, and the error says why.",
 )
 _KEY = OpenApiParameter(

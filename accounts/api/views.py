@@ -36,7 +36,7 @@ class AlwaysJson(DefaultContentNegotiation):
 
 
 class EndpointView(APIView):
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
     metadata_class = None
 
     def perform_authentication(self, request: Request) -> None:

@@ -5,6 +5,7 @@ import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
@@ -16,6 +17,8 @@ from accounts.models.webhook import SECRET_PREFIX, TEST_TOPIC
 from accounts.outbox import MAX_ATTEMPTS, Payload, enqueue, sends
 from accounts.webhooks.discord import discord_messages
 from accounts.webhooks.posting import PostError, post
+
+REST = timedelta(seconds=45)
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,11 @@ def send(payload: Payload) -> None:
     if not delivery.webhook.is_active and delivery.topic != TEST_TOPIC:
         waiting.update(status=Delivery.Status.FAILED, fault=Delivery.Fault.SWITCHED_OFF)
         return
-    attempt = {"attempts": delivery.attempts + 1, "attempted_at": timezone.now()}
+    attempt: dict[str, Any] = {"attempts": delivery.attempts + 1}
     try:
+        if delivery.topic != TEST_TOPIC and _is_resting(delivery.webhook):
+            raise PostError(Delivery.Fault.UNREACHABLE)
+        attempt["attempted_at"] = timezone.now()
         http_status = post(delivery.webhook.url, delivery.body.encode(), _headers(delivery))
     except PostError as error:
         is_last = delivery.attempts + 1 >= MAX_ATTEMPTS or delivery.topic == TEST_TOPIC or _is_final(error)
@@ -61,6 +67,11 @@ def send(payload: Payload) -> None:
             raise
     else:
         waiting.update(status=Delivery.Status.DELIVERED, fault="", http_status=http_status, **attempt)
+
+
+def _is_resting(webhook: Webhook) -> bool:
+    """Mail and pushes share the queue: a dead server must not cost a timeout for each of a round's results."""
+    return webhook.deliveries.filter(fault=Delivery.Fault.UNREACHABLE, attempted_at__gt=timezone.now() - REST).exists()
 
 
 def _is_final(error: PostError) -> bool:

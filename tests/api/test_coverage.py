@@ -10,7 +10,7 @@ from accounts.models import User
 from ronde.api_urls import APPS
 
 IN_A_BROWSER = "It signs a browser in or belongs to one; a program has its token."
-IN_PERSON = "No scope covers a whole account: its holder does this, signed in."
+IN_PERSON = "It asks for the password again, which a token cannot give."
 A_STEP = "A step of other actions, which have endpoints."
 WITHOUT_ENDPOINT = {
     "accounts.actions.tokens.create_token": "A token must not make another that would outlive its revocation.",

@@ -9,6 +9,11 @@ from tests.support.api import ENDPOINTS, failure, undone
 from tests.support.api_examples import Example, Scene, examples_for
 
 
+def hold_against(described, name, status, content):
+    answer = schemathesis.Response(status, {"content-type": ["application/json"]}, content, None, 0, True)
+    described.find_operation_by_id(name).validate_response(answer)
+
+
 def test_every_endpoint_answers_as_the_schema_says(world, schema):
     examples, described = examples_for(world), schemathesis.openapi.from_dict(schema)
     assert examples.keys() <= ENDPOINTS.keys()
@@ -26,10 +31,10 @@ def test_every_endpoint_answers_as_the_schema_says(world, schema):
         elif endpoint.media_types:
             assert reply["Content-Type"].startswith(endpoint.media_types), name
         elif endpoint.reply:
-            headers = {"content-type": ["application/json"]}
-            answer = schemathesis.Response(reply.status_code, headers, reply.content, None, 0, True)
-            described.find_operation_by_id(name).validate_response(answer)
+            hold_against(described, name, reply.status_code, reply.content)
     assert faults == {}
+    with pytest.raises(AssertionError, match="required"):
+        hold_against(described, "get_event", 200, b"{}")
 
 
 @pytest.mark.django_db

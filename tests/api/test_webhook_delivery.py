@@ -171,11 +171,16 @@ def test_other_redirects_fail(network, send, answers):
     assert (send(server.url).fault, len(server.received)) == ("redirect", len(answers))
 
 
-def test_a_server_that_answers_a_byte_at_a_time_is_cut_off(network, send, monkeypatch):
+def test_a_server_that_answers_a_byte_at_a_time_is_cut_off_and_then_left_alone(network, send, monkeypatch):
     monkeypatch.setattr(posting, "SECONDS_ALLOWED", 1)
     server = network.serve("shop.test", answers=[("drip", "")])
-    assert send(server.url).fault == "unreachable"
+    first = send(server.url)
+    assert first.fault == "unreachable"
     assert server.was_cut_off.wait(10)
+    second = attempt(queue_message([first.webhook], Message("event.created", {}, list))[0])
+    assert (outcome(second), len(network.connections)) == (("waiting", "unreachable", None, 1), 1)
+    Delivery.objects.update(attempted_at=timezone.now() - timedelta(minutes=1))
+    assert attempt(second).status == "delivered"
 
 
 @pytest.mark.parametrize(("name", "fault"), [("shop.test", ""), ("other.test", "certificate")])

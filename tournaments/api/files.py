@@ -89,7 +89,9 @@ def export_spreadsheet(call: EventCall) -> HttpResponse:
 @api.get("export/", Permission.EXPORT_EVENT, media_types=("application/octet-stream",))
 def export_event(call: EventCall) -> HttpResponse:
     """The whole event, hidden lists and judges' notes included. The log says who took it."""
-    return download(event_file.export_event(call.actor, call.event), "application/octet-stream", f"{call.event.slug}.ronde")
+    return download(
+        event_file.export_event(call.actor, call.event), "application/octet-stream", f"{call.event.slug}.ronde"
+    )
 
 
 @organisations.post("event-imports/", Permission.CREATE_EVENTS, EventSerializer, upload=MAX_BYTES, creates=True)

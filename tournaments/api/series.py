@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,7 @@ from accounts.permissions import Permission, may
 from accounts.views.access import Audience
 from engine.folding import fold
 from tournaments.actions import series as actions
-from tournaments.models import Series
+from tournaments.models import Event, Series
 from tournaments.queries.series import SeriesLine, series_table
 
 api = Endpoints("Leagues", OrganisationCall)
@@ -36,7 +37,8 @@ class SeriesSerializer(ModelOutput):
         return may(call.visitor, Permission.CREATE_EVENTS, call.organisation)
 
     def get_events(self, series: Series) -> list[str]:
-        return [event.slug for event in series.events.all() if self.sees_unlisted or event.is_listed]
+        events: Iterable[Event] = series.events.all()
+        return [event.slug for event in events if self.sees_unlisted or event.is_listed]
 
 
 class SeriesSettings(ModelInput):
