@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -37,7 +37,7 @@ class SeriesSerializer(ModelOutput):
         return may(call.visitor, Permission.CREATE_EVENTS, call.organisation)
 
     def get_events(self, series: Series) -> list[str]:
-        events: Iterable[Event] = series.events.all()
+        events = cast("Iterable[Event]", series.events.all())
         return [event.slug for event in events if self.sees_unlisted or event.is_listed]
 
 
