@@ -1,19 +1,186 @@
-from django.db import transaction
+"""The demo's events: every game, and every moment of an event's life."""
 
-from accounts.models import Organisation, Role, User
-from ronde.demo.people import PLAYER, create_people
-from tournaments.actions.events import create_event
-from tournaments.actions.registration import add_walk_ins, register
+from datetime import timedelta
+from decimal import Decimal
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import Role, User
+from engine.text import Text
+from judging.actions.calls import call_judge
+from judging.actions.penalties import Decision, appeal_penalty, issue_penalty
+from ronde.demo import staging
+from ronde.demo.people import Cast
+from ronde.demo.staging import in_both_languages, match_of, open_event, submit_lists
+from tournaments.actions.alerts import announce
+from tournaments.actions.building import set_building_clock
+from tournaments.actions.check_in import mark_paid
+from tournaments.actions.clock import extend_match, start_clock
+from tournaments.actions.draws import seat_draft_pods
+from tournaments.actions.reports import report_result
+from tournaments.actions.series import save_series
+from tournaments.models import Match, Player
+from tournaments.scores import Score
+
+OPEN = "demo-open"
+CHAMPIONSHIP = "demo-championship"
+PODS = "demo-pods"
+DRAFT = "demo-draft"
+FULL = "demo-full"
+LEAGUE = "demo-league"
+NEXT_LEG = f"{LEAGUE}-3"
+SOON = "demo-soon"
+REMOTE = "demo-remote"
+
+_WEEK_MINUTES = 7 * 24 * 60
 
 
-def demo_is_ready() -> bool:
-    return User.objects.exists()
+def stage_events(cast: Cast) -> None:
+    _stage_open(cast)
+    if settings.ONLINE:
+        _stage_remote(cast)
+    _stage_pods(cast)
+    _stage_draft(cast)
+    _stage_full(cast)
+    _stage_soon(cast)
+    _stage_league(cast)
+    _stage_championship(cast)
 
 
-@transaction.atomic
-def prepare_demo() -> None:
-    people = create_people()
-    owner = people[Role.OWNER]
-    event = create_event(owner, Organisation.objects.get(), name="Demo: Modern", game_key="magic", format_key="modern")
-    register(people[PLAYER], event)
-    add_walk_ins(owner, event, [f"Demo {number}" for number in range(1, 12)])
+def _stage_open(cast: Cast) -> None:
+    about = Text("Five Swiss rounds, then a top 8.", "Cinq rondes suisses, puis un top 8.")
+    players = [*cast.rivals, *cast.crowd[:22]]
+    event = open_event(
+        cast, OPEN, "Paprika Open", about, players,
+        game_key="magic", format_key="modern", rounds=5, cut=8, level="competitive", lists="required",
+    )  # fmt: skip
+    submit_lists(event, players[:-2])
+    submit_lists(event, players[-2:-1], cut_short=True)
+    first = staging.start_round(cast, event, rivals_meet=False)
+    staging.enter_results(cast, list(first.matches.outstanding()), favourites=cast.rivals)
+    second = staging.start_round(cast, event, rivals_meet=True)
+    staging.run_clock(cast, second)
+    disputed, calling, slow, reported, *others = second.matches.exclude(pk=match_of(second, cast.rivals[0]).pk)
+    staging.enter_results(cast, others[2:])
+    for user, wins in zip(_users_at(disputed), [(2, 1), (1, 2)], strict=True):
+        report_result(user, disputed, Score.of(wins))
+    report_result(_users_at(reported)[0], reported, Score.of((2, 0)))
+    call_judge(_users_at(calling)[0], calling, in_both_languages(Text("I saw a card", "J’ai vu une carte")))
+    _penalise(cast, slow, others[0])
+    news = Text("Lunch break after this round.", "Pause déjeuner après cette ronde.")
+    announce(cast.organiser, event, in_both_languages(news))
+
+
+def _penalise(cast: Cast, slow: Match, late: Match) -> None:
+    judge = cast.parts[Role.JUDGE]
+    issue_penalty(judge, _players_at(slow)[0], Decision("3.3"))
+    extend_match(judge, slow, 3)
+    tardiness = issue_penalty(judge, _players_at(late)[0], Decision("3.1"))
+    grounds = Text("I was at the wrong table", "J’étais à la mauvaise table")
+    appeal_penalty(_users_at(late)[0], tardiness, in_both_languages(grounds))
+
+
+def _stage_remote(cast: Cast) -> None:
+    from online.actions.settings import configure_remote_play
+
+    about = Text(
+        "One round a week, on the online table: meet your opponent when it suits you both.",
+        "Une ronde par semaine, sur la table en ligne : retrouvez votre adversaire quand cela vous arrange.",
+    )
+    players = [*cast.rivals, *cast.crowd[:4]]
+    event = open_event(
+        cast, REMOTE, "Tonka Online", about, players,
+        game_key="magic", format_key="modern", rounds=3, cut=0, minutes=_WEEK_MINUTES, lists="required",
+    )  # fmt: skip
+    configure_remote_play(
+        cast.organiser, event, mode="table", check_in_minutes=None, match_minutes=50, spectators=True, spectator_delay=0
+    )
+    submit_lists(event, players)
+    round_ = staging.start_round(cast, event, rivals_meet=True)
+    start_clock(cast.organiser, round_)
+
+
+def _stage_pods(cast: Cast) -> None:
+    about = Text("Three rounds in pods of four, or three.", "Trois rondes en tables de quatre, ou de trois.")
+    event = open_event(
+        cast, PODS, "Curry Commander", about, cast.crowd[10:],
+        game_key="magic", format_key="commander", rounds=3, cut=0, lists="none",
+    )  # fmt: skip
+    staging.play_round(cast, event)
+    second = staging.start_round(cast, event)
+    staging.run_clock(cast, second)
+    staging.enter_results(cast, list(second.matches.outstanding())[:1])
+
+
+def _stage_draft(cast: Cast) -> None:
+    about = Text("Draft in pods of eight, build, then three rounds.", "Draft à huit, construction, puis trois rondes.")
+    event = open_event(
+        cast, DRAFT, "Sumac Draft", about, cast.crowd[:16], game_key="altered", format_key="draft", rounds=3, cut=0
+    )
+    stage = event.stages.get(number=1)
+    seat_draft_pods(cast.organiser, stage)
+    set_building_clock(cast.organiser, stage, 25)
+
+
+def _stage_full(cast: Cast) -> None:
+    about = Text(
+        "Twelve places. When somebody withdraws, the first on the waiting list gets theirs.",
+        "Douze places. En cas de désistement, la première personne en liste d’attente prend la place.",
+    )
+    players = cast.crowd[5:20]
+    event = open_event(
+        cast, FULL, "Masala Cup", about, players, days=2,
+        game_key="wakfu", format_key="constructed", capacity=12, entry_fee=Decimal(5), check_in="desk",
+        lists="required",
+    )  # fmt: skip
+    submit_lists(event, players[:6])
+    submit_lists(event, players[6:7], cut_short=True)
+    for entry in event.entries.order_by("number")[:8]:
+        mark_paid(cast.organiser, entry)
+
+
+def _stage_soon(cast: Cast) -> None:
+    about = Text("Registration opens in a few days.", "Les inscriptions ouvrent dans quelques jours.")
+    opening = (timezone.now() + timedelta(days=3)).replace(hour=10, minute=0, second=0, microsecond=0)
+    open_event(
+        cast, SOON, "Harissa Masters", about, [], days=14,
+        game_key="altered", format_key="standard", capacity=64, registration_opens_at=opening, lists="required",
+    )  # fmt: skip
+
+
+def _stage_league(cast: Cast) -> None:
+    about = Text("A weekly league: each evening’s points add up.", "Une ligue hebdomadaire : les points se cumulent.")
+    rosters = {-9: [*cast.rivals, *cast.crowd[:4]], -2: [*cast.rivals, *cast.crowd[2:6]], 5: cast.crowd[:5]}
+    legs = [
+        open_event(
+            cast, f"{LEAGUE}-{number}", f"Cumin League #{number}", about, players, days=days,
+            game_key="mage-noir", format_key="constructed", rounds=3, cut=0, capacity=16,
+        )
+        for number, (days, players) in enumerate(rosters.items(), 1)
+    ]  # fmt: skip
+    for leg in legs[:-1]:
+        staging.play_to_the_end(cast, leg)
+    series = save_series(cast.organiser, cast.shop, None, events=legs, name="Cumin League", attendance_points=1)
+    series.slug = LEAGUE
+    series.save(update_fields=["slug"])
+
+
+def _stage_championship(cast: Cast) -> None:
+    about = Text("Four Swiss rounds and a top 8, with public lists.", "Quatre rondes et un top 8, listes publiques.")
+    players = [*cast.rivals, *cast.crowd[8:22]]
+    event = open_event(
+        cast, CHAMPIONSHIP, "Wasabi Grand Prix", about, players, days=-6,
+        game_key="riftbound", format_key="standard", rounds=4, cut=8, level="competitive", lists="required",
+        lists_public_after=True,
+    )  # fmt: skip
+    submit_lists(event, players)
+    staging.play_to_the_end(cast, event)
+
+
+def _players_at(match: Match) -> list[Player]:
+    return [entry.players.get() for entry in match.entries]
+
+
+def _users_at(match: Match) -> list[User]:
+    return [player.user for player in _players_at(match) if player.user]

@@ -1,4 +1,6 @@
-"""Demo accounts. They have no password: the demo's sign-in page lets anyone be any of them."""
+"""Demo accounts. They have no password: the demo's sign-in page lets anyone take any of the parts."""
+
+from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -7,21 +9,52 @@ from accounts.models import Organisation, Role, User
 
 PLAYER = "player"
 OPPONENT = "opponent"
-PARTS: dict[str, StrOrPromise] = {**dict(Role.choices), PLAYER: _("Player"), OPPONENT: _("Opponent")}
+PARTS: dict[str, StrOrPromise] = {PLAYER: _("Player"), OPPONENT: _("Opponent"), **dict(reversed(Role.choices))}
+SHOP_SLUG = "demo-shop"
+
+# Each word reads the same in French and in English.
+_ANIMALS = [
+    *("Panda", "Koala", "Condor", "Okapi", "Ibis", "Lynx", "Tapir", "Axolotl", "Pangolin", "Wombat", "Quokka"),
+    *("Gecko", "Fennec", "Toucan", "Bison", "Puma", "Cobra", "Kiwi", "Jaguar", "Impala", "Dingo", "Yak", "Piranha"),
+    *("Chinchilla", "Capybara", "Caribou", "Python", "Gibbon", "Ocelot", "Mamba", "Bonobo", "Coyote"),
+]
+_SPICES = ("Paprika", "Wasabi", "Cumin", "Tonka", "Sumac", "Curry", "Masala", "Harissa", "Origan")
+
+
+@dataclass(frozen=True)
+class Cast:
+    shop: Organisation
+    parts: dict[str, User]
+    crowd: list[User]
+
+    @property
+    def organiser(self) -> User:
+        return self.parts[Role.ORGANISER]
+
+    @property
+    def rivals(self) -> list[User]:
+        return [self.parts[PLAYER], self.parts[OPPONENT]]
 
 
 def email_of(part: str) -> str:
     return f"{part}@demo.invalid"
 
 
-def create_people() -> dict[str, User]:
-    people = {
-        part: User.objects.create_user(
-            email_of(part), name=f"Demo {part.replace('_', ' ')}", is_administrator=part == Role.OWNER
-        )
-        for part in PARTS
-    }
-    shop = Organisation.objects.create(name="Demo shop", slug="demo-shop")
+def part_of(email: str) -> str:
+    return next((part for part in PARTS if email_of(part) == email), "")
+
+
+def create_cast() -> Cast:
+    names = [f"{animal} {_SPICES[index % len(_SPICES)]}" for index, animal in enumerate(_ANIMALS)]
+    parts = {part: _account(part, name) for part, name in zip(PARTS, names, strict=False)}
+    crowd = [_account(name.split()[0].lower(), name) for name in names[len(parts) :]]
+    shop = Organisation.objects.create(name="Café Axolotl (demo)", slug=SHOP_SLUG)
     for role in Role:
-        shop.staff.create(user=people[role], role=role)
-    return people
+        shop.staff.create(user=parts[role], role=role)
+    return Cast(shop, parts, crowd)
+
+
+def _account(key: str, name: str) -> User:
+    """Accounts outlast a rebuild, so that whoever was signed in still is."""
+    known = User.objects.filter(email=email_of(key)).first()
+    return known or User.objects.create_user(email_of(key), name=name, is_administrator=key == Role.OWNER)

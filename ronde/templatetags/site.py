@@ -9,12 +9,10 @@ from django.conf import settings
 from django.template.context import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django_stubs_ext import StrOrPromise
 
 from accounts.links import absolute_url
 from accounts.wording import localise
 from engine.text import Text
-from ronde.demo.people import PARTS
 
 register = template.Library()
 register.filter(absolute_url)
@@ -56,8 +54,3 @@ def tab(context: Context, url: str, label: str, exact: bool = False) -> SafeStri
 def qr_code(url: str, label: str) -> SafeString:
     image = segno.make_qr(url, error="m").svg_data_uri(light="#fff", border=3, omitsize=True)
     return format_html('<img class="qr" src="{}" alt="{}" width="200" height="200">', image, label)
-
-
-@register.simple_tag
-def demo_parts() -> dict[str, StrOrPromise]:
-    return PARTS if settings.DEMO else {}

@@ -15,7 +15,6 @@ _CANNOT_LISTEN = Text(
     "Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port.",
     "Impossible d’écouter sur {host}, port {port} : {cause}. Changez-en avec --host ou --port.",
 )
-_PREPARING_DEMO = Text("Preparing the demo…", "Préparation de la démo…")
 _RUNNING = Text("Ronde is running at {url} (Ctrl+C stops it).", "Ronde tourne sur {url} (Ctrl+C pour l’arrêter).")
 _LOCAL_ONLY = Text(
     "Only this computer can reach it. For players’ phones, start it with --host 0.0.0.0.",
@@ -86,11 +85,10 @@ def _prepare_site(*, local_only: bool) -> None:
     from django.conf import settings
 
     from ronde.background import start_background_tasks
-    from ronde.demo.events import demo_is_ready, prepare_demo
+    from ronde.demo.building import prepare_demo
 
-    if settings.DEMO and not demo_is_ready():
-        say(_PREPARING_DEMO)
-        prepare_demo()
+    if settings.DEMO:
+        prepare_demo(say)
     if not settings.REDIS_URL:
         start_background_tasks()
     say(_RUNNING.format(url=settings.PUBLIC_URL))

@@ -66,11 +66,12 @@ class MagicCards(CardSource):
         known = "".join(colour for colour in "WUBRG" if colour in str(identity).upper()) if identity else None
         if known is None and "{" in card.cost_text:
             known = identity_from_text(card)
+        facts = {"identity": known, "stats": card.facts.get("stats")}
         return replace(
             card,
             group=card.group or (group_of(card.type_line) if card.type_line else ""),
             cost=mana_value(card.cost_text) if "{" in card.cost_text else card.cost,
-            facts={} if known is None else {"identity": known},
+            facts={key: value for key, value in facts.items() if value is not None},
         )
 
 

@@ -1,0 +1,51 @@
+"""The demo's made-up cards, one sheet a game, and the lists that they make."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from decklists.actions.catalogue import add_cards
+from engine.games import Game, get_game
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class SampleDeck:
+    game_key: str
+    format_key: str
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.game_key}-{self.name.lower()}"
+
+    @property
+    def game(self) -> Game:
+        return get_game(self.game_key)
+
+    @property
+    def text(self) -> str:
+        return (FOLDER / "lists" / f"{self.key}.txt").read_text(encoding="utf-8")
+
+
+SAMPLE_DECKS = (
+    SampleDeck("magic", "modern", "Embers"),
+    SampleDeck("magic", "modern", "Steam"),
+    SampleDeck("magic", "modern", "Marsh"),
+    SampleDeck("riftbound", "standard", "Lynx"),
+    SampleDeck("riftbound", "standard", "Ibis"),
+    SampleDeck("altered", "standard", "Trail"),
+    SampleDeck("wakfu", "constructed", "Meadow"),
+    SampleDeck("mage-noir", "constructed", "Storm"),
+)
+
+
+def decks_by_game() -> dict[str, list[SampleDeck]]:
+    return {one.game_key: [deck for deck in SAMPLE_DECKS if deck.game_key == one.game_key] for one in SAMPLE_DECKS}
+
+
+def add_demo_cards() -> None:
+    """As additions, which importing a real catalogue leaves in place."""
+    for sheet in sorted(FOLDER.glob("cards/*.csv")):
+        game = get_game(sheet.stem)
+        add_cards(None, game, game.cards.read_sheet(sheet.read_bytes()))
