@@ -58,7 +58,7 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
     assert not any(user.has_usable_password() for user in User.objects.all())
     assert event(events.SOON).opens_later
     assert event(events.FULL).entries.waiting().count() == 3
-    assert event(events.DRAFT).stages.get().draft_seats.count() == 16
+    assert event(events.DRAFT).stages.get(number=1).draft_seats.count() == 16
     assert Series.objects.get().events.count() == 3
     assert sorted(len(match.entries) for match in event(events.PODS).rounds.get(number=2).matches.all()) == [3, 4, 4, 4]
     assert event(events.CHAMPIONSHIP).rounds.count() == 7
