@@ -114,7 +114,8 @@ def reason_for(refusal: Exception) -> str:
 
 def previous_page(request: HttpRequest, default: str = "/") -> str:
     for address in (request.POST.get("next"), request.headers.get("Referer")):
-        if address and url_has_allowed_host_and_scheme(address, {request.get_host()}):
+        # Without a slash, `redirect` would take it for a route's name.
+        if address and "/" in address and url_has_allowed_host_and_scheme(address, {request.get_host()}):
             return address
     return default
 

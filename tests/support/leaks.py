@@ -1,13 +1,12 @@
 """Who may know each of the world's secrets, and what an answer says once it is unpacked."""
 
-import base64
 import io
 import re
 import zipfile
-import zlib
 from contextlib import contextmanager
 
 from django.db import connection
+from pypdf import PdfReader
 
 from tests.support.world import MARKUP, STAFF
 from tournaments.private_links import link_path
@@ -15,6 +14,7 @@ from tournaments.private_links import link_path
 ORGANISERS = {"owner", "organiser"}
 DESK = ORGANISERS | {"scorekeeper", "head_judge"}
 JUDGES = ORGANISERS | {"head_judge", "judge"}
+DRAFT_TABLE = r"(?<![\w.-])2777[12](?![\w-])"
 
 
 class Secrets:
@@ -36,11 +36,11 @@ class Secrets:
             shop.secret("mailopponent"): {*DESK, "opponent"},
             f"{shop.secret('mail')}(?:new|helper)": ORGANISERS,
             f"{shop.secret('mail')}(?:{'|'.join(STAFF)})": set(STAFF),
-            r"(?<![\w.-])777[12](?![\w-])": set(STAFF),
+            DRAFT_TABLE: set(STAFF),
             "|".join(link_path(player) for player in players): DESK,
-            "|".join(event.join_code for event in events): set(STAFF),
+            "|".join(rf"{event.join_code[:4]}\W?{event.join_code[4:]}" for event in events): set(STAFF),
             "|".join(re.escape(player.link_salt) for player in players): set(),
-            "|".join(str(event.rounds.get().seed) for event in [shop.drafting]): set(STAFF),
+            str(shop.drafting.rounds.get().seed): set(STAFF),
             world.rival.secret(""): {"stranger"},
         }
 
@@ -58,7 +58,7 @@ def text_of(response):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             content = b"".join(archive.read(name) for name in archive.namelist())
     elif content.startswith(b"%PDF"):
-        content = b"".join(_inflate(stream) for stream in re.findall(rb"stream\r?\n(.*?)endstream", content, re.DOTALL))
+        content = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages).encode()
     return f"{response.headers}\n{content.decode(errors='replace')}"
 
 
@@ -83,12 +83,3 @@ def watching_writes():
 
     with connection.execute_wrapper(watch):
         yield tables
-
-
-def _inflate(stream):
-    if stream.rstrip().endswith(b"~>"):
-        stream = base64.a85decode(stream.strip(), adobe=True)
-    try:
-        return zlib.decompress(stream)
-    except zlib.error:
-        return stream

@@ -50,7 +50,7 @@ PLAYERS = ["player", "opponent", "guest"]
 ROLES = ["anonymous", "stranger", "administrator", *PLAYERS, *STAFF]
 """The stranger owns the other organisation. The opponent sits at the player's table, and the guest at another."""
 TARDINESS = "3.1"
-DRAFT_TABLES = "7771-7779"
+DRAFT_TABLES = "27771-27779"
 RULEBOOK = f"Règles de Magic, au 18 février 2022\n## 1. Bases\n### 100. Réserve\n**100.1** Une règle {MARKUP}.\n"
 
 

@@ -94,9 +94,9 @@ def test_each_role_gets_what_it_may_and_learns_no_more(world, role):
 
 
 def requests_for(world, route):
-    """What anyone may open is also tried on the event with a draft and on the finished one."""
+    """What anyone may open, and the log, are also tried on the event with a draft and on the finished one."""
     requests = [(method, world.address(route)) for method in route.methods if method != "HEAD"]
-    if route.access is Audience.PUBLIC and "event" in route.parameters:
+    if (route.access is Audience.PUBLIC and "event" in route.parameters) or route.name == "tournaments:log":
         requests += [("GET", world.address(route, event)) for event in (world.shop.drafting, world.shop.finished)]
     return dict.fromkeys(requests)
 
