@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, cast
 
 from engine.errors import InputError
@@ -67,5 +68,7 @@ class Game:
         return cast("TableRules", self._part("table"))
 
     def _part(self, name: str) -> Any:
-        """Module `decks` holds `DECKS`, module `table` holds `TABLE`, and so on."""
-        return getattr(import_module(f"{self.package}.{name}"), name.upper())
+        """Module `decks` holds `DECKS`, module `table` holds `TABLE`, and so on. All but `decks` may be left out."""
+        own = f"{self.package}.{name}"
+        module = own if name == "decks" or find_spec(own) else f"engine.defaults.{name}"
+        return getattr(import_module(module), name.upper())

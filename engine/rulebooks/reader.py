@@ -22,7 +22,7 @@ class RulebookReader:
     example: str
     """A rule number as this game writes them."""
     title_word: str
-    """The word by which a title page names the game, in lower case."""
+    """The word by which a title page names the game, in lower case. Empty when none is known."""
     cited_edition: str
     """The edition whose numbers the game's deck and table rules cite."""
     errata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

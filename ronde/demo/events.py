@@ -145,7 +145,8 @@ def _stage_soon(cast: Cast) -> None:
     opening = (timezone.now() + timedelta(days=3)).replace(hour=10, minute=0, second=0, microsecond=0)
     open_event(
         cast, SOON, "Harissa Masters", about, [], days=14,
-        game_key="altered", format_key="standard", capacity=64, registration_opens_at=opening, lists="required",
+        game_key="altered", format_key="standard", rounds=6, cut=8, capacity=64, registration_opens_at=opening,
+        lists="required",
     )  # fmt: skip
 
 

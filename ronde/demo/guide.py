@@ -35,7 +35,7 @@ _IDEAS: dict[str, tuple[_Idea, ...]] = {
     ),
     Role.JUDGE: (
         (_("Answer a judge call"), "judging:floor", OPEN),
-        (_("Check a deck"), "judging:deck_checks", OPEN),
+        (_("Run a deck check"), "judging:deck_checks", OPEN),
         (_("Find the illegal list and the missing one"), "decklists:staff", OPEN),
     ),
     Role.HEAD_JUDGE: (

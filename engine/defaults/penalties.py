@@ -1,0 +1,3 @@
+from engine.penalties.house import HOUSE_POLICY
+
+PENALTIES = HOUSE_POLICY

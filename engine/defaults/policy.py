@@ -1,0 +1,3 @@
+from engine.policy import TournamentPolicy
+
+POLICY = TournamentPolicy()
