@@ -119,7 +119,7 @@ else:
     # Django turns prepared statements off; only the own-seat page asks for them.
     DATABASES["default"].setdefault("OPTIONS", {}).update(prepare_threshold=5, connect_timeout=10)
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"global_keyprefix": f"{REDIS_PREFIX}:", "socket_connect_timeout": 1, "max_retries": 0}
     if REDIS_URL

@@ -64,7 +64,7 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
     assert event(events.CHAMPIONSHIP).rounds.count() == 7
     assert champion_of(event(events.CHAMPIONSHIP)) is not None
     check_mid_round(event(events.OPEN))
-    room = Room.objects.get(event=event(events.REMOTE), places__user__email=email_of(PLAYER))
+    room = Room.objects.get(event=event(events.REMOTE), places__player__user__email=email_of(PLAYER))
     assert sorted(place.name for place in room.places.all()) == ["Koala Wasabi", "Panda Paprika"]
 
     for part in (VISITOR, *PARTS):
