@@ -1,4 +1,5 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from django.db.models import F
@@ -25,8 +26,10 @@ pytestmark = [pytest.mark.django_db, pytest.mark.laptop]
 
 @pytest.fixture
 def demo_site(settings):
-    settings.DEMO = True
     settings.ROOT_URLCONF = "tests.ronde.demo.urls"
+    # The site's routes read DEMO once, when imported: other tests must not inherit the demo's.
+    import_module(settings.ROOT_URLCONF)
+    settings.DEMO = True
 
 
 def prepare():
