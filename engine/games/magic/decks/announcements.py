@@ -17,8 +17,10 @@ _CHANGES: dict[str, list[tuple[str, Kind, str]]] = {
         ("2026-08-10", _BAN, "Badgermole Cub; Stormchaser's Talent; Gran-Gran"),
     ],
     "pioneer": [
+        ("2022-06-07", _BAN, "Winota, Joiner of Forces; Expressive Iteration"),
         ("2023-12-04", _BAN, "Karn, the Great Creator; Geological Appraiser"),
         ("2023-12-04", _UNBAN, "Smuggler's Copter"),
+        ("2024-08-26", _BAN, "Amalia Benavides Aguirre; Sorin, Imperious Bloodlord"),
         ("2024-12-16", _BAN, "Jegantha, the Wellspring"),
         ("2026-05-18", _BAN, "Cori-Steel Cutter"),
     ],
@@ -35,6 +37,7 @@ _CHANGES: dict[str, list[tuple[str, Kind, str]]] = {
         ("2026-05-18", _UNBAN, "Umezawa's Jitte; Violent Outburst"),
     ],
     "legacy": [
+        ("2023-03-06", _BAN, "Expressive Iteration; White Plume Adventurer"),
         ("2023-08-07", _UNBAN, "Mind's Desire"),
         ("2024-08-26", _BAN, "Grief"),
         ("2024-12-16", _BAN, "Psychic Frog; Vexing Bauble"),
@@ -45,10 +48,13 @@ _CHANGES: dict[str, list[tuple[str, Kind, str]]] = {
         ("2026-08-10", _BAN, "The Fantasticar"),
     ],
     "vintage": [
+        ("2008-06-20", _RESTRICT, "Ponder"),
+        ("2024-03-11", _UNBAN, "Ponder"),
         ("2024-08-26", _RESTRICT, "Urza's Saga; Vexing Bauble"),
         ("2026-08-10", _RESTRICT, "The Fantasticar"),
     ],
     "pauper": [
+        ("2022-09-19", _BAN, "Aarakocra Sneak; Stirring Bard; Underdark Explorer; Vicious Battlerager"),
         ("2023-12-04", _BAN, "Monastery Swiftspear"),
         ("2025-03-31", _BAN, "Basking Broodscale; Kuldotha Rebirth; Deadly Dispute"),
         ("2025-03-31", _UNBAN, "Prophetic Prism"),
@@ -57,6 +63,8 @@ _CHANGES: dict[str, list[tuple[str, Kind, str]]] = {
     ],
     "commander": [
         ("2024-09-23", _BAN, "Dockside Extortionist; Jeweled Lotus; Mana Crypt; Nadu, Winged Wisdom"),
+        ("2025-04-22", _UNBAN, "Braids, Cabal Minion; Coalition Victory; Gifts Ungiven"),
+        ("2025-04-22", _UNBAN, "Panoptic Mirror; Sway of the Stars"),
         ("2026-02-09", _UNBAN, "Biorhythm; Lutri, the Spellchaser"),
     ],
     "duel": [
@@ -68,19 +76,29 @@ _CHANGES: dict[str, list[tuple[str, Kind, str]]] = {
         ("2023-07-31", _BAN, "Deadly Rollick; Flawless Maneuver; The One Ring"),
         ("2024-06-17", _NO_LEAD, "Ajani, Nacatl Pariah // Ajani, Nacatl Avenger; Nadu, Winged Wisdom"),
         ("2024-07-22", _NO_LEAD, "Old Stickfingers"),
+        ("2024-07-22", _UNBAN, "Polymorph"),
         ("2024-09-30", _NO_LEAD, "Tamiyo, Inquisitive Student // Tamiyo, Seasoned Scholar"),
-        ("2025-01-27", _BAN, "Reanimate; White Plume Adventurer"),
+        ("2025-01-27", _BAN, "Balance; Reanimate; White Plume Adventurer"),
         ("2025-01-27", _NO_LEAD, "Ezio Auditore da Firenze"),
         ("2025-05-26", _BAN, "Invert Polarity"),
         ("2025-05-26", _NO_LEAD, "Hogaak, Arisen Necropolis"),
         ("2025-07-28", _BAN, "Blood Moon; Dark Ritual; Force of Will; Underworld Breach"),
+        ("2025-09-29", _UNBAN, "Loyal Retainers"),
         ("2025-11-24", _BAN, "Nadu, Winged Wisdom"),
         ("2026-01-26", _NO_LEAD, "Rograkh, Son of Rohgahh"),
+        ("2026-01-26", _UNBAN, "Necrotic Ooze"),
         ("2026-07-27", _NO_LEAD, "Spider-Man 2099; Lumra, Bellow of the Woods; The Fantasticar"),
     ],
 }
-_LEADS_AGAIN = ("Emry, Lurker of the Loch", "Najeela, the Blade-Blossom", "Winota, Joiner of Forces")
-_LEADS_AGAIN_ON = date(2026, 5, 25)
+_LEADS_AGAIN = {
+    date(2024, 7, 22): "Thrasios, Triton Hero",
+    date(2025, 1, 27): "Akiri, Line-Slinger",
+    date(2025, 5, 26): "Zurgo Bellstriker",
+    date(2025, 9, 29): "Asmoranomardicadaistinaculdacar; Baral, Chief of Compliance; Rofellos, Llanowar Emissary",
+    date(2025, 11, 24): "Breya, Etherium Shaper",
+    date(2026, 1, 26): "Tasigur, the Golden Fang",
+    date(2026, 5, 25): "Emry, Lurker of the Loch; Najeela, the Blade-Blossom; Winota, Joiner of Forces",
+}
 
 
 def _rulings(key: str) -> tuple[Ruling, ...]:
@@ -90,8 +108,9 @@ def _rulings(key: str) -> tuple[Ruling, ...]:
             if kind is _UNBAN and not any(ruling.subject == name for ruling in rulings):
                 rulings.append(Ruling(_BAN, name, until=date.fromisoformat(day)))
             rulings.append(Ruling(kind, name, date.fromisoformat(day)))
-    for name in _LEADS_AGAIN if key == "duel" else ():
-        rulings += [Ruling(_NO_LEAD, name, until=_LEADS_AGAIN_ON), Ruling(_UNBAN, name, _LEADS_AGAIN_ON)]
+    for lifted, names in _LEADS_AGAIN.items() if key == "duel" else ():
+        for name in names.split("; "):
+            rulings += [Ruling(_NO_LEAD, name, until=lifted), Ruling(_UNBAN, name, lifted)]
     return tuple(rulings)
 
 

@@ -134,6 +134,10 @@ def _find_commanders(lines: _Lines, rules: RulesInForce) -> tuple[_Lines, list[P
     for block in apart:
         if command := next(_commands_in(block, rules), None):
             return _move(lines, command, COMMANDER), []
+    # A commander that is misspelt, or newer than the catalogue, must not give way to a legend of the deck.
+    for block in apart:
+        if size(block) < _COMMAND_ZONE and any(line.card is None for line in block):
+            return _move(lines, block, COMMANDER), []
     if command := _guess_command(deck, rules):
         return _move(lines, command, COMMANDER), _notes("guessed_commander", _GUESSED, command)
     # What stands apart is then meant as the commander, and the check says why it cannot be.

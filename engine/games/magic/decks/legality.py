@@ -18,6 +18,7 @@ from engine.text import Text
 _MTR_SECTIONS = {"standard": "6.3", "modern": "6.4", "vintage": "6.5", "legacy": "6.6", "pioneer": "6.7"}
 _ANNOUNCEMENTS = frozenset(ruling for rulings in ANNOUNCED.values() for ruling in rulings)
 _ROTATING = ("standard", "brawl")
+_CLOSED = ("premodern",)
 _AGED_DAYS, _ROTATED_DAYS = 60, 365
 
 _NOT_LEGAL = Text(
@@ -108,9 +109,16 @@ def _doubt_or_refuse(
     )
     only_as_commander = pool == "duel" and not leads and may_lead
     only_in_standard = pool == "brawl" and FORMATS["standard"].at(rules.day).ruling_on(line)
-    if status is None or only_as_commander or only_in_standard:
+    if status is None or only_as_commander or only_in_standard or (card and _may_have_moved(card, pool, rules.day)):
         return problem("unknown_legality", _UNSETTLED.format(card=called(line)), rule, line, Severity.UNVERIFIED)
     return problem("not_legal", _NOT_LEGAL.format(card=called(line)), rule, line)
+
+
+def _may_have_moved(card: Card, pool: str, day: date) -> bool:
+    """A reprint may have brought the card in since the catalogue was made, or it rotated out after the event."""
+    as_of = card.facts.get("as_of")
+    age = (day - date.fromisoformat(as_of)).days if as_of else 0
+    return (abs(age) if pool in _ROTATING else age) > _ROTATED_DAYS and pool not in _CLOSED
 
 
 def _check_age(lines: Sequence[DeckLine], pool: str, day: date) -> list[Problem]:
