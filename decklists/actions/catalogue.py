@@ -18,7 +18,7 @@ from decklists.queries.catalogue import PublishedCards
 from decklists.storable import storable
 from engine.cards.card import Card, name_key
 from engine.files.opening import Progress
-from engine.games import Game, get_game
+from engine.games import Game, all_games, get_game
 from engine.text import Text
 from tournaments.models import Event
 
@@ -46,7 +46,8 @@ def import_cards(
     saving: Progress | None = None,
 ) -> Imported:
     """All or nothing. Cards that the files leave out stay, unless `replace`; added cards always do."""
-    harvest = game.cards.read(paths, reading)
+    others = [other.cards for other in all_games().values() if other.key != game.key]
+    harvest = game.cards.read(paths, reading, others)
     if harvest.additions_only:
         add_cards(None, game, harvest.cards)
     else:

@@ -1,7 +1,7 @@
 """From a game's public files to its cards."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -74,8 +74,13 @@ class CardSource(ABC):
         """Work out the group and facts of a card that comes from an organiser's sheet."""
         return card
 
-    def read(self, paths: Iterable[Path], progress: Progress | None = None) -> Harvest:
-        """Read files, archives and folders. One damaged card file refuses the whole import."""
+    def read(
+        self, paths: Iterable[Path], progress: Progress | None = None, others: Sequence["CardSource"] = ()
+    ) -> Harvest:
+        """Read files, archives and folders. One damaged card file refuses the whole import.
+
+        A public table of one of the `others` games is not taken for an organiser's sheet.
+        """
         paths = list(paths)
         cards: dict[str, Card] = {}
         additions: list[Card] = []
@@ -85,7 +90,7 @@ class CardSource(ABC):
             if self.recognises(file):
                 for card in self._checked_cards_in(file):
                     cards[card.key] = self.merge(cards[card.key], card) if card.key in cards else card
-            elif sheet.recognises(file):
+            elif sheet.recognises(file) and not any(other.recognises(file) for other in others):
                 additions += self.read_sheet(file.read())
             else:
                 ignored.append(file.name)

@@ -5,7 +5,6 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 from pkgutil import iter_modules
 
 from engine.errors import InputError
@@ -15,9 +14,19 @@ from ronde.cli.console import UNUSABLE, complain, file_error
 INTERRUPTED = 130
 
 
+class _ShowVersion(argparse.Action):
+    """Reading a package's metadata is slow, so it waits until it is asked for."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"ronde {version('ronde')}")
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ronde", description="Run trading card game tournaments.")
-    parser.add_argument("--version", action="version", version=f"ronde {version('ronde')}")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").register(subparsers)

@@ -27,6 +27,11 @@ _FILE_ERRORS: dict[type[OSError], Text] = {
 }
 
 
+def as_key(typed: str) -> str:
+    """People type a game or a format as it is printed: “Modern”, “Mage Noir”."""
+    return "-".join(typed.lower().replace("_", " ").split())
+
+
 def language() -> str:
     for variable in ("RONDE_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         if value := os.environ.get(variable):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, Commands, complain, print_json, say
+from ronde.cli.console import ALL_WELL, Commands, as_key, complain, print_json, say
 from ronde.cli.progress import ProgressBars
 
 if TYPE_CHECKING:
@@ -28,11 +28,11 @@ _RECHECKED = Text("Decklists whose verdict changed: {count}", "Listes dont le ve
 def register(commands: Commands) -> None:
     actions = commands.add_parser("cards", help="import or download a game's cards").add_subparsers(required=True)
     importing = actions.add_parser("import", help="read cards from files or folders, compressed or not")
-    importing.add_argument("game", metavar="GAME")
+    importing.add_argument("game", metavar="GAME", type=as_key)
     importing.add_argument("paths", metavar="PATH", nargs="+", type=Path)
     importing.set_defaults(run=run_import)
     syncing = actions.add_parser("sync", help="download from the public source, now and then daily")
-    syncing.add_argument("game", metavar="GAME")
+    syncing.add_argument("game", metavar="GAME", type=as_key)
     syncing.set_defaults(run=run_sync)
     for parser in (importing, syncing):
         parser.add_argument("--replace", action="store_true", help="forget the cards of earlier imports")

@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, NOT_LEGAL, UNUSABLE, Commands, complain, file_error, language, print_json
+from ronde.cli.console import (
+    ALL_WELL,
+    NOT_LEGAL,
+    UNUSABLE,
+    Commands,
+    as_key,
+    complain,
+    file_error,
+    language,
+    print_json,
+)
 
 if TYPE_CHECKING:
     from engine.decks.verdict import Verdict
@@ -25,8 +35,8 @@ _LINE = Text("line {line}: ", "ligne {line} : ")
 def register(commands: Commands) -> None:
     actions = commands.add_parser("deck", help="check decklists").add_subparsers(required=True)
     parser = actions.add_parser("check", help="say whether decklists are legal, and why not")
-    parser.add_argument("--game", required=True)
-    parser.add_argument("--format", required=True)
+    parser.add_argument("--game", required=True, type=as_key)
+    parser.add_argument("--format", required=True, type=as_key)
     parser.add_argument("--date", type=_day, metavar="YYYY-MM-DD", help="whose bans and sets apply (default: today)")
     parser.add_argument("--pool", type=Path, metavar="FILE", help="the sealed or draft pool that the lists come from")
     parser.add_argument("--json", action="store_true", help="print one line of JSON a file")

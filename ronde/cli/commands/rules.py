@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, Commands, complain, print_json, read_file, say
+from ronde.cli.console import ALL_WELL, Commands, as_key, complain, print_json, read_file, say
 
 _IMPORTED = Text(
     "{game}, edition {edition}: {rules} numbered rules and headings, {terms} glossary entries.",
@@ -35,12 +35,12 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("rules", help="import a rulebook, or show a rule")
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     importer = actions.add_parser("import", help="import a rulebook from a text file")
-    importer.add_argument("game", metavar="GAME")
+    importer.add_argument("game", metavar="GAME", type=as_key)
     importer.add_argument("file", metavar="FILE", type=Path)
     importer.add_argument("--edition", default="", help="its name (default: the date that the book gives)")
     importer.set_defaults(run=run_import)
     shower = actions.add_parser("show", help="show a rule by its number")
-    shower.add_argument("game", metavar="GAME")
+    shower.add_argument("game", metavar="GAME", type=as_key)
     shower.add_argument("number", metavar="NUMBER")
     shower.add_argument("--edition", default="", help="such as 2022-02-18 (default: the latest that has this rule)")
     shower.add_argument("--json", action="store_true", help="print one line of JSON")

@@ -72,8 +72,6 @@ class AlteredCards(CardSource):
 
     def finish(self, cards: Mapping[str, Card]) -> Iterable[Card]:
         named = {key: card for key, card in cards.items() if card.names}
-        if not named:
-            return []
         uniques = {key: card for key, card in cards.items() if key.endswith(f"_{UNIQUE}")}
         for key, card in named.items():
             if card.group == "character" and not key.endswith(f"_{EXALTED}"):
