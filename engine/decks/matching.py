@@ -67,9 +67,11 @@ def _match(written: Written, found: _Found) -> Match:
     return Match(written, Reading(written.name, written.quantity), (), printed)
 
 
-def _language_of(matches: Iterable[Match]) -> str:
+def _language_of(matches: Sequence[Match]) -> str:
     """The language of most names that belong to one language only."""
-    languages = ({candidate.spelling.language for candidate in match.candidates} for match in matches)
+    # A French list names in English the cards that have no translation, which says nothing of its language.
+    translated = [match for match in matches if len(match.cards) == 1 and len(match.cards[0].names) > 1]
+    languages = ({candidate.spelling.language for candidate in match.candidates} for match in translated or matches)
     votes = Counter(next(iter(found)) for found in languages if len(found) == 1 and "" not in found)
     return next((language for language, count in votes.items() if count >= _CLEAR_MAJORITY * votes.total()), "")
 

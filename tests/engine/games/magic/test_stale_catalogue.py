@@ -51,3 +51,13 @@ def test_an_unknown_commander_does_not_give_way_to_a_legend_of_the_deck(check, l
 def test_a_duel_commander_leads_again_from_the_day_of_its_release(faults, day, codes):
     found = faults("Commander\n1 Tasigur, the Golden Fang\nDeck\n99 Swamp", "duel", day)
     assert [code for code, _ in found] == codes
+
+
+@pytest.mark.parametrize(
+    ("translated", "meant"), [("4 Foudre\n44 Île", "Ponder"), ("4 Lightning Bolt\n44 Island", "Contemplation")]
+)
+def test_cards_without_a_translation_say_nothing_of_a_lists_language(check, catalogue, translated, meant):
+    cards = catalogue.cards.values()
+    english = [card.name for card in cards if set(card.names) == {"en"} and card.legalities.get("legacy") == "legal"]
+    verdict = check("\n".join([translated, "4 Contemplation", *(f"1 {name}" for name in english[:8])]))
+    assert (verdict.status, verdict.deck.counts("main")[meant]) == ("legal", 4)
