@@ -10,8 +10,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.hall.seeding import Hall, seed_hall
-from tournaments import live
 from tournaments.actions.rounds import publish_round
+from tournaments.queries import ranking
 
 PDFS = ("pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings")
 
@@ -41,7 +41,7 @@ class Desk:
 
     def get(self, path: str) -> Cost:
         # So that nothing is answered from a cache.
-        live.refresh(self.hall.event, everyone=True)
+        ranking._rank.cache_clear()
         return _cost(lambda: self.client.get(self.path + path).status_code, 200)
 
     def _post(self, path: str, **fields: object) -> Cost:

@@ -43,7 +43,12 @@ class _Book:
         self.query = " ".join(request.GET.get("q", "")[:100].replace("\x00", "").split())
 
     def render(self, template: str, status: int = 200, **context: object) -> HttpResponse:
-        shared: dict[str, object] = {"game": self.game, "edition": self.edition, "editions": self.editions, "query": self.query}
+        shared: dict[str, object] = {
+            "game": self.game,
+            "edition": self.edition,
+            "editions": self.editions,
+            "query": self.query,
+        }
         shared["wanted"] = self.request.GET.get("edition", "")[:50]
         return render(self.request, f"judging/rules/{template}.html", shared | context, status=status)
 

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 from django.db.models import F
 
 from judging.actions.penalties import rescind_penalty

@@ -141,10 +141,7 @@ def test_the_plain_table_keeps_every_card_through_random_play(pebbles):
         except RefusalError:
             continue
     assert states[-1].turn > 2
-    assert (
-        sum(card.serial > 0 for card in states[-1].cards.values())
-        == 18
-    )
+    assert sum(card.serial > 0 for card in states[-1].cards.values()) == 18
 
 
 def test_the_plain_rulebook_reader_finds_numbered_rules(pebbles):
