@@ -69,7 +69,7 @@ def _compare(name: str, step: Callable[[Desk], Cost], few: Desk, many: Desk, lim
         f"{name}: {low:.0f} ms at {len(few.hall.sessions)}, {high:.0f} ms at {len(many.hall.sessions)}, "
         f"ratio {high / low:.1f} (limit {limit}); {costs[0][-1].queries} and {costs[1][-1].queries} queries"
     )
-    return high / low <= limit
+    return bool(high / low <= limit)
 
 
 def _cost(request: Callable[[], int], expected: int) -> Cost:

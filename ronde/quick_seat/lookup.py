@@ -144,7 +144,7 @@ def _fetch(database: BaseDatabaseWrapper, statement: str, *parameters: Any) -> l
     if database.vendor != "postgresql":
         with database.cursor() as cursor:
             cursor.execute(statement, parameters)
-            return cursor.fetchall()
+            return list(cursor.fetchall())
     if database.connection is None:
         database.connect()
     # Planning this join takes many times as long as running it, and Django's cursor cannot prepare.

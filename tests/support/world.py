@@ -120,6 +120,7 @@ _OTHER_VALUES = {
 }
 _QUERIES = {"judging:issue": f"?infraction={TARDINESS}"}
 _NOT_PAGES = {
+    *("healthz", "readyz"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
     *("tournaments:manifest", "tournaments:service_worker", "tournaments:round_draw", "decklists:export"),
     *(
