@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.browser import DESKTOP, PHONE
+from tests.support.factories import PASSWORD
 from tests.support.world import build_world
 
 pytestmark = [pytest.mark.browser, pytest.mark.laptop]
@@ -42,6 +43,8 @@ def save_screenshots(page, name):
 
 def test_no_page_has_a_serious_accessibility_finding_or_overflows(visit):
     world = build_world()
+    world.users["player"].set_password(PASSWORD)
+    world.users["player"].save()
     own = [(path, f"/accounts/{path}", role) for role, paths in ACCOUNT_PAGES.items() for path in paths]
     tabs, found = {}, {}
     # The pages share their components, so the two themes take turns.

@@ -120,7 +120,7 @@ _OTHER_VALUES = {
 }
 _QUERIES = {"judging:issue": f"?infraction={TARDINESS}"}
 _NOT_PAGES = {
-    *("healthz", "readyz"),
+    *("healthz", "readyz", "tournaments:push"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
     *("tournaments:manifest", "tournaments:service_worker", "tournaments:round_draw", "decklists:export"),
     *(
@@ -134,6 +134,7 @@ _NOT_PAGES = {
 _READERS = {
     "tournaments:register": "stranger",
     "tournaments:import": "owner",
+    "tournaments:create": "owner",
     "tournaments:join": "anonymous",
     "tournaments:private_link": "anonymous",
 }
