@@ -82,7 +82,9 @@ def visit(site_url, monkeypatch):
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": site_url}])
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(f"{page.url}: {line.text}"))
+        page.on(
+            "console", lambda line: "Content Security Policy" in line.text and faults.append(f"{page.url}: {line.text}")
+        )
         page.on("response", lambda reply: reply.status >= 500 and faults.append(f"{reply.status} {reply.url}"))
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(path)
