@@ -1,10 +1,11 @@
 """A match's score as a plain value, and the scores that a match may have."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import models
+from django.utils.text import get_text_list
 from django.utils.translation import gettext, gettext_lazy
 
 from accounts.errors import RefusedError
@@ -47,6 +48,25 @@ class Score:
     def bye(cls, games: int) -> "Score":
         return cls((games,), 0, (Outcome.BYE,), ScoreKind.BYE)
 
+    @property
+    def is_pod_draw(self) -> bool:
+        return len(self.outcomes) > 2 and Outcome.DRAW in self.outcomes
+
+    @property
+    def out_of_draw(self) -> tuple[int, ...]:
+        """The seats that lost a pod which the others drew."""
+        lost = tuple(seat for seat, outcome in enumerate(self.outcomes) if outcome == Outcome.LOSS)
+        return lost if self.is_pod_draw else ()
+
+    def without(self, seats: Collection[int]) -> "Score":
+        """Whoever conceded, was eliminated or never came has no share in a pod's draw. Other scores stay."""
+        if not seats or not self.is_pod_draw:
+            return self
+        outcomes = tuple(Outcome.LOSS if seat in seats else outcome for seat, outcome in enumerate(self.outcomes))
+        if outcomes.count(Outcome.DRAW) < 2:
+            raise RefusedError(gettext("A draw needs at least two players still in the game."), "bad_score")
+        return replace(self, outcomes=outcomes)
+
     def as_fields(self) -> dict[str, Any]:
         outcomes = [outcome.value for outcome in self.outcomes]
         return {"wins": list(self.wins), "draws": self.draws, "outcomes": outcomes, "kind": self.kind.value}
@@ -62,6 +82,9 @@ class Score:
                 return gettext("%(name)s wins") % {"name": winner}
             score = Score.of(sorted(self.wins, reverse=True), self.draws)
             return gettext("%(name)s wins %(score)s") % {"name": winner, "score": score}
+        if self.out_of_draw:
+            drew = (str(name) for seat, name in enumerate(names) if seat not in self.out_of_draw)
+            return gettext("Draw between %(names)s") % {"names": get_text_list(list(drew), gettext("and"))}
         if len(self.wins) == 1 or self.kind == ScoreKind.INTENTIONAL_DRAW:
             return str(self.kind.label)
         if Outcome.DRAW not in self.outcomes:
@@ -69,26 +92,36 @@ class Score:
         return gettext("Draw %(score)s") % {"score": self if len(self.wins) == 2 else ""}
 
 
-def check_score(score: Score, *, seats: int, wins_needed: int, may_draw: bool) -> None:
+def check_score(score: Score, *, seats: int, wins_needed: int, may_draw: bool, team_seats: int = 0) -> None:
+    """With `team_seats`, the score counts seats won and not games."""
     if len(score.wins) != seats or len(score.outcomes) != seats:
         raise RefusedError(gettext("The score must give the games won at each seat."), "bad_score")
-    in_range = all(0 <= won <= wins_needed for won in score.wins) and 0 <= score.draws <= MAX_DRAWN_GAMES
-    if not in_range or score.wins.count(wins_needed) > 1 or score.outcomes.count(Outcome.WIN) > 1:
-        words = {"score": score, "wins": wins_needed}
+    if team_seats:
+        # A forfeit is scored in games, however few the seats.
+        fits = sum(score.wins) <= (team_seats if score.kind == ScoreKind.PLAYED else max(team_seats, wins_needed))
+    else:
+        fits = max(score.wins) <= wins_needed and score.wins.count(wins_needed) <= 1
+    in_range = min(score.wins) >= 0 and 0 <= score.draws <= MAX_DRAWN_GAMES
+    if not in_range or not fits or score.outcomes.count(Outcome.WIN) > 1:
+        words = {"score": score, "wins": team_seats or wins_needed}
+        if team_seats:
+            raise RefusedError(gettext("%(score)s cannot happen with %(wins)s seats a team.") % words, "bad_score")
         raise RefusedError(gettext("%(score)s cannot happen in a match played to %(wins)s.") % words, "bad_score")
     if Outcome.DRAW in score.outcomes and not may_draw:
         raise RefusedError(gettext("An elimination match needs a winner."), "draw_in_elimination")
 
 
-def usual_scores(*, seats: int, wins_needed: int, may_draw: bool) -> list[Score]:
+def usual_scores(*, seats: int, wins_needed: int, may_draw: bool, team_seats: int = 0) -> list[Score]:
     """What a result form offers: each seat's wins, likeliest first, then the draws."""
     if seats == 2:
-        margins = [(won, lost) for won in range(wins_needed, 0, -1) for lost in range(won)]
+        margins = [(won, lost) for won in range(team_seats or wins_needed, 0, -1) for lost in range(won)]
+        if team_seats:
+            margins = [margin for margin in margins if sum(margin) <= team_seats]
         scores = [Score.of(wins) for wins in (*margins, *((lost, won) for won, lost in margins))]
     else:
         scores = [Score.of([wins_needed * (seat == winner) for seat in range(seats)]) for winner in range(seats)]
     if may_draw:
-        level = range(wins_needed - 1, -1, -1) if seats == 2 else [0]
+        level = range(team_seats // 2 if team_seats else wins_needed - 1, -1, -1) if seats == 2 else [0]
         scores += [Score.of([won] * seats, draws=0 if won else 1) for won in level]
         scores.append(Score.intentional_draw(seats, wins_needed))
     return scores

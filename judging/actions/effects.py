@@ -1,5 +1,6 @@
 """Makes results and entries agree with the penalties that stand. Callers hold the lock and have checked who may."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -35,8 +36,8 @@ def apply_to_match(actor: User | None, match: Match, before: Effects) -> None:
         _discard_reports(match, effects, before)
     elif result.kind == ScoreKind.PENALTY and before.outcomes:
         _undo_decision(actor, match, result)
-    elif is_pod_draw(result.score):
-        share_draw(actor, match, result.score, effects)
+    elif result.score.is_pod_draw:
+        share_draw(actor, match, result.score, effects, lifted=before.out)
     elif result.kind == ScoreKind.PLAYED and effects.awarded != before.awarded:
         _recount(actor, match, result.score, before, effects)
     live.refresh(match.round.event, entries=match.entries, everyone=not is_being_played(match))
@@ -57,13 +58,10 @@ def apply_to_duel(actor: User | None, match: Match, position: int, before: Effec
     duel_effects_changed.send(Match, match=match, position=position, before=before, effects=effects, actor=actor)
 
 
-def is_pod_draw(score: Score) -> bool:
-    return len(score.outcomes) > 2 and Outcome.DRAW in score.outcomes
-
-
-def share_draw(actor: User | None, match: Match, score: Score, effects: Effects) -> None:
-    """A pod's draw is shared by the seats that no penalty has taken out."""
-    outcomes = tuple(Outcome.LOSS if seat in effects.out else Outcome.DRAW for seat in range(len(score.outcomes)))
+def share_draw(actor: User | None, match: Match, score: Score, effects: Effects, lifted: Collection[int] = ()) -> None:
+    """A pod's draw is shared by the seats that neither the game nor a penalty has taken out."""
+    out = set(score.out_of_draw).difference(lifted).union(effects.out)
+    outcomes = tuple(Outcome.LOSS if seat in out else Outcome.DRAW for seat in range(len(score.outcomes)))
     if outcomes != score.outcomes:
         store_result(actor, match, replace(score, outcomes=outcomes), gettext("Penalty"))
 

@@ -10,7 +10,7 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
 from tournaments.actions.drops import drop_entry
-from tournaments.actions.results import is_being_played, propose, store_result
+from tournaments.actions.results import is_being_played, propose, store_result, without_no_shows
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
 from tournaments.models import Entry, Event, Match, Round
@@ -32,7 +32,7 @@ def report_result(actor: User, match: Match, score: Score, *, drop: bool = False
         entry = Entry.objects.filter(seats__match=match, players__user=actor).first()
         if entry is None or match.round.status != Round.Status.PUBLISHED:
             raise PermissionDenied
-        status = _file_report(actor, event, entry, match, score)
+        status = _file_report(actor, event, entry, match, without_no_shows(match, score))
         if drop and entry.is_active:
             drop_entry(actor, entry)
         return status
@@ -44,7 +44,7 @@ def accept_reports(actor: User, round_: Round) -> int:
         reported = round_.matches.filter(reports__isnull=False).distinct().with_details()
         undisputed = [match for match in reported if not match.in_conflict and is_being_played(match)]
         for match in undisputed:
-            score = match.reports.all()[0].score
+            score = without_no_shows(match, match.reports.all()[0].score)
             propose(match, score)
             store_result(actor, match, score)
         return len(undisputed)
@@ -59,7 +59,8 @@ def _file_report(actor: User, event: Event, entry: Entry, match: Match, score: S
         words = {"result": result.score.describe(match.entries)}
         raise RefusedError(gettext("“%(result)s” is already recorded. Ask the staff to change it.") % words, "recorded")
     playable = score.kind in (ScoreKind.PLAYED, ScoreKind.INTENTIONAL_DRAW)
-    if not playable or score != Score.of(score.wins, score.draws, score.kind) or not is_being_played(match):
+    by_games = Score.of(score.wins, score.draws, score.kind).without(score.out_of_draw)
+    if not playable or score != by_games or not is_being_played(match):
         raise RefusedError(gettext("Only the staff can enter this result."), "staff_only")
     propose(match, score)
     entries = match.entries

@@ -27,6 +27,7 @@ def enter_result(
     event = match.round.event
     with acting(actor, Permission.ENTER_RESULTS, event, match):
         _refuse_if_stale(match, seen_version)
+        score = without_no_shows(match, score)
         if not is_being_played(match):
             require(actor, Permission.CORRECT_RESULTS, event)
             if not reason.strip():
@@ -65,10 +66,19 @@ def may_draw(match: Match) -> bool:
     return not match.round.stage.is_elimination or len(match.entries) > 2
 
 
+def without_no_shows(match: Match, score: Score) -> Score:
+    """A no-show keeps their seat in a playoff pod, and its draw must not send them on."""
+    if not score.is_pod_draw:
+        return score
+    absent = set(match.round.no_shows.values_list("entry_id", flat=True))
+    return score.without([seat for seat, entry in enumerate(match.entries) if entry.pk in absent])
+
+
 def propose(match: Match, score: Score) -> None:
     """Refuse a score that the match cannot have, by its own rules or by a penalty's."""
-    seats = len(match.entries)
-    check_score(score, seats=seats, wins_needed=match.round.stage.wins_needed, may_draw=may_draw(match))
+    seats, stage = len(match.entries), match.round.stage
+    team_seats = stage.team_seats if seats == 2 else 0
+    check_score(score, seats=seats, wins_needed=stage.wins_needed, may_draw=may_draw(match), team_seats=team_seats)
     result_proposed.send(Match, match=match, score=score)
 
 

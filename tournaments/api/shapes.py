@@ -107,6 +107,12 @@ class GivenScore(Input):
     kind = serializers.ChoiceField(["played", "intentional_draw", "all_lose", "bye"], default="played")
     wins = serializers.ListField(child=Number(0, 9), max_length=MOST_SEATS, default=list, help_text="By seat.")
     draws = Number(0, 99, default=0, help_text="Drawn games.")
+    out_of_draw = serializers.ListField(
+        child=Number(0, MOST_SEATS - 1),
+        max_length=MOST_SEATS,
+        default=list,
+        help_text="In a drawn pod, the seats (from 0) that had conceded or been eliminated.",
+    )
 
 
 def score_given(data: dict[str, Any], match: Match, seats: int) -> Score:
@@ -120,5 +126,5 @@ def score_given(data: dict[str, Any], match: Match, seats: int) -> Score:
         case _ if seats == 1:
             return Score.of([])
         case "intentional_draw":
-            return Score.intentional_draw(seats, stage.wins_needed)
-    return Score.of(data["wins"], data["draws"])
+            return Score.intentional_draw(seats, stage.wins_needed).without(data["out_of_draw"])
+    return Score.of(data["wins"], data["draws"]).without(data["out_of_draw"])

@@ -21,6 +21,12 @@ class ScoreForm(forms.Form):
 
     choice = forms.ChoiceField(label=_("Result"), error_messages={"required": _("Choose a result.")})
     draws = forms.IntegerField(label=_("Drawn games"), required=False, min_value=0, max_value=MAX_DRAWN_GAMES)
+    out_of_draw = forms.TypedMultipleChoiceField(
+        label=_("In a draw: who had conceded or been eliminated?"),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
 
     def __init__(self, data: Any, match: Match, **options: Any) -> None:
         super().__init__(data, **options)
@@ -28,14 +34,21 @@ class ScoreForm(forms.Form):
         entries = match.entries
         choices = [(value, score.describe(entries)) for value, score in self.scores.items()]
         cast(forms.ChoiceField, self.fields["choice"]).choices = choices
+        self.is_pod = len(entries) > 2
+        seats = [(seat, str(entry)) for seat, entry in enumerate(entries)]
+        cast(forms.ChoiceField, self.fields["out_of_draw"]).choices = seats
 
     def offered_scores(self, match: Match) -> list[Score]:
+        stage = match.round.stage
         return usual_scores(
-            seats=len(match.entries), wins_needed=match.round.stage.wins_needed, may_draw=may_draw(match)
+            seats=len(match.entries),
+            wins_needed=stage.wins_needed,
+            may_draw=may_draw(match),
+            team_seats=stage.team_seats,
         )
 
     def score(self) -> Score:
-        chosen = self.scores[self.cleaned_data["choice"]]
+        chosen = self.scores[self.cleaned_data["choice"]].without(self.cleaned_data["out_of_draw"])
         draws = self.cleaned_data["draws"]
         return replace(chosen, draws=draws) if draws is not None and chosen.kind == ScoreKind.PLAYED else chosen
 

@@ -65,8 +65,10 @@ def result(request: EventRequest, event: Event, match: int) -> HttpResponse:
 def _initial(match: Match) -> dict[str, object]:
     reports = [] if match.in_conflict else list(match.reports.all())
     known = match.result or (reports[0] if reports else None)
-    drawn = known.draws if known and any(known.wins) else 0
-    return {"choice": choice_of(known.score) if known else None, "draws": drawn or None}
+    if known is None:
+        return {}
+    drawn = known.draws if any(known.wins) else 0
+    return {"choice": choice_of(known.score), "draws": drawn or None, "out_of_draw": known.score.out_of_draw}
 
 
 @event_page(Permission.ENTER_RESULTS, POST)
