@@ -11,7 +11,7 @@ SCRIPTS = sorted((Path(online.__file__).parent / "static").rglob("*.js"))
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 CALL = re.compile(rf"(?<![\w.])(?<!function )say\(\s*(?:({STRING})\s*(?:,\s*({STRING}))?|([^\n]*))")
 TRANSLATED_BY_THE_SERVER = "word, word.toLowerCase());"
-SAME_IN_FRENCH = set()
+SAME_IN_FRENCH = {"Message"}
 
 
 def faults_in(script):

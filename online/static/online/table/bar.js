@@ -198,7 +198,7 @@ export function drawBar() {
   if (key !== asked || !view.prompts[0]?.fields.length) fill(byId("question"), drawQuestion());
   asked = key;
   const left =
-    view.time && !view.time.over && say("Time: {n} more", "Temps écoulé : encore {n}", { n: view.time.turns_left });
+    view.time && !view.time.over && say("Time: {n} more", "Temps écoulé : encore {n}", { n: view.time.turns_left });
   fill(
     byId("controls"),
     make(

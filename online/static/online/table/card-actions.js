@@ -41,7 +41,7 @@ export function play(card, fields = {}) {
   const items = rows.map((zone) => ({ label: read(zone.name), run: () => send(zone.id) }));
   const fleeting = { label: say("It does not stay in play", "Elle ne reste pas en jeu"), run: () => send(null) };
   openMenu(
-    say("Where does it go?", "Où va-t-elle ?"),
+    say("Where does it go?", "Où va-t-elle ?"),
     [...items, fleeting],
     document.querySelector(`[data-card="${card.id}"]`),
   );
@@ -122,12 +122,12 @@ function counterItems(cards) {
   return [
     ...[...new Set([...known.keys(), ...present])].flatMap((key) => [
       {
-        label: say("Add: {name}", "Ajouter : {name}", { name: known.get(key) ?? key }),
+        label: say("Add: {name}", "Ajouter : {name}", { name: known.get(key) ?? key }),
         run: () => change(key, 1),
         stays: true,
       },
       present.has(key) && {
-        label: say("Remove: {name}", "Retirer : {name}", { name: known.get(key) ?? key }),
+        label: say("Remove: {name}", "Retirer : {name}", { name: known.get(key) ?? key }),
         run: () => change(key, -1),
         stays: true,
       },

@@ -102,7 +102,7 @@ export function zoomOn(element) {
   if (!face) return;
   const facts = card ? badges(card).map(([text]) => text) : [];
   if (card && card.owner !== card.controller)
-    facts.push(say("Owner: {name}", "Propriétaire : {name}", { name: nameOf(card.owner) }));
+    facts.push(say("Owner: {name}", "Propriétaire : {name}", { name: nameOf(card.owner) }));
   const other = card?.flipped ? store.faces[card.face] : face.back;
   fill(
     zoom,

@@ -102,7 +102,7 @@ function showStatus(status) {
     open: "",
     lost: say(
       "Connection lost. Reconnecting: nothing is lost.",
-      "Connexion perdue. Reconnexion en cours : rien n’est perdu.",
+      "Connexion perdue. Reconnexion en cours : rien n’est perdu.",
     ),
     denied: say("You no longer have access to this table.", "Vous n’avez plus accès à cette table."),
   };

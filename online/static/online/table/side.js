@@ -78,14 +78,14 @@ export function showHelp() {
       say("Drag", "Glisser"),
       say(
         "Play or move a card; with Shift, move it without playing it",
-        "Jouer ou déplacer une carte ; avec Maj, la déplacer sans la jouer",
+        "Jouer ou déplacer une carte ; avec Maj, la déplacer sans la jouer",
       ),
     ],
     [
       say("Click", "Clic"),
       say(
         "Tap a card in play; with Shift, or by dragging a frame, select",
-        "Incliner une carte en jeu ; avec Maj, ou en traçant un cadre, sélectionner",
+        "Incliner une carte en jeu ; avec Maj, ou en traçant un cadre, sélectionner",
       ),
     ],
     [
@@ -135,10 +135,10 @@ export function showHelp() {
       make(
         "p.small",
         {},
-        say("SHA-256 of this game’s seed: ", "SHA-256 de la graine de cette partie : "),
+        say("SHA-256 of this game’s seed: ", "SHA-256 de la graine de cette partie : "),
         make("code", {}, store.layout.seed_hash),
       ),
-    seed && make("p.small", {}, say("Seed: ", "Graine : "), make("code", {}, seed)),
+    seed && make("p.small", {}, say("Seed: ", "Graine : "), make("code", {}, seed)),
     button(say("Close", "Fermer"), () => dialog.close()),
   );
 }
@@ -155,7 +155,7 @@ export function drawTools() {
     view && isSeated() && menu(say("Game", "Partie"), playerItems),
     view?.role === "judge" && !store.isReplay && menu(say("Judge", "Arbitrage"), judgeItems),
     view?.role === "spectator" && make("span.badge", {}, say("Spectator", "Spectateur")),
-    room.can_call_judge && button(say("Call a judge", "Arbitre !"), callJudge),
+    room.can_call_judge && button(say("Call a judge", "Arbitre !"), callJudge),
     room.replay_url && make("a.button.small", { href: room.replay_url }, say("Replay", "Revoir")),
     button("?", showHelp, "", { "aria-label": say("Help", "Aide") }),
     room.notice && make("p.notice", {}, read(room.notice)),

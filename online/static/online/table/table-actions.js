@@ -25,10 +25,10 @@ function deckItems(zone) {
     howMany(read(target.name), (count) => act("move_top", { from: zone.id, to: target.id, count, ...fields }), 1);
   const isDeck = zone.key === "deck";
   const lookers = others().flatMap((seat) => [
-    howMany(say("{name}: the top cards…", "{name} : les cartes du dessus…", { name: nameOf(seat) }), (count) =>
+    howMany(say("{name}: the top cards…", "{name} : les cartes du dessus…", { name: nameOf(seat) }), (count) =>
       look({ seat, count }),
     ),
-    { label: say("{name}: all of it", "{name} : tout", { name: nameOf(seat) }), run: () => look({ seat }) },
+    { label: say("{name}: all of it", "{name} : tout", { name: nameOf(seat) }), run: () => look({ seat }) },
   ]);
   return [
     isDeck && { label: say("Draw a card", "Piocher une carte"), key: "D", run: () => act("draw") },
@@ -170,7 +170,7 @@ export function playerItems() {
     { label: say("Ask for a take-back", "Demander une annulation"), key: "Z", run: () => act("take_back") },
     null,
     playing && others().length > 0 && { label: say("Offer a draw", "Proposer la nulle"), run: () => act("offer_draw") },
-    confirmed(say("Concede", "Concéder"), say("Concede this game?", "Concéder cette partie ?"), () => act("concede")),
+    confirmed(say("Concede", "Concéder"), say("Concede this game?", "Concéder cette partie ?"), () => act("concede")),
   ];
 }
 
@@ -191,12 +191,12 @@ export function judgeItems() {
   const { view } = store;
   const playing = seats().filter((seat) => !view.players[seat].out);
   const ruling = (label, type, seat) =>
-    confirmed(label, say("End the game this way?", "Appliquer cette décision ?"), () => act(type, { seat }));
+    confirmed(label, say("End the game this way?", "Appliquer cette décision ?"), () => act(type, { seat }));
   const callTime = say("Call time", "Annoncer la fin du temps");
   const extraTurns = [
     numberField(
       "turns",
-      say("Extra turns (empty: the game’s own)", "Tours additionnels (vide : ceux du jeu)"),
+      say("Extra turns (empty: the game’s own)", "Tours additionnels (vide : ceux du jeu)"),
       null,
       0,
       99,
@@ -244,7 +244,7 @@ export function judgeItems() {
 }
 
 export function callJudge() {
-  const reason = textField("text", say("What is it about?", "À quel sujet ?"), 200);
+  const reason = textField("text", say("What is it about?", "À quel sujet ?"), 200);
   askFor(say("Call a judge", "Appeler un arbitre"), [reason], ({ text = "" }) =>
     store.send({ type: "call_judge", text }),
   );
