@@ -9,13 +9,21 @@ from accounts.models import User
 from accounts.wording import localise
 from engine.penalties.effects import Effects, find_contradiction, settle
 from judging.actions.effects import apply_to_duel, apply_to_match, is_pod_draw, share_draw
+from judging.actions.reseating import move_calls, move_checks
 from judging.models import Penalty, Ruling
 from judging.models.penalty import MATCH_SANCTIONS
 from judging.queries.penalties import effects_of, losses_on
 from tournaments.models import Match, Result, Round
 from tournaments.queries.teams import seat_duels
 from tournaments.scores import Score, ScoreKind
-from tournaments.signals import pairings_changed, result_changed, result_proposed, round_published, seat_result_proposed
+from tournaments.signals import (
+    matches_replaced,
+    pairings_changed,
+    result_changed,
+    result_proposed,
+    round_published,
+    seat_result_proposed,
+)
 
 
 @receiver(result_proposed)
@@ -44,6 +52,12 @@ def refuse_seat_contradiction(match: Match, position: int, score: Score, **_: An
     names = [entry.label for entry in match.entries]
     if problem := find_contradiction(effects_of(match, position), names, score.wins, score.outcomes):
         raise RefusedError(localise(problem), "contradicts_penalty")
+
+
+@receiver(matches_replaced)
+def follow_players(tables: dict[int, int | None], matches: list[Match], **_: Any) -> None:
+    move_calls(tables, matches)
+    move_checks(tables, matches)
 
 
 @receiver([round_published, pairings_changed])

@@ -20,6 +20,9 @@ round_published = Signal()
 pairings_changed = Signal()
 """`round`, `matches` (the new ones), `actor`: tables of a published round were made anew."""
 
+matches_replaced = Signal()
+"""`tables` (each old match's id and its table), `matches` (the new ones): the old ones are about to be deleted."""
+
 round_taken_back = Signal()
 """`round`, `actor`: its matches and results stay, but no longer count."""
 

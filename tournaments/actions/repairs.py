@@ -19,7 +19,7 @@ from tournaments.audit import Change, record
 from tournaments.locking import acting
 from tournaments.models import Entry, Match, Round
 from tournaments.queries.proposals import Proposal, propose_by_hand, propose_re_pair, propose_swap
-from tournaments.signals import pairings_changed
+from tournaments.signals import matches_replaced, pairings_changed
 
 SWAPPED = Change("pairings.swapped", _("Players swapped"))
 PAIRED_BY_HAND = Change("pairings.by_hand", _("Paired by hand"))
@@ -73,10 +73,15 @@ def reseat(actor: User | None, change: Change, proposal: Proposal, reason: str =
     """
     round_ = proposal.round
     before = [describe_table(match.table, match.entries) for match in proposal.replaced]
-    Match.objects.filter(pk__in=[match.pk for match in proposal.replaced]).delete()
+    tables = {match.pk: match.table for match in proposal.replaced}
+    # Their seats and tables are freed first, and they go last, once what hangs from them has moved.
+    round_.seats.filter(match__in=tables).delete()
+    Match.objects.filter(pk__in=tables).update(table=None)
     numbers = _numbers_for(proposal)
     matches = seat_tables(round_, proposal.tables, numbers, manual=True)
     _keep_extensions(proposal.replaced, matches)
+    matches_replaced.send(Round, tables=tables, matches=matches)
+    Match.objects.filter(pk__in=tables).delete()
     after = [describe_table(number, table) for number, table in zip(numbers, proposal.tables, strict=True)]
     record(round_.event, actor, change, round_, before=before, after=after, reason=reason)
     announce_change(actor, round_, matches)

@@ -111,8 +111,12 @@ def refuse_unless_current(round_: Round) -> None:
 
 def is_open(match: Match) -> bool:
     """Whether nothing that was played would be lost with it. A report counts, and so does one duel of a team."""
-    if result := match.result:
+    result = match.result
+    if result and result.kind != ScoreKind.PENALTY:
         return match.table is None and result.kind in (ScoreKind.BYE, ScoreKind.MISSED)
+    # A penalty follows its player to the new table, but a result that it replaced would be lost.
+    if result and match.results.exclude(kind=ScoreKind.PENALTY).exists():
+        return False
     return not match.reports.all() and not any(duel.is_current for duel in match.seat_results.all())
 
 

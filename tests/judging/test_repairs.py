@@ -1,0 +1,75 @@
+import pytest
+
+from accounts.errors import RefusedError
+from engine.penalties.scale import Sanction
+from judging.actions.calls import call_judge, claim_call, close_call
+from judging.actions.deck_checks import start_check
+from judging.queries.penalties import scale_of
+from tests.support.factories import owner_of
+from tests.support.judging import give_lists, open_hall
+from tournaments.actions.repairs import swap_entries
+from tournaments.actions.results import enter_result
+from tournaments.scores import Score, ScoreKind
+
+pytestmark = pytest.mark.django_db
+
+
+def swap_with_table_two(hall, seat=0):
+    round_ = hall.match.round
+    other = round_.matches.get(table=2).entries[0]
+    swap_entries(owner_of(hall.event), round_, hall.players[seat].entry, other, "Wrong seats")
+    return round_.matches.get(seats__entry=hall.players[seat].entry)
+
+
+def give_match_loss(hall):
+    hall.give(0, scale_of(hall.event).infractions[0].code, sanction=Sanction.MATCH_LOSS, reason="Very late")
+
+
+def test_a_claimed_call_follows_its_caller_through_a_swap():
+    hall = open_hall()
+    call = call_judge(hall.players[0].user, hall.match, "Whose turn?")
+    claim_call(hall.judge, call)
+    match = swap_with_table_two(hall)
+    assert list(hall.event.calls.open().values_list("match", "judge")) == [(match.pk, hall.judge.pk)]
+    close_call(hall.judge, hall.event.calls.get())
+    assert not hall.event.calls.open().exists()
+
+
+def test_a_call_opened_by_a_judge_stays_at_its_table():
+    hall = open_hall()
+    call_judge(hall.judge, hall.match)
+    swap_with_table_two(hall)
+    assert hall.event.calls.open().get().match.table == 1
+
+
+def test_two_callers_seated_together_share_one_call():
+    hall = open_hall()
+    second = hall.match.round.matches.get(table=2)
+    call_judge(hall.players[0].user, hall.match, "First")
+    call_judge(second.entries[1].players.get().user, second, "Second")
+    match = swap_with_table_two(hall)
+    assert list(hall.event.calls.open().values_list("match", "question")) == [(match.pk, "First · Second")]
+
+
+def test_a_deck_check_follows_its_player():
+    hall = open_hall()
+    give_lists(hall)
+    start_check(hall.judge, hall.match)
+    match = swap_with_table_two(hall)
+    assert hall.players[0].deck_checks.get().match == match
+
+
+def test_a_match_loss_does_not_block_a_swap_and_follows_its_player():
+    hall = open_hall()
+    give_match_loss(hall)
+    match = swap_with_table_two(hall)
+    assert (match.table, match.result.kind, match.result.outcomes) == (2, ScoreKind.PENALTY, ["loss", "win"])
+    assert match.round.matches.get(table=1).result is None
+
+
+def test_a_played_result_under_a_penalty_still_protects_its_table():
+    hall = open_hall()
+    enter_result(owner_of(hall.event), hall.match, Score.of([2, 1]))
+    give_match_loss(hall)
+    with pytest.raises(RefusedError, match="protected"):
+        swap_with_table_two(hall)
