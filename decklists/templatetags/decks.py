@@ -104,6 +104,12 @@ def format_name(event: Event, format_key: str) -> dict[str, Any]:
 
 
 @register.filter
+def house_format(event: Event) -> str:
+    house = house_format_of(event, event.format_key)
+    return house.name if house else ""
+
+
+@register.filter
 def format_of(decklist: Decklist) -> str:
     return localise(decklist.event.game.format(decklist.format_key).name)
 
