@@ -119,3 +119,10 @@ def test_every_formats_page_opens_and_its_untouched_sizes_change_nothing(game, c
         form = SizesForm({f"sizes-{name}": value for name, value in in_force.values.items()}, game, in_force, None)
         assert (form.errors, form.rulings()) == ({}, [])
         assert client.get(f"/formats/{game.key}/{key}/?day=2020-01-01").status_code == 200
+
+
+def test_the_event_header_names_the_house_format(client, event):
+    house = create_house_format(owner_of(event), event.organisation, MAGIC, "modern", "Old & Slow")
+    assert "Gathering · Modern" in client.get(f"/events/{event.slug}/players/").text
+    use_house_format(owner_of(event), event, "modern", house)
+    assert "Gathering · Old &amp; Slow <span" in client.get(f"/events/{event.slug}/players/").text

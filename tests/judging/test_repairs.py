@@ -7,6 +7,8 @@ from judging.actions.deck_checks import start_check
 from judging.queries.penalties import scale_of
 from tests.support.factories import owner_of
 from tests.support.judging import give_lists, open_hall
+from tournaments.actions.latecomers import add_late_entry
+from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.results import enter_result
 from tournaments.scores import Score, ScoreKind
@@ -73,3 +75,13 @@ def test_a_played_result_under_a_penalty_still_protects_its_table():
     give_match_loss(hall)
     with pytest.raises(RefusedError, match="protected"):
         swap_with_table_two(hall)
+
+
+def test_a_late_entry_leaves_a_bye_that_staff_corrected():
+    hall = open_hall(players=5)
+    owner = owner_of(hall.event)
+    bye = hall.match.round.matches.get(table=None)
+    enter_result(owner, bye, Score.all_lose(1, ScoreKind.MISSED))
+    late = add_late_entry(owner, hall.event, NewEntry([Person("Zoé")]))
+    assert list(bye.results.order_by("version").values_list("kind", flat=True)) == [ScoreKind.BYE, ScoreKind.MISSED]
+    assert late.seats.get().match.table is None

@@ -125,9 +125,11 @@ def open_tables(round_: Round) -> list[Match]:
 
 
 def spare_byes(round_: Round, *, missed_too: bool = False) -> list[Match]:
-    """The lone seats of those who only lacked an opponent: an awarded bye is not one."""
+    """The lone seats of those who only lacked an opponent: an awarded bye is not one, nor one that staff corrected."""
     kinds = [ScoreKind.BYE, *([ScoreKind.MISSED] if missed_too else [])]
-    lone = _detailed(round_).filter(table=None, results__is_current=True, results__kind__in=kinds)
+    lone = _detailed(round_).filter(
+        table=None, results__is_current=True, results__kind__in=kinds, results__entered_by=None
+    )
     return [match for match in lone if match.entries[0].is_active and match.entries[0].awarded_byes < round_.number]
 
 

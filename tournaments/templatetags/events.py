@@ -11,6 +11,7 @@ from engine.standings import TIEBREAKERS, Standing
 from tournaments.audit import LABELS
 from tournaments.clock import clock_of
 from tournaments.forms.results import choice_of
+from tournaments.log_wording import describe_logged
 from tournaments.models import Event, LogEntry, Match, Round, Stage
 from tournaments.queries.events import with_attendance
 from tournaments.queries.pairings import SeatRow
@@ -71,10 +72,5 @@ def change_label(entry: LogEntry) -> str:
 
 
 @register.filter
-def logged(value: Any) -> str:
-    """A log entry's before or after, on one line."""
-    if isinstance(value, dict):
-        return ", ".join(f"{name.replace('_', ' ')}: {logged(inner) or '–'}" for name, inner in value.items())
-    if isinstance(value, list):
-        return ", ".join(map(logged, value))
-    return "" if value is None else str(value)
+def logged(value: Any, event: Event) -> str:
+    return describe_logged(value, event)
