@@ -1,5 +1,6 @@
 """Tags that every template has."""
 
+import re
 from functools import cache
 
 import segno
@@ -23,7 +24,9 @@ def local(text: Text | dict[str, str] | None) -> str:
     """Show an engine `Text`, or its stored form, in the reader's language."""
     if not text:
         return ""
-    return localise(text if isinstance(text, Text) else Text.from_json(text))
+    words = text if isinstance(text, Text) else Text.from_json(text)
+    # French spaces its punctuation, which a narrow screen must not send alone to the next line.
+    return localise(Text(words.en, re.sub(r"(?<=«) | (?=[;:?!»])", "\N{NO-BREAK SPACE}", words.fr)))
 
 
 @register.simple_tag(takes_context=True)
