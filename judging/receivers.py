@@ -8,7 +8,7 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.wording import localise
 from engine.penalties.effects import Effects, find_contradiction, settle
-from judging.actions.effects import apply_to_duel, apply_to_match, is_pod_draw, share_draw
+from judging.actions.effects import apply_to_duel, apply_to_match, share_draw
 from judging.actions.reseating import move_calls, move_checks
 from judging.models import Penalty, Ruling
 from judging.models.penalty import MATCH_SANCTIONS
@@ -32,8 +32,8 @@ def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
         return
     names = [entry.label for entry in match.entries]
     effects = effects_of(match)
-    if is_pod_draw(score) and not effects.outcomes:
-        # Result forms offer one draw for the whole pod: `keep_out_of_draw` narrows it.
+    if score.is_pod_draw and not effects.outcomes:
+        # Nobody has to name those whom a penalty took out: `keep_out_of_draw` does.
         return
     # Whoever never came loses whatever games they had been given.
     wins = effects.wins if score.kind == ScoreKind.NO_SHOW else score.wins
@@ -43,7 +43,7 @@ def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
 
 @receiver(result_changed)
 def keep_out_of_draw(match: Match, result: Result | None, actor: User | None, **_: Any) -> None:
-    if result and is_pod_draw(result.score) and (effects := effects_of(match)).out:
+    if result and result.score.is_pod_draw and (effects := effects_of(match)).out:
         share_draw(actor, match, result.score, effects)
 
 

@@ -58,10 +58,6 @@ def apply_to_duel(actor: User | None, match: Match, position: int, before: Effec
     duel_effects_changed.send(Match, match=match, position=position, before=before, effects=effects, actor=actor)
 
 
-def is_pod_draw(score: Score) -> bool:
-    return score.is_pod_draw
-
-
 def share_draw(actor: User | None, match: Match, score: Score, effects: Effects, lifted: Collection[int] = ()) -> None:
     """A pod's draw is shared by the seats that neither the game nor a penalty has taken out."""
     out = set(score.out_of_draw).difference(lifted).union(effects.out)
