@@ -1,15 +1,18 @@
 """The audit log stores field names and codes; this says them in the reader's language."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from typing import Any
 
 from django.apps import apps
-from django.utils import formats, timezone
+from django.conf import settings
+from django.db.models import Model
+from django.utils import formats, timezone, translation
 from django.utils.functional import Promise
 from django.utils.text import capfirst
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -38,6 +41,14 @@ NAMES: dict[str, StrOrPromise] = {
     "tables": _("Tables"),
 }
 
+PHRASES = (
+    gettext_noop("Round %(round)s, table %(table)s"),
+    gettext_noop("Round %(number)s"),
+    gettext_noop("%(name)s wins %(score)s"),
+    gettext_noop("Draw %(score)s"),
+)
+"""Most lines hold one of these, in the language of whoever made the change."""
+
 
 def describe_logged(value: Any, event: Event, name: str = "") -> str:
     """A log entry's before or after, on one line."""
@@ -61,7 +72,24 @@ def _describe_code(code: str, event: Event, name: str) -> str:
     if name.endswith(("_at", "_deadline")):
         with suppress(ValueError):
             return formats.date_format(timezone.localtime(datetime.fromisoformat(code), event.zone), "j M Y, H:i")
-    return str(_model_wording().get((name, code), code))
+    if name:
+        return str(_model_wording().get((name, code), code))
+    first, separator, rest = code.partition(" · ")
+    for pattern, phrase in _phrase_patterns():
+        if found := pattern.fullmatch(first):
+            return gettext(phrase) % found.groupdict() + separator + rest
+    return code
+
+
+@cache
+def _phrase_patterns() -> list[tuple[re.Pattern[str], str]]:
+    patterns = []
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            for phrase in PHRASES:
+                pattern = re.escape(gettext(phrase)).replace(r"%\(name\)s", "(?P<name>.+)")
+                patterns.append((re.compile(re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>[0-9–]+)", pattern)), phrase))
+    return patterns
 
 
 def _label(name: str) -> str:
@@ -72,7 +100,8 @@ def _label(name: str) -> str:
 def _model_wording() -> dict[tuple[str, str | None], object]:
     """Each field's label, and each of its choices' labels. This app's fields come before others of the same name."""
     wording: dict[tuple[str, str | None], object] = {}
-    for model in (Event, *apps.get_app_config("tournaments").get_models(), *apps.get_models()):
+    models: list[type[Model]] = [Event, *apps.get_app_config("tournaments").get_models(), *apps.get_models()]
+    for model in models:
         for field in model._meta.fields:
             if isinstance(field.verbose_name, Promise):
                 wording.setdefault((field.name, None), field.verbose_name)

@@ -8,8 +8,8 @@ from tournaments.models import Match
 
 
 def move_calls(tables: dict[int, int | None], matches: list[Match]) -> None:
-    """A call follows whoever called; one that a judge opened stays at its table."""
-    by_entry = _by_entry(matches)
+    """A call follows whoever called; it stays at its table if a judge opened it, or if they now have a bye."""
+    by_entry = _by_entry([match for match in matches if match.table])
     by_table = {match.table: match for match in matches if match.table}
     for call in Call.objects.filter(match__in=tables):
         match = by_entry.get(call.entry_id) or by_table.get(tables[call.match_id] or 0) or next(iter(matches), None)

@@ -85,3 +85,11 @@ def test_a_late_entry_leaves_a_bye_that_staff_corrected():
     late = add_late_entry(owner, hall.event, NewEntry([Person("Zoé")]))
     assert list(bye.results.order_by("version").values_list("kind", flat=True)) == [ScoreKind.BYE, ScoreKind.MISSED]
     assert late.seats.get().match.table is None
+
+
+def test_a_call_stays_at_its_table_when_its_caller_gets_the_bye():
+    hall = open_hall(players=5)
+    round_ = hall.match.round
+    call_judge(hall.players[0].user, hall.match)
+    swap_entries(owner_of(hall.event), round_, hall.players[0].entry, round_.matches.get(table=None).entries[0], "Late")
+    assert hall.event.calls.open().get().match.table == 1

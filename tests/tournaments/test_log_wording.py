@@ -14,6 +14,9 @@ pytestmark = pytest.mark.django_db
         ({"paid": True, "account": None}, "Payé\u00a0: Oui · Compte\u00a0: –"),
         ({"game": "magic", "format": "modern"}, "Jeu\u00a0: Magic: The Gathering · Format\u00a0: Modern"),
         ({"name": "published"}, "Nom\u00a0: published"),
+        ("Round 2, table 9 · Ada / Basile", "Ronde 2, table 9 · Ada / Basile"),
+        ("Ada wins 2–1", "Ada gagne 2–1"),
+        ("Round Table Knights", "Round Table Knights"),
         (["1: Ada / Basile", "2: Chloé"], "1: Ada / Basile, 2: Chloé"),
     ],
 )
