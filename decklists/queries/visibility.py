@@ -31,10 +31,6 @@ def visible_lists(viewer: Viewer) -> QuerySet[Decklist]:
     return lists.filter(allowed)
 
 
-def may_see(viewer: Viewer, decklist: Decklist) -> bool:
-    return visible_lists(viewer).filter(pk=decklist.pk).exists()
-
-
 def lists_at_my_table(viewer: Viewer) -> list[Decklist]:
     """The lists of the viewer's present opponents, in a stage that opens them."""
     round_, player = current_round(viewer.event), viewer.player

@@ -12,9 +12,10 @@ from tournaments.audit import LABELS
 from tournaments.clock import clock_of
 from tournaments.forms.results import choice_of
 from tournaments.log_wording import describe_logged
-from tournaments.models import Event, LogEntry, Match, Round, Stage
+from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage
 from tournaments.queries.events import with_attendance
 from tournaments.queries.pairings import SeatRow
+from tournaments.queries.standings import final_standings
 from tournaments.queries.structure import cut_of, is_skipped, planned_rounds
 from tournaments.scores import Score
 
@@ -50,9 +51,17 @@ def stage_plan(event: Event) -> list[str]:
 
 
 def _plan(stage: Stage) -> str:
+    if stage.planned_rounds is None and not stage.is_elimination and stage.event.entries.active().count() < 2:
+        return _("%(stage)s, by attendance") % {"stage": stage}
     if not stage.is_elimination:
         return f"{stage} × {planned_rounds(stage)}"
     return _("Top %(size)s") % {"size": cut_of(stage)} if stage.admission == Stage.Admission.RANK else str(stage)
+
+
+@register.filter
+def final_rank(entry: Entry) -> int | None:
+    rows = final_standings(entry.event).rows if entry.event.status == Event.Status.FINISHED else []
+    return next((row.rank for row in rows if row.entry == entry), None)
 
 
 @register.filter
