@@ -6,7 +6,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.support.factories import owner_of
-from tests.support.online import act, keep_hands, state_of, users_of
+from tests.support.online import keep_hands, state_of, users_of
 from tests.support.table_page import cards, choose, counter, drag, press, zone
 
 pytestmark = pytest.mark.browser
@@ -31,7 +31,7 @@ def table(visit, dealt):
     return room, state_of(room).active, open_table
 
 
-def test_playing_by_keyboard_and_through_a_lost_connection(table):
+def test_playing_by_keyboard_and_through_a_lost_connection(table, sit):
     room, seat, open_table = table
     page = open_table(users_of(room)[seat])
     page.add_init_script(KEEP_SOCKET)
@@ -41,7 +41,7 @@ def test_playing_by_keyboard_and_through_a_lost_connection(table):
     for key in ("ArrowRight", "p", "Enter"):  # The catalogue lacks the card, so a menu asks where it goes.
         page.keyboard.press(key)
     expect(cards(page, "stack")).to_have_count(1)
-    act(users_of(room)[1 - seat], room, "pass")
+    assert sit(room, users_of(room)[1 - seat]).hello().act("pass")["type"] == "ack"
     cards(page, f"battlefield.{seat}").focus()
     page.keyboard.press("t")
     expect(page.locator(".piece.tapped")).to_have_count(1)
