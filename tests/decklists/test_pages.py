@@ -126,7 +126,7 @@ def test_staff_find_enter_and_settle_a_missing_list(client, event, zoe, malo, pl
     entered = client.post(f"{desk}players/{player_of(event, malo).pk}/", {"text": TOO_NEW}, follow=True)
     assert "Why “Brand New Wizard” may be played" in words(entered)
     client.post(f"{desk}accepted/", {"name": "Brand New Wizard", "reason": "Prerelease"})
-    assert "Decklists 2 Legal" in words(client.get(f"/events/{event.slug}/control/"))
+    assert "Decklists Legal 2" in words(client.get(f"/events/{event.slug}/control/"))
     assert client.get(f"{desk}sheets/").text.count('class="sheet"') == 2
 
 
