@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from judging.models import Call, DeckCheck
 from judging.models.floor import LONGEST_QUESTION
-from tournaments.models import Match
+from tournaments.models import Match, Seat
 
 
 def move_calls(tables: dict[int, int | None], matches: list[Match]) -> None:
@@ -29,7 +29,8 @@ def move_checks(tables: dict[int, int | None], matches: list[Match]) -> None:
 
 
 def _by_entry(matches: list[Match]) -> dict[int | None, Match]:
-    return {entry.pk: match for match in matches for entry in match.entries}
+    by_id = {match.pk: match for match in matches}
+    return {entry: by_id[match] for entry, match in Seat.objects.filter(match__in=by_id).values_list("entry", "match")}
 
 
 def _merge(call: Call, earlier: Call) -> None:

@@ -4,8 +4,9 @@ from accounts.errors import RefusedError
 from engine.penalties.scale import Sanction
 from judging.actions.calls import call_judge, claim_call, close_call
 from judging.actions.deck_checks import start_check
+from judging.actions.reseating import move_calls, move_checks
 from judging.queries.penalties import scale_of
-from tests.support.factories import owner_of
+from tests.support.factories import make_event, owner_of, start_round
 from tests.support.judging import give_lists, open_hall
 from tournaments.actions.latecomers import add_late_entry
 from tournaments.actions.registration import NewEntry, Person
@@ -93,3 +94,11 @@ def test_a_call_stays_at_its_table_when_its_caller_gets_the_bye():
     call_judge(hall.players[0].user, hall.match)
     swap_entries(owner_of(hall.event), round_, hall.players[0].entry, round_.matches.get(table=None).entries[0], "Late")
     assert hall.event.calls.open().get().match.table == 1
+
+
+def test_moving_calls_and_checks_takes_no_query_a_table(django_assert_num_queries):
+    matches = list(start_round(make_event(walk_ins=40)).matches.all())
+    tables = {match.pk: match.table for match in matches}
+    with django_assert_num_queries(4):
+        move_calls(tables, matches)
+        move_checks(tables, matches)
