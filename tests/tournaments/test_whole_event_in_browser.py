@@ -98,10 +98,11 @@ def test_an_event_runs_from_registration_to_champion(visit, shared):
     type_results(staff, event, "Zoé")
     publish(staff, 4)
 
+    expect(zoe.locator("#seat")).to_contain_text("Ronde 4")
     zoe.get_by_text("Déclarer le résultat").click()
     zoe.get_by_label("Zoé gagne 2–1").check()
     click(zoe, "Envoyer")
-    if "Malo" in zoe.locator("#seat").inner_text():
+    if event.rounds.published().last().seats.filter(entry__name="Malo").exists():
         click(malo, "Confirmer")
     else:
         click(staff, "Accept 1 unconfirmed report")
