@@ -23,12 +23,13 @@ ACCOUNT_PAGES = {
     ],
     "player": ["email/", "password/change/", "logout/", "2fa/", "reauthenticate/"],
 }
+DRAWN_BY_SCRIPT = {"api:docs": ".opblock-tag", "online:table": ".strip", "online:replay": ".strip"}
 
 
 def faults_of(page):
     violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     grave = [each for each in violations if each["impact"] in ("serious", "critical")]
-    faults = [f"{each['id']}: {each['nodes'][0]['html'][:120]}" for each in grave]
+    faults = [f"{each['id']}: {node['html'][:120]}" for each in grave for node in each["nodes"]]
     if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
         faults.append("wider than the phone")
     return faults
@@ -54,6 +55,7 @@ def test_no_page_has_a_serious_accessibility_finding_or_overflows(visit):
         page = tabs[role]
         page.emulate_media(color_scheme=theme)
         page.goto(address)
+        page.wait_for_selector(DRAWN_BY_SCRIPT.get(name, "body"))
         found[name] = faults_of(page)
         save_screenshots(page, name)
     assert len(found) > 90
