@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
 from accounts.api.errors import error_body
+from accounts.numbers import whole_number
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -32,8 +33,7 @@ def request_size_limit(get_response: Handler) -> Handler:
     """Refuse by the announced length, before Django stores an upload that its reader would refuse anyway."""
 
     def check_size(request: HttpRequest) -> HttpResponse:
-        announced = str(request.META.get("CONTENT_LENGTH") or "0")
-        size = int(announced) if announced.isdecimal() and len(announced) < 20 else 0
+        size = whole_number(str(request.META.get("CONTENT_LENGTH", "")), digits=19) or 0
         if size > LARGEST_ANONYMOUS_REQUEST and size > (limit := _limit_for(request)):
             reason = _("This upload is larger than %(limit)s MB.") % {"limit": limit // MEGABYTE}
             if request.path.startswith("/api/"):

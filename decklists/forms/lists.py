@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from accounts.numbers import whole_number
 from engine.decks.problems import Choice
 from engine.decks.verdict import MAX_BYTES
 from engine.text import Text
@@ -37,8 +38,8 @@ class CardsForm(forms.Form):
             return bytes(upload.read(MAX_BYTES + 1))
         text = str(self.data.get("text", "")).replace("\r\n", "\n")
         line, _separator, answer = str(self.data.get("answer", "")).replace("\r\n", "\n").partition(":")
-        if line.isdecimal() and len(line) < 6 and int(line):
-            return Choice(Text.same(answer), int(line), answer).apply(text)
+        if number := whole_number(line, digits=5):
+            return Choice(Text.same(answer), number, answer).apply(text)
         return text
 
     def show(self, text: str) -> None:

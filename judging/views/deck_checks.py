@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
 from engine.penalties.deck_check import sort_for_counting
@@ -33,8 +34,8 @@ def deck_checks(request: EventRequest, event: Event) -> HttpResponse:
 def start(request: EventRequest, event: Event) -> HttpResponse:
     if "table" in request.POST:
         typed, round_ = request.POST["table"].strip()[:20], current_round(event)
-        is_number = typed.isdecimal() and len(typed) < 9
-        match = round_.matches.filter(table=int(typed)).first() if round_ and is_number else None
+        table = whole_number(typed)
+        match = round_.matches.filter(table=table).first() if round_ and table else None
         if match is None:
             raise RefusedError(_("This round has no table %(table)s.") % {"table": typed}, "no_table")
         checks = start_check(signed_in(request), match)

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import POST, go_back, signed_in
 from judging.actions.calls import grant_extension
@@ -30,7 +31,7 @@ def match_of(event: Event, match: int) -> Match:
 @event_page(Permission.JUDGE)
 def floor(request: EventRequest, event: Event) -> HttpResponse:
     round_, query = current_round(event), searched(request)
-    if round_ and query.isdecimal() and len(query) < 9 and (match := round_.matches.filter(table=int(query)).first()):
+    if round_ and (number := whole_number(query)) and (match := round_.matches.filter(table=number).first()):
         return redirect("judging:table", event.slug, match.pk)
     found = find_players(event, query) if query else []
     if len(found) == 1:
@@ -100,9 +101,10 @@ def watch(request: EventRequest, event: Event, match: int) -> HttpResponse:
 @event_page(Permission.JUDGE, POST)
 def turn(request: EventRequest, event: Event, match: int) -> HttpResponse:
     typed = request.POST.get("turn", "")
-    if typed != "-1" and not (typed.isdecimal() and len(typed) < 4):
+    number = whole_number(typed, digits=3)
+    if number is None and typed != "-1":
         raise RefusedError(_("Choose a turn."), "bad_turn")
-    count_turn(signed_in(request), match_of(event, match), None if typed == "-1" else int(typed))
+    count_turn(signed_in(request), match_of(event, match), number)
     return go_back(request, event.get_absolute_url())
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from accounts.numbers import whole_number
 from accounts.views.access import Audience, signed_in
 from engine.table.log import events_for
 from engine.table.parts import OPEN_BOOK, SPECTATOR, Person
@@ -47,8 +48,7 @@ def replay(request: HttpRequest, room: Room, number: int) -> HttpResponse:
 def replay_step(request: HttpRequest, room: Room, number: int) -> HttpResponse:
     game = _game(room, number)
     reader, last = _reader(request, room, game), history.latest_state(game)
-    asked = request.GET.get("step", "")
-    step = min(last.version, int(asked)) if asked.isascii() and asked.isdigit() and len(asked) < 10 else 0
+    step = min(last.version, whole_number(request.GET.get("step", "")) or 0)
     state = history.state_at(game, step, last)
     log = events_for(history.events_between(game, step - MOVES_IN_LOG, step), reader)
     shown = {"layout": layout(state), "view": view(state, reader), "log": log}

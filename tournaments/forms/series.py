@@ -6,6 +6,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Organisation
+from accounts.numbers import whole_number
 from tournaments.models import Event, Series
 
 
@@ -33,6 +34,7 @@ class SeriesForm(forms.ModelForm[Series]):
 
     def clean_place_points(self) -> list[int]:
         parts = re.findall(r"[^\s,;]+", self.cleaned_data["place_points"])
-        if not all(part.isdecimal() for part in parts):
+        points = [number for part in parts if (number := whole_number(part)) is not None]
+        if len(points) < len(parts):
             raise forms.ValidationError(_("Write whole numbers, separated by commas."))
-        return [int(part) for part in parts]
+        return points

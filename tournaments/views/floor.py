@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in
 from tournaments.actions.alerts import set_event_mail
@@ -21,10 +22,10 @@ from tournaments.views.results import published_match
 
 def posted_number(request: HttpRequest, name: str) -> int:
     typed = request.POST.get(name, "").strip()
-    digits = typed[1:] if typed[:1] in "+-" else typed
-    if not digits.isdecimal() or len(digits) > 8:
+    size = whole_number(typed[1:] if typed[:1] in "+-" else typed)
+    if size is None:
         raise RefusedError(_("“%(typed)s” is not a whole number.") % {"typed": typed[:20]}, "bad_number")
-    return int(typed)
+    return -size if typed.startswith("-") else size
 
 
 @event_page(Permission.EXTEND_TIME, POST)

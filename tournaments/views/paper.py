@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 
 from accounts.errors import RefusedError
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from engine.pairing.tables import parse_ranges
 from tournaments.models import Event, Round
@@ -47,9 +48,7 @@ def _round(request: EventRequest, event: Event) -> Round:
     if not number:
         round_ = current_round(event)
     else:
-        round_ = (
-            event.rounds.published().filter(number=number).first() if number.isdecimal() and len(number) < 5 else None
-        )
+        round_ = event.rounds.published().filter(number=whole_number(number) or 0).first()
     if round_ is None:
         raise RefusedError(gettext("This round is not published."), "not_published")
     return round_

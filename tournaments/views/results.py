@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in, submitted
 from tournaments.actions.reports import accept_reports
@@ -26,7 +27,7 @@ def results(request: EventRequest, event: Event) -> HttpResponse:
     round_ = current_round(event)
     typed = request.GET.get("table", "").strip()
     if round_ and typed:
-        match = round_.matches.filter(table=int(typed)).first() if typed.isdecimal() and len(typed) < 9 else None
+        match = round_.matches.filter(table=table).first() if (table := whole_number(typed)) else None
         if match:
             return redirect("tournaments:result", event.slug, match.pk)
         messages.error(request, _("This round has no table %(table)s.") % {"table": typed[:20]})
@@ -73,8 +74,7 @@ def _initial(match: Match) -> dict[str, object]:
 
 @event_page(Permission.ENTER_RESULTS, POST)
 def clear(request: EventRequest, event: Event, match: int) -> HttpResponse:
-    seen = request.POST.get("seen_version", "")
-    version = int(seen) if seen.isdecimal() and len(seen) < 9 else None
+    version = whole_number(request.POST.get("seen_version", ""))
     clear_result(signed_in(request), published_match(event, match), seen_version=version)
     messages.success(request, _("The table is back in play."))
     return redirect("tournaments:results", event.slug)

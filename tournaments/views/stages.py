@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
 from tournaments.actions.scoring import set_scoring
@@ -85,7 +86,7 @@ def cut(request: EventRequest, event: Event) -> HttpResponse:
         return redirect("tournaments:control", event.slug)
     if request.method == "POST":
         typed = request.POST.get("seen", "").split()
-        make_cut(signed_in(request), event, [int(number) for number in typed if number.isdecimal() and len(number) < 9])
+        make_cut(signed_in(request), event, list(filter(None, map(whole_number, typed))))
         return redirect("tournaments:control", event.slug)
     rows = proposed_cut(stage, cut_of(stage))
     missing = still_in(event)[len(rows) :][:RUNNERS_UP_SHOWN]

@@ -1,6 +1,7 @@
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 
+from accounts.numbers import whole_number
 from accounts.views.access import Audience
 from engine.standings import TIEBREAKERS
 from engine.standings.explanation import explain_tiebreakers
@@ -17,10 +18,10 @@ from tournaments.views.access import EventRequest, event_page, paged, searched
 @event_page(Audience.PUBLIC)
 def standings(request: EventRequest, event: Event) -> HttpResponse:
     finished = event.status == Event.Status.FINISHED
-    asked = request.GET.get("after", "")
+    asked = whole_number(request.GET.get("after", ""))
     found = latest = standings_of(event)
-    if asked.isdecimal() and len(asked) < 5 and 0 < int(asked) <= latest.after_round:
-        found, finished = standings_of(event, int(asked)), False
+    if asked and asked <= latest.after_round:
+        found, finished = standings_of(event, asked), False
     elif finished:
         found = final_standings(event)
     words = searched(request)
