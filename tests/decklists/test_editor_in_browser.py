@@ -31,6 +31,17 @@ def test_the_editor_completes_checks_answers_and_reads_a_file_without_leaving_th
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_list_pasted_before_the_script_arrives_is_checked(visit, event, zoe):
+    page, held = visit("/", zoe), []
+    page.route("**/editor.js*", lambda route: held.append(route))
+    with page.expect_request("**/editor.js*"):
+        page.goto(f"/events/{event.slug}/my-list/", wait_until="commit")
+    page.get_by_label("Paste or type").fill(LEGAL)
+    expect(page.locator("[data-announcer]")).to_be_empty()
+    held[0].continue_()
+    expect(page.locator("[data-announcer]")).to_have_text("Verdict Legal")
+
+
 def test_a_very_long_list_prints_on_more_pages_and_within_their_width(visit, zoe, player):
     decklist = submit_list(zoe, player, "\n".join(f"1 Card {number} {'Long' * 30}" for number in range(150)))
     page = visit(f"{decklist.get_absolute_url()}sheet/", zoe)

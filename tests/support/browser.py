@@ -11,7 +11,7 @@ import uvicorn
 from django.conf import settings as django_settings
 from django.db import connections
 from django.test import Client
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.support.requirements import missing
 
@@ -42,6 +42,16 @@ def find_chromium():
     return next((path for name in names if name and (path := shutil.which(name))), None)
 
 
+def then_wait_for_scripts(act):
+    """Playwright goes on once the next page starts to arrive, and would type into it before its scripts listen."""
+
+    def acted(locator, *arguments, **options):
+        act(locator, *arguments, **options)
+        locator.page.wait_for_load_state("domcontentloaded")
+
+    return acted
+
+
 @pytest.fixture
 def site_url(transactional_db, settings):
     from ronde.asgi import application
@@ -68,6 +78,8 @@ def visit(site_url, monkeypatch):
     chromium = find_chromium() or missing("Chromium is not on the PATH; install it or set RONDE_CHROMIUM")
     # Playwright runs an event loop in this thread, but never while the ORM does.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    for name in ("click", "press", "tap"):
+        monkeypatch.setattr(Locator, name, then_wait_for_scripts(getattr(Locator, name)))
     faults = []
 
     def open_page(path="/", user=None, *, phone=False, language="en", **options):

@@ -130,3 +130,6 @@ verdict.addEventListener("click", (event) => {
   event.preventDefault();
   selectLine(Number(event.target.dataset.line));
 });
+
+// On a slow connection the list may be pasted, or the file chosen, before this script arrives.
+if (file.files.length || text.value !== text.defaultValue) check();

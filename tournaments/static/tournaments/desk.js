@@ -19,14 +19,18 @@ async function show(request) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-search?.addEventListener("input", () => {
+function searchSoon() {
   clearTimeout(typing);
   typing = setTimeout(() => {
     history.replaceState(null, "", `?${new URLSearchParams(new FormData(search.form))}`);
     // Offline, the list stays as it is until the next key.
     show(fetch(location.href, { cache: "no-store" })).catch(() => {});
   }, SEARCH_DELAY_MS);
-});
+}
+
+search?.addEventListener("input", searchSoon);
+// On a slow connection, typing may start before this script arrives.
+if (search && search.value !== search.defaultValue) searchSoon();
 
 document.getElementById("entries")?.addEventListener("submit", (event) => {
   const button = event.submitter;
