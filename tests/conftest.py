@@ -25,3 +25,8 @@ def _own_cache_keys_and_english():
     cache.version += 1
     with translation.override("en"):
         yield
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and workers that name a test differently refuse to run."""
+    return argname if isinstance(val, bytes) and val.startswith((b"\x1f\x8b", b"PK")) else None
