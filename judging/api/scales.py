@@ -14,7 +14,7 @@ from judging.api.penalties import HEAD_JUDGE, JUDGE, SANCTIONS
 from judging.queries.penalties import scale_for, scale_of
 from judging.queries.report import report_rows
 from tournaments.api.calls import EventCall
-from tournaments.spreadsheets import write_csv
+from tournaments.exports.spreadsheets import write_csv
 
 events = Endpoints("Penalties", EventCall)
 houses = Endpoints("Penalties", OrganisationCall)

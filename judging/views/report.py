@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from accounts.permissions import Permission
 from judging.queries.penalties import rulings_of
 from judging.queries.report import report_of, report_rows
+from tournaments.exports.spreadsheets import write_csv, write_xlsx
 from tournaments.models import Event
-from tournaments.spreadsheets import write_csv, write_xlsx
 from tournaments.views.access import EventRequest, event_page, paged
 from tournaments.views.exports import XLSX
 

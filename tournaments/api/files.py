@@ -15,14 +15,14 @@ from engine.pairing.tables import parse_ranges
 from tournaments.actions import event_file, roster
 from tournaments.api.calls import EventCall
 from tournaments.api.events import EventSerializer
-from tournaments.calendar_file import calendar_file
+from tournaments.exports.calendar_file import calendar_file
+from tournaments.exports.public_file import public_file_of
+from tournaments.exports.sheets import SHEETS
+from tournaments.exports.spreadsheets import write_csv, write_xlsx
 from tournaments.models import Event
 from tournaments.queries.by_name import parse_name_ranges
-from tournaments.queries.public_file import public_file_of
 from tournaments.queries.roster import preview_roster
-from tournaments.queries.sheets import SHEETS
 from tournaments.queries.structure import current_round
-from tournaments.spreadsheets import write_csv, write_xlsx
 from tournaments.transfer.lines import MAX_BYTES
 
 api = Endpoints("Files", EventCall)

@@ -1,6 +1,19 @@
 from django.urls import path
 
-from tournaments.views import alerts, control, floor, pairings, paper, phone, projector, repairs, results, seat
+from tournaments.views import (
+    alerts,
+    control,
+    floor,
+    hall,
+    latecomers,
+    pairings,
+    paper,
+    phone,
+    projector,
+    repairs,
+    results,
+    seat,
+)
 
 urlpatterns = [
     path("events/<slug:event>/seat/", seat.seat, name="seat"),
@@ -28,15 +41,15 @@ urlpatterns = [
     path("events/<slug:event>/control/<int:round_id>/repairs/<slug:kind>/", repairs.repair, name="repair"),
     path("events/<slug:event>/control/<int:round_id>/take-back/", repairs.take_back, name="take_back"),
     path("events/<slug:event>/control/<int:round_id>/restore/", repairs.restore, name="restore_round"),
-    path("events/<slug:event>/control/late-entry/", repairs.late_entry, name="late_entry"),
-    path("events/<slug:event>/control/readmit/<int:number>/", repairs.readmit, name="readmit"),
+    path("events/<slug:event>/control/late-entry/", latecomers.late_entry, name="late_entry"),
+    path("events/<slug:event>/control/readmit/<int:number>/", latecomers.readmit, name="readmit"),
     path("events/<slug:event>/control/announce/", alerts.announce, name="announce"),
     path(
         "events/<slug:event>/control/announce/<int:announcement>/remove/", alerts.remove_announcement, name="unannounce"
     ),
     path("events/<slug:event>/control/print/", paper.menu, name="print"),
     path("events/<slug:event>/control/print/<slug:kind>.pdf", paper.document, name="pdf"),
-    path("events/<slug:event>/settings/hall/", floor.hall, name="hall"),
+    path("events/<slug:event>/settings/hall/", hall.hall, name="hall"),
     path("events/<slug:event>/seat/mail/", alerts.own_mail, name="own_mail"),
     path("events/<slug:event>/projector/", projector.projector, name="projector"),
     path("push/", alerts.push, name="push"),

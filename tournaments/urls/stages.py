@@ -1,18 +1,18 @@
 from django.urls import path
 
-from tournaments.views import limited, series, stages, standings, teams
+from tournaments.views import cuts, limited, recomputation, series, stages, standings, teams
 
 urlpatterns = [
     path("events/<slug:event>/standings/", standings.standings, name="standings"),
     path("events/<slug:event>/bracket/", standings.bracket, name="bracket"),
     path("events/<slug:event>/seat/chances/", standings.chances, name="chances"),
-    path("events/<slug:event>/pairings/<int:number>/check/", standings.check, name="check_round"),
-    path("events/<slug:event>/pairings/<int:number>/draw.json", standings.draw, name="round_draw"),
+    path("events/<slug:event>/pairings/<int:number>/check/", recomputation.check, name="check_round"),
+    path("events/<slug:event>/pairings/<int:number>/draw.json", recomputation.draw, name="round_draw"),
     path("events/<slug:event>/pods/", limited.pods, name="pods"),
     path("events/<slug:event>/control/pods/", limited.seat_pods, name="seat_pods"),
     path("events/<slug:event>/control/building/", limited.building, name="building"),
-    path("events/<slug:event>/control/cut/", stages.cut, name="cut"),
-    path("events/<slug:event>/control/cut/undo/", stages.uncut, name="undo_cut"),
+    path("events/<slug:event>/control/cut/", cuts.cut, name="cut"),
+    path("events/<slug:event>/control/cut/undo/", cuts.uncut, name="undo_cut"),
     path("events/<slug:event>/results/<int:match>/seats/", teams.seat_results, name="seat_results"),
     path("events/<slug:event>/settings/structure/", stages.structure, name="structure"),
     path("events/<slug:event>/settings/structure/add/", stages.add, name="add_stage"),

@@ -7,7 +7,10 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts.errors import RefusedError
+from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import GET, Audience, View, page
 from engine.folding import fold
@@ -51,3 +54,11 @@ def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
 def searched(request: HttpRequest) -> str:
     """What `components/search.html` sent, folded as names are."""
     return fold(request.GET.get("q", "")[:100].replace("\x00", ""))
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    typed = request.POST.get(name, "").strip()
+    size = whole_number(typed[1:] if typed[:1] in "+-" else typed)
+    if size is None:
+        raise RefusedError(_("“%(typed)s” is not a whole number.") % {"typed": typed[:20]}, "bad_number")
+    return -size if typed.startswith("-") else size

@@ -17,8 +17,7 @@ from tournaments.models import Entry, Event, Round
 from tournaments.queries.pairings import draft_misses_entries, draft_misses_results, flaws_of, tables_of
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.structure import draft_round
-from tournaments.views.access import EventRequest, event_page, paged
-from tournaments.views.floor import posted_number
+from tournaments.views.access import EventRequest, event_page, paged, posted_number
 
 OUTSTANDING_SHOWN = 30
 DROPS_SHOWN = 10

@@ -9,12 +9,12 @@ from accounts.permissions import Permission
 from accounts.queries import organisations_where
 from accounts.views.access import FORM, POST, Audience, page, refusals_on, signed_in, submitted
 from tournaments.actions.event_file import export_event, import_event
-from tournaments.calendar_file import calendar_file
+from tournaments.exports.calendar_file import calendar_file
+from tournaments.exports.public_file import public_file_of
+from tournaments.exports.sheets import SHEETS
+from tournaments.exports.spreadsheets import write_csv, write_xlsx
 from tournaments.forms.events import EventFileForm
 from tournaments.models import Event
-from tournaments.queries.public_file import public_file_of
-from tournaments.queries.sheets import SHEETS
-from tournaments.spreadsheets import write_csv, write_xlsx
 from tournaments.transfer.lines import MAX_BYTES
 from tournaments.views.access import EventRequest, event_page
 

@@ -5,20 +5,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
 from tournaments.actions.scoring import set_scoring
-from tournaments.actions.stages import add_stage, make_cut, remove_stage, undo_cut, update_stage
+from tournaments.actions.stages import add_stage, remove_stage, update_stage
 from tournaments.actions.teams import set_team_size
 from tournaments.forms.stages import NewStageForm, ScoringForm, StageForm, TeamSizeForm
 from tournaments.models import Event
-from tournaments.queries.progress import Step, progress_of
-from tournaments.queries.standings import proposed_cut, still_in
-from tournaments.queries.structure import cut_of, next_stage, stages_sharing_points
+from tournaments.queries.structure import stages_sharing_points
 from tournaments.views.access import EventRequest, event_page
-
-RUNNERS_UP_SHOWN = 4
 
 
 @event_page(Permission.MANAGE_EVENT, FORM)
@@ -77,29 +72,6 @@ def scoring(request: EventRequest, event: Event, stage: int) -> HttpResponse:
             return _saved(request, event)
     context = {"stage": scored, "form": form, "presets": presets.values(), "sharing": stages_sharing_points(scored)}
     return render(request, "tournaments/settings/scoring.html", context)
-
-
-@event_page(Permission.RUN_ROUNDS, FORM)
-def cut(request: EventRequest, event: Event) -> HttpResponse:
-    stage = next_stage(event)
-    if stage is None or progress_of(event).step != Step.CUT:
-        return redirect("tournaments:control", event.slug)
-    if request.method == "POST":
-        typed = request.POST.get("seen", "").split()
-        make_cut(signed_in(request), event, list(filter(None, map(whole_number, typed))))
-        return redirect("tournaments:control", event.slug)
-    rows = proposed_cut(stage, cut_of(stage))
-    missing = still_in(event)[len(rows) :][:RUNNERS_UP_SHOWN]
-    tied = bool(rows and missing) and all(
-        getattr(rows[-1].standing, name) == getattr(missing[0].standing, name) for name in ("points", "tiebreakers")
-    )
-    return render(request, "tournaments/cut.html", {"stage": stage, "rows": rows, "missing": missing, "tied": tied})
-
-
-@event_page(Permission.RUN_ROUNDS, POST)
-def uncut(request: EventRequest, event: Event) -> HttpResponse:
-    undo_cut(signed_in(request), event)
-    return redirect("tournaments:cut", event.slug)
 
 
 def _saved(request: EventRequest, event: Event) -> HttpResponse:

@@ -1,5 +1,5 @@
-from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpResponse
+from django.shortcuts import render
 
 from accounts.numbers import whole_number
 from accounts.views.access import Audience
@@ -8,8 +8,6 @@ from engine.standings.explanation import explain_tiebreakers
 from tournaments.models import Event, Stage
 from tournaments.queries.brackets import drawn_bracket
 from tournaments.queries.chances import cut_chances
-from tournaments.queries.pairings import tables_of
-from tournaments.queries.recomputation import public_draw, recompute, set_aside
 from tournaments.queries.standings import Standings, final_standings, standings_of
 from tournaments.queries.structure import current_stage, cut_of, next_stage
 from tournaments.views.access import EventRequest, event_page, paged, searched
@@ -62,21 +60,3 @@ def bracket(request: EventRequest, event: Event) -> HttpResponse:
 def chances(request: EventRequest, event: Event) -> HttpResponse:
     assert request.viewer.player is not None
     return render(request, "tournaments/chances.html", {"outlook": cut_chances(request.viewer.player.entry)})
-
-
-@event_page(Audience.PUBLIC)
-def check(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    round_ = get_object_or_404(event.rounds.published(), number=number)
-    others = set_aside(round_)
-    context: dict[str, object] = {"round": round_, "found": recompute(round_), "others": others}
-    if shown := next((other for other in others if str(other.pk) == request.GET.get("draft")), None):
-        context |= {"shown": shown, "page": paged(request, tables_of(shown))}
-    return render(request, "tournaments/check.html", context)
-
-
-@event_page(Audience.PUBLIC)
-def draw(request: EventRequest, event: Event, number: int) -> HttpResponse:
-    found = public_draw(get_object_or_404(event.rounds.published(), number=number))
-    if found is None:
-        raise Http404
-    return JsonResponse(found, headers={"Content-Disposition": f'attachment; filename="round-{number}-draw.json"'})

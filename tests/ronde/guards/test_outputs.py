@@ -19,8 +19,8 @@ from tests.support.leaks import Secrets, text_of
 from tests.support.routes import all_routes, page_routes
 from tests.support.world import MARKUP, undone
 from tournaments.actions.rounds import publish_round
+from tournaments.exports.sheets import SHEETS
 from tournaments.models import Event
-from tournaments.queries.sheets import SHEETS
 
 pytestmark = pytest.mark.django_db
 

@@ -10,9 +10,9 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.wording import localise
 from engine.standings import TIEBREAKERS
+from tournaments.exports.spreadsheets import Cell, Rows
 from tournaments.models import Event, Result, Seat
 from tournaments.queries.standings import final_standings, standings_of
-from tournaments.spreadsheets import Cell, Rows
 
 
 @dataclass(frozen=True)
