@@ -19,6 +19,7 @@ _ANIMALS = [
     *("Chinchilla", "Capybara", "Caribou", "Python", "Gibbon", "Ocelot", "Mamba", "Bonobo", "Coyote"),
 ]
 _SPICES = ("Paprika", "Wasabi", "Cumin", "Tonka", "Sumac", "Curry", "Masala", "Harissa", "Origan")
+_NAMES = [f"{animal} {_SPICES[index % len(_SPICES)]}" for index, animal in enumerate(_ANIMALS)]
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,24 @@ def part_of(email: str) -> str:
 
 
 def create_cast() -> Cast:
-    names = [f"{animal} {_SPICES[index % len(_SPICES)]}" for index, animal in enumerate(_ANIMALS)]
-    parts = {part: _account(part, name) for part, name in zip(PARTS, names, strict=False)}
-    crowd = [_account(name.split()[0].lower(), name) for name in names[len(parts) :]]
+    parts = {part: account_of(part) for part in PARTS}
+    crowd = [_account(name.split()[0].lower(), name) for name in _NAMES[len(parts) :]]
     shop = Organisation.objects.create(name="Café Axolotl (demo)", slug=SHOP_SLUG)
     for role in Role:
         shop.staff.create(user=parts[role], role=role)
     return Cast(shop, parts, crowd)
+
+
+def account_of(part: str) -> User:
+    return _account(part, _NAMES[list(PARTS).index(part)])
+
+
+def recall(part: str) -> User:
+    """The part's account, made again with its role if a visitor has tried deleting it."""
+    user, shop = account_of(part), Organisation.objects.filter(slug=SHOP_SLUG).first()
+    if shop and part in Role.values:
+        shop.staff.get_or_create(user=user, role=part)
+    return user
 
 
 def _account(key: str, name: str) -> User:

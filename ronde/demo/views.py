@@ -1,11 +1,10 @@
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from accounts.models import User
 from accounts.views.access import POST, Audience, page, previous_page, signed_in
 from ronde.demo.decks import SAMPLE_DECKS
-from ronde.demo.people import PARTS, PLAYER, email_of
+from ronde.demo.people import PARTS, PLAYER, recall
 
 
 @page(Audience.PUBLIC)
@@ -36,4 +35,4 @@ def practise(request: HttpRequest) -> HttpResponse:
 def _take_part(request: HttpRequest, part: str) -> None:
     if part not in PARTS:
         raise Http404
-    login(request, get_object_or_404(User, email=email_of(part)))
+    login(request, recall(part))

@@ -5,6 +5,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from accounts.actions.personal_data import delete_account
 from accounts.models import Role, User
 from decklists.actions.catalogue import add_cards, store_cards
 from decklists.queries.catalogue import catalogue_of
@@ -137,6 +138,13 @@ def test_one_click_deals_a_visitor_a_practice_table_in_each_game(demo_site, clie
         assert table == f"/rooms/{room.key}/table/"
     assert client.post("/demo/practice/", {"deck": "../decks"}).status_code == 404
     assert client.post("/demo/sign-in/", {"part": "axolotl"}).status_code == 404
+
+
+def test_a_part_can_be_taken_again_after_a_visitor_deleted_its_account(demo_site, client):
+    cast = create_cast()
+    delete_account(cast.parts[Role.JUDGE])
+    assert client.post("/demo/sign-in/", {"part": Role.JUDGE}).url == "/"
+    assert cast.shop.staff.get(role=Role.JUDGE).user_id == int(client.session["_auth_user_id"])
 
 
 def test_a_real_site_has_no_demo_account_page_or_sign_in(client):
