@@ -5,6 +5,7 @@ from pathlib import Path
 
 from decklists.actions.catalogue import add_cards
 from engine.games import Game, get_game
+from engine.text import Text
 
 FOLDER = Path(__file__).parent
 
@@ -24,6 +25,10 @@ class SampleDeck:
         return get_game(self.game_key)
 
     @property
+    def format_name(self) -> Text:
+        return self.game.format(self.format_key).name
+
+    @property
     def text(self) -> str:
         return (FOLDER / "lists" / f"{self.key}.txt").read_text(encoding="utf-8")
 
@@ -32,6 +37,7 @@ SAMPLE_DECKS = (
     SampleDeck("magic", "modern", "Embers"),
     SampleDeck("magic", "modern", "Steam"),
     SampleDeck("magic", "modern", "Marsh"),
+    SampleDeck("magic", "commander", "Tortoise"),
     SampleDeck("riftbound", "standard", "Lynx"),
     SampleDeck("riftbound", "standard", "Ibis"),
     SampleDeck("altered", "standard", "Trail"),

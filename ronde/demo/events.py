@@ -105,8 +105,9 @@ def _stage_pods(cast: Cast) -> None:
     about = Text("Three rounds in pods of four, or three.", "Trois rondes en tables de quatre, ou de trois.")
     event = open_event(
         cast, PODS, "Curry Commander", about, cast.crowd[10:],
-        game_key="magic", format_key="commander", rounds=3, cut=0, lists="none",
+        game_key="magic", format_key="commander", rounds=3, cut=0,
     )  # fmt: skip
+    submit_lists(event, cast.crowd[10:14])
     staging.play_round(cast, event)
     second = staging.start_round(cast, event)
     staging.run_clock(cast, second)

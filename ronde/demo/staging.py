@@ -53,7 +53,8 @@ def in_both_languages(text: Text) -> str:
 
 def submit_lists(event: Event, users: Sequence[User], *, cut_short: bool = False) -> None:
     """Each hands in one of the game's sample lists; `cut_short` leaves out its first full set of copies."""
-    decks = decks_by_game()[event.game_key]
+    format_key = event.stages.get(number=1).format_key
+    decks = [deck for deck in decks_by_game()[event.game_key] if deck.format_key == format_key]
     players = {player.user_id: player for player in event.players.all()}
     for index, user in enumerate(users):
         deck = decks[index % (len(decks) + 1) % len(decks)]
