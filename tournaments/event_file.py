@@ -24,7 +24,7 @@ def _check_round(round_: models.Round) -> None:
         seats[match] += 1
     if len(seats) != round_.matches.count() or sum(seats.values()) != round_.seats.count():
         raise ValueError("a match has no seat, or a seat is in another round")
-    for model in (models.Result, models.Report, models.SeatResult):
+    for model in (models.Result, models.Report, models.SeatResult, models.SeatReport):
         for match, wins, outcomes in model.objects.filter(match__round=round_).values_list("match", "wins", "outcomes"):
             fits = (
                 type(wins) is type(outcomes) is list and len(wins) == len(list(map(Outcome, outcomes))) == seats[match]
@@ -52,11 +52,13 @@ PARTS = [
     Part(models.Result, "match__round__event"),
     Part(models.SeatResult, "match__round__event"),
     Part(models.Report, "match__round__event"),
+    Part(models.SeatReport, "match__round__event"),
     Part(models.NoShow, "round__event"),
     Part(models.Announcement),
     Part(models.LogEntry),
 ]
 LEFT_OUT = {
+    models.EntryClaim: "It is an account's, and accounts do not travel.",
     models.EventRole: "A file grants no role.",
     models.RoundSnapshot: "It is taken again.",
     models.Series: "It is the organisation's.",

@@ -18,7 +18,8 @@ from tournaments.erasure import Renaming, renamings
 from tournaments.models import Event, EventRole, LogEntry, Match, Player, Result, RoundSnapshot
 
 HANDLED = frozenset(
-    f"tournaments.{field}" for field in ("EventRole.user", "Player.user", "PushSubscription.user", "LogEntry.actor")
+    f"tournaments.{field}"
+    for field in ("EntryClaim.user", "EventRole.user", "Player.user", "PushSubscription.user", "LogEntry.actor")
 )
 ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
 
@@ -27,6 +28,7 @@ def export(user: User) -> dict[str, Any]:
     done = LogEntry.objects.filter(actor=user).order_by("id")
     return {
         "entries": [_entry_of(player) for player in user.players.select_related("event", "entry").order_by("pk")],
+        "claims": list(user.claims.values("player__event__name", "player__name", "is_refused")),
         "event_roles": list(user.eventrole_set.values("event__name", "role", "created_at")),
         "push_subscriptions": list(user.push_subscriptions.values("endpoint")),
         # Without the details, which are about other people.

@@ -1,4 +1,4 @@
-from tournaments.models.entry import Entry, Player
+from tournaments.models.entry import Entry, EntryClaim, Player
 from tournaments.models.event import Event, EventRole
 from tournaments.models.floor import Announcement, NoShow, PushKey, PushSubscription
 from tournaments.models.log import LogEntry
@@ -6,12 +6,13 @@ from tournaments.models.match import Match, Report, Result, Seat
 from tournaments.models.round import Round, RoundSnapshot
 from tournaments.models.series import Series
 from tournaments.models.stage import Qualifier, Stage
-from tournaments.models.structures import DraftSeat, RoundDraw, SeatResult
+from tournaments.models.structures import DraftSeat, RoundDraw, SeatReport, SeatResult
 
 __all__ = [
     "Announcement",
     "DraftSeat",
     "Entry",
+    "EntryClaim",
     "Event",
     "EventRole",
     "LogEntry",
@@ -27,6 +28,7 @@ __all__ = [
     "RoundDraw",
     "RoundSnapshot",
     "Seat",
+    "SeatReport",
     "SeatResult",
     "Series",
     "Stage",

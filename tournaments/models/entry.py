@@ -105,3 +105,19 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class EntryClaim(models.Model):
+    """Somebody says that they are a player whom others registered by name. It gives nothing until staff agree."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="claims")
+    user = models.ForeignKey(User, models.CASCADE, related_name="claims")
+    code = models.PositiveSmallIntegerField()
+    """Shown on the phone and to staff, who can then tell two claimants apart."""
+    is_refused = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.player} ({self.code})"

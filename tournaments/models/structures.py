@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from tournaments.models.entry import Entry
+from tournaments.models.entry import Entry, Player
 from tournaments.models.match import Match, StoredScore
 from tournaments.models.round import Round
 from tournaments.models.stage import Stage
@@ -50,3 +50,14 @@ class SeatResult(StoredScore):
                 fields=["match", "position"], condition=models.Q(is_current=True), name="one_current_seat_result"
             )
         ]
+
+
+class SeatReport(StoredScore):
+    """What a team's player says the result of their own duel was, while it has none."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seat_reports")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="seat_reports")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["match", "player"], name="one_seat_report_a_player")]

@@ -24,6 +24,7 @@ pytestmark = pytest.mark.django_db
 # These only say who did something. They hold no name, the log tells the same, and deletion empties or removes them.
 LEFT_OUT = {
     *("tournaments.Result.entered_by", "tournaments.Report.entered_by", "tournaments.SeatResult.entered_by"),
+    "tournaments.SeatReport.entered_by",
     *("decklists.Decklist.submitted_by", "decklists.Pool.submitted_by", "decklists.AcceptedCard.accepted_by"),
     *("judging.DeckCheck.judge", "judging.Call.judge", "judging.Watch.judge", "online.Inspection.judge"),
 }
