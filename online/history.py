@@ -80,6 +80,16 @@ def events_between(game: AnyGame, first: int, last: int) -> list[Json]:
     return [event for row in rows for event in json.loads(row)]
 
 
+def move_key(user_id: int, action_id: str) -> str:
+    return f"{user_id}:{action_id}"
+
+
+def version_of(room_id: int, game_number: int, key: str) -> int | None:
+    """Of the move stored under this key, if there is one."""
+    moves = Move.objects.filter(game__room_id=room_id, game__number=game_number, key=key)
+    return moves.values_list("version", flat=True).first()
+
+
 def append(game: AnyGame, key: str, person: Person, action: object, step: Step, *, went_back: bool = False) -> None:
     """Raises `IntegrityError` if the version or the key is taken. A move that `went_back` is never replayed."""
     state = step.state

@@ -21,6 +21,10 @@ def refresh_room(room: Room, *, staff_too: bool = False) -> None:
     live.send([room_group(room.pk), *staff], {"type": "refresh", "spread": 0})
 
 
+def announce_move(room: Room) -> None:
+    live.send([table_group(room.pk)], {"type": "moved"})
+
+
 def groups_of(room: Room) -> list[str]:
     """The clock, extensions, penalties and results reach a room as they reach its players' other pages."""
     entries = room.places.filter(player__isnull=False).values_list("player__entry_id", flat=True)

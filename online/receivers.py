@@ -9,13 +9,17 @@ from django.dispatch import receiver
 from accounts.models import User
 from engine.penalties.effects import Effects
 from judging.signals import duel_effects_changed, effects_changed
+from online.actions import settings
+from online.actions.deadlines import follow_clock
 from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
 from online.models import RemoteSettings
 from tournaments import live
-from tournaments.models import Event, Match, Round
+from tournaments.actions import clock
+from tournaments.models import Event, LogEntry, Match, Round
 from tournaments.signals import (
+    change_recorded,
     event_copied,
     pairings_changed,
     result_changed,
@@ -52,6 +56,12 @@ def apply_penalties_at_table(match: Match, before: Effects, effects: Effects, **
 def apply_penalties_at_board(match: Match, position: int, before: Effects, effects: Effects, **_: Any) -> None:
     for room in match.rooms.filter(board=position + 1):
         apply_penalties(room, before, effects)
+
+
+@receiver(change_recorded)
+def follow_clock_at_tables(entry: LogEntry, **_: Any) -> None:
+    if entry.change in (clock.EXTENDED.code, clock.SET.code, settings.CHANGED.code):
+        follow_clock(entry.event)
 
 
 @receiver(user_logged_out)

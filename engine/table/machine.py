@@ -58,6 +58,7 @@ _STAFF: dict[str, _Action] = {
     "pause": staff.pause,
     "inspect": staff.inspect,
     "call_time": staff.call_time,
+    "withdraw_time": staff.withdraw_time,
     "give_loss": staff.give_loss,
     "adjudicate": staff.adjudicate,
 }

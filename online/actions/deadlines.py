@@ -2,15 +2,16 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from engine.table.parts import SERVER
 from online import history
-from online.actions.match import advance
+from online.actions.match import CALLS_TIME, advance, withdraw_time_if_extended
 from online.actions.reminders import remind
 from online.locking import holding
-from online.models import RemoteSettings, Room
+from online.models import Move, RemoteSettings, Room
 from online.queries.access import places_of
 from online.queries.rooms import open_rooms_of
 from online.queries.time import check_in_deadline, late_sides, room_clock, round_end
@@ -39,6 +40,13 @@ def keep_time(room: Room, settings: RemoteSettings) -> None:
     if clock and clock.is_over and room.game and (room.game.finished_at or not history.latest_state(room.game).time):
         with holding(room):
             advance(room, quietly=True)
+
+
+def follow_clock(event: Event) -> None:
+    """After the event's clock or an extension has changed. The caller holds the event's lock."""
+    calls = Move.objects.filter(CALLS_TIME, game=OuterRef("game"), role=SERVER.role)
+    for room in open_rooms_of(event).filter(Exists(calls), game__finished_at=None):
+        withdraw_time_if_extended(room)
 
 
 def _propose_no_show(room: Room, settings: RemoteSettings) -> None:

@@ -1,16 +1,17 @@
 """Where a table meets the judges."""
 
-from contextlib import suppress
-
+from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
+from engine.table.parts import OPEN_BOOK, SPECTATOR, Person
 from judging.actions.calls import call_judge
+from online import history
 from online.models import Game, Inspection, Room
-from online.queries.access import own_place
+from online.queries.access import own_place, person_at, seating_of
 from tournaments.audit import Change, record
 from tournaments.locking import acting
 from tournaments.models import Match
@@ -26,13 +27,23 @@ def call_judge_to_room(actor: User, room: Room, reason: str) -> None:
     call_judge(actor, match, reason)
 
 
-def ask_for_take_back_ruling(actor: User, room: Room) -> None:
-    """The request stands even if the table may call no more."""
-    with suppress(RefusedError):
-        call_judge_to_room(actor, room, gettext("A take-back needs a judge’s ruling."))
+def open_replay(actor: User, room: Room, game: Game) -> Person:
+    """Whose eyes the actor replays the game with.
+
+    Players see again what they saw. Judges see every card, which is logged; in a live game, once they inspect.
+    """
+    person, is_over = person_at(room, actor, seating_of(room.pk)), game.finished_at or room.finished_at
+    if person.role == "judge":
+        if not (is_over or person.name in history.latest_state(game).inspectors):
+            return SPECTATOR
+        _log_replay(actor, game)
+        return OPEN_BOOK
+    if person == SPECTATOR or not is_over:
+        raise PermissionDenied
+    return person
 
 
-def log_replay(actor: User, game: Game) -> None:
+def _log_replay(actor: User, game: Game) -> None:
     event = game.room.event
     assert event is not None
     if not game.inspections.filter(judge=actor).exists():

@@ -1,6 +1,7 @@
 """A match's course, from game to game and to its result. Callers hold the room's lock."""
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -28,6 +29,7 @@ from tournaments.actions.teams import store_seat_results
 from tournaments.models import Match
 from tournaments.scores import ScoreKind
 
+CALLS_TIME = Q(action__contains='"type":"call_time"')
 _PLAYED_ONLINE = _("Played on the online table")
 
 
@@ -51,6 +53,7 @@ def advance(room: Room, *, quietly: bool = False) -> None:
         _finish(room, tally)
     elif room.game and not room.game.finished_at:
         _call_time_if_due(room, tally)
+        withdraw_time_if_extended(room)
     elif room.game and _is_out_of_time(room) and not (tally.is_level and _needs_winner(room)):
         _finish(room, tally)
     elif _everyone_is_ready(room, places, tally):
@@ -99,6 +102,14 @@ def act_for_event(room: Room, action: Json) -> State:
             return before
         refresh_room(room)
         return step.state
+
+
+def withdraw_time_if_extended(room: Room) -> None:
+    """Only a call that the clock made. A judge's stands until a judge withdraws it."""
+    if room.game and not _is_out_of_time(room) and history.latest_state(room.game).time:
+        last_call = room.game.moves.filter(CALLS_TIME).exclude(role="player").values_list("role", flat=True).last()
+        if last_call == SERVER.role:
+            act_for_event(room, {"type": "withdraw_time"})
 
 
 def _note_waiting_penalties(room: Room, match: Match) -> None:

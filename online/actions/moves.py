@@ -1,5 +1,6 @@
 """Actions at the table. Each is stored before anybody hears of it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
@@ -13,11 +14,12 @@ from engine.table.machine import Step, apply
 from engine.table.parts import SPECTATOR, Person, RefusalError
 from engine.table.state import State
 from online import history
-from online.actions.judges import ask_for_take_back_ruling
+from online.actions.judges import call_judge_to_room
 from online.actions.match import advance, note_outcome, reopen
 from online.history import GameId
+from online.live import announce_move
 from online.locking import holding, room_closed
-from online.models import Move, Room
+from online.models import Room
 from online.queries.access import Seating, person_at, seating_of
 from tournaments.audit import Change, record
 
@@ -30,6 +32,7 @@ JUDGE_CHANGES = {
     "rewind": Change("table.rewound", _("Online game rewound")),
     "answer_take_back": Change("table.take_back_ruled", _("Ruling on a take-back")),
     "call_time": Change("table.time_called", _("Time called at an online table")),
+    "withdraw_time": Change("table.time_withdrawn", _("Time call withdrawn at an online table")),
     "give_loss": Change("table.game_lost", _("Game loss given at an online table")),
     "adjudicate": Change("table.adjudicated", _("Online game decided by a judge")),
 }
@@ -41,18 +44,27 @@ class Played:
     step: Step
 
 
-def play(actor: User, room: Room, game_number: int, action_id: str, action: object) -> Played | None:
-    """Apply an action to the room's current game. None when `action_id` has been applied already."""
-    key = f"{actor.pk}:{action_id}"
+def play(
+    actor: User, room: Room, game_number: int, action_id: str, action: object, *, announce: bool = True
+) -> Played | None:
+    """Apply an action to the room's current game. None when `action_id` has been applied already.
+
+    A socket does not `announce`: it hands the new state to the others of its process itself, which spares them a query.
+    """
+    key = history.move_key(actor.pk, action_id)
     for attempt in range(MOST_ATTEMPTS):
         try:
-            return _try(actor, room, game_number, key, action, trusts_memory=not attempt)
+            played = _try(actor, room, game_number, key, action, trusts_memory=not attempt)
         except (IntegrityError, RefusalError, RefusedError) as error:
-            if Move.objects.filter(game__room=room, game__number=game_number, key=key).exists():
+            if history.version_of(room.pk, game_number, key) is not None:
                 return None
             # The first attempt may have been made on a state that another process has moved on from.
             if attempt and not isinstance(error, IntegrityError):
                 raise
+        else:
+            if announce:
+                announce_move(room)
+            return played
     raise RefusedError(gettext("The table is busy. Try again."), "busy")
 
 
@@ -105,7 +117,9 @@ def _draw_consequences(actor: User, person: Person, room: Room, kind: str, befor
         said = step.events[0]["text"].get(actor.language) if step.events else None
         record(room.event, actor, JUDGE_CHANGES[kind], room, after=said)
     elif _newly_needs_judge(before, step.state):
-        ask_for_take_back_ruling(actor, room)
+        # The request stands even if the table may call no more.
+        with suppress(RefusedError):
+            call_judge_to_room(actor, room, gettext("A take-back needs a judge’s ruling."))
     if step.state.outcome != before.outcome:
         note_outcome(room, step.state)
         advance(room)

@@ -1,1 +1,1 @@
-"""Endpoints for match rooms and practice. The game itself is played over the socket."""
+"""Endpoints for match rooms, their tables and practice."""

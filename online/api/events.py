@@ -1,5 +1,6 @@
 """An event's remote play: its settings, and its rooms as staff see them."""
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -13,7 +14,7 @@ from online.actions import check_in, settings
 from online.api.rooms import OwnRoom, RoomSerializer
 from online.models import RemoteSettings, Room, SiteSettings
 from online.queries.overview import RoomRow, overview_of
-from online.queries.rooms import current_place
+from online.queries.rooms import current_place, tables_to_watch
 from online.queries.settings import settings_of, site_settings
 from tournaments.api.calls import EventCall
 from tournaments.queries.structure import current_round
@@ -39,6 +40,15 @@ class RoomStatus(Output):
     trouble = serializers.CharField(source="room.trouble")
 
 
+class WatchedTable(Output):
+    """Without the room's times, which would tell of a match's end before the delay."""
+
+    room = serializers.CharField(source="key")
+    table = serializers.IntegerField(source="match.table")
+    board = serializers.IntegerField()
+    players = serializers.ListField(child=serializers.CharField(), source="places.all")
+
+
 class RoomNoShow(Input):
     drop = serializers.BooleanField(default=True)
 
@@ -58,6 +68,14 @@ def list_rooms(call: EventCall) -> list[RoomRow]:
     """Of the current round. Those that need staff come first."""
     round_ = current_round(call.event)
     return overview_of(round_, settings_of(call.event)) if round_ else []
+
+
+@api.get("tables/", Audience.PUBLIC, WatchedTable, paged=True)
+def list_watched_tables(call: EventCall) -> QuerySet[Room]:
+    """Those of the current round, if the event allows spectators."""
+    if not settings_of(call.event).spectators:
+        raise Http404
+    return tables_to_watch(call.event)
 
 
 @api.post("rooms/<slug:room>/no-show/", Permission.ENTER_RESULTS, body=RoomNoShow)

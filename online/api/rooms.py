@@ -1,50 +1,23 @@
-from typing import Any
-
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
 from accounts.api.shapes import Input, Link, ModelOutput, Number, Output, Words
-from accounts.errors import RefusedError
 from accounts.links import new_token
-from accounts.models import TokenScope
-from accounts.permissions import Permission, may
 from accounts.views.access import Audience
-from accounts.wording import localise
-from engine.decks.problems import Status
 from online.actions import chat, check_in, judges, practice, sideboarding
+from online.api.calls import PRESENT, RoomCall
 from online.forms import LONGEST_LIST
 from online.models import ChatMessage, Room
-from online.queries.access import find_place, places_of
-from online.queries.decks import read_list
+from online.queries.access import places_of
+from online.queries.decks import read_deck
 from online.queries.rooms import detailed_rooms, practice_rooms_of
 from online.queries.score import tally_of
-
-
-class RoomCall(Call):
-    prefix = "rooms/<slug:room>/"
-    room: Room
-
-    def open(self, parameters: dict[str, Any]) -> None:
-        self.room = get_object_or_404(detailed_rooms(), key=parameters.pop("room"))
-
-    def require_presence(self) -> None:
-        """A player of the room, or a judge of its event."""
-        if find_place(self.room, self.actor):
-            is_present = self.has_scope(TokenScope.PLAY)
-        else:
-            is_present = self.room.event is not None and may(self.actor, Permission.JUDGE, self.room.event)
-        if not is_present:
-            raise PermissionDenied
-
 
 site = Endpoints("Rooms")
 api = Endpoints("Rooms", RoomCall)
 ANYONE = Audience.SIGNED_IN
-PRESENT = (TokenScope.PLAY, TokenScope.JUDGING)
 
 
 class PlaceSerializer(Output):
@@ -140,10 +113,8 @@ def share_link(call: RoomCall) -> Room:
 def present_deck(call: RoomCall) -> Room:
     """Be ready for the next game with this deck or, without one, with the last game's."""
     call.require_presence()
-    verdict = read_list(call.room, call.data["decklist"]) if call.data["decklist"] else None
-    if verdict and verdict.status is Status.UNREADABLE:
-        raise RefusedError(localise(verdict.problems[0].message), "unreadable")
-    sideboarding.present_deck(call.actor, call.room, verdict.deck if verdict else None)
+    text = call.data["decklist"]
+    sideboarding.present_deck(call.actor, call.room, read_deck(call.room, text) if text else None)
     return _fresh(call.room)
 
 

@@ -2,6 +2,8 @@
 
 from django.utils import timezone
 
+from accounts.errors import RefusedError
+from accounts.wording import localise
 from decklists.models import Decklist
 from decklists.queries import formats
 from decklists.queries.catalogue import catalogue_of
@@ -9,6 +11,7 @@ from decklists.queries.checking import Checker
 from decklists.queries.lists import list_of
 from engine.decks.deck import Deck
 from engine.decks.formats import RulesInForce
+from engine.decks.problems import Status
 from engine.decks.verdict import Verdict, judge
 from online.models import Place, Room
 from tournaments.models import Event
@@ -48,6 +51,14 @@ def read_list(room: Room, text: str) -> Verdict:
         return Checker(room.event, room.format_key).check(text)
     rules = rules_of(room)
     return judge(room.card_game.decks, text, rules.format, catalogue_of(room.card_game), rules.day)
+
+
+def read_deck(room: Room, text: str) -> Deck:
+    """Legal or not."""
+    verdict = read_list(room, text)
+    if verdict.status is Status.UNREADABLE:
+        raise RefusedError(localise(verdict.problems[0].message), "unreadable")
+    return verdict.deck
 
 
 def _deck_of(place: Place, decklist: Decklist | None) -> Deck | None:

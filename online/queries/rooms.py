@@ -3,6 +3,7 @@ from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 from accounts.models import User
 from online.models import Move, Place, Room
 from tournaments.models import Event, Player, Round
+from tournaments.queries.structure import current_round
 
 
 def detailed_rooms() -> QuerySet[Room]:
@@ -19,6 +20,11 @@ def rooms_of_round(round_: Round) -> QuerySet[Room]:
     places = Prefetch("places", Place.objects.select_related("player__entry").defer("own_list", "presented"))
     rooms = detailed_rooms().filter(match__round=round_).annotate(last_move_at=Subquery(last_move))
     return rooms.prefetch_related(places).order_by("match__table", "board")
+
+
+def tables_to_watch(event: Event) -> QuerySet[Room]:
+    round_ = current_round(event)
+    return rooms_of_round(round_).filter(has_table=True, started_at__isnull=False) if round_ else Room.objects.none()
 
 
 def current_place(player: Player) -> Place | None:

@@ -1,4 +1,4 @@
-"""What one socket is sent. Everything about a game leaves the server here, filtered for the person reading."""
+"""What one socket is sent."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -11,17 +11,16 @@ from engine.table.faces import Json
 from engine.table.log import events_for
 from engine.table.parts import SPECTATOR, Person
 from engine.table.state import State
-from engine.table.views import layout, view
+from engine.table.views import view
 from online import history
 from online.actions.moves import Played
 from online.history import GameId
-from online.models import Move, Room
+from online.models import Room
 from online.queries.access import Seating, person_at, seating_of
 from online.queries.rooms import detailed_rooms
-from online.queries.settings import room_settings
-from online.sockets.status import describe_room
+from online.queries.status import describe_room
+from online.queries.tables import MOVES_IN_LOG, broadcast_of, show_game
 
-MOVES_IN_LOG = 200
 MESSAGES_IN_CHAT = 100
 
 
@@ -88,17 +87,7 @@ class Feed:
         return self._show(game, history.latest_state(game)) if game else []
 
     def _read_delayed(self) -> list[Json]:
-        delay = timedelta(seconds=room_settings(self.room).spectator_delay)
-        until = timezone.now() - delay
-        games = self.room.games.filter(started_at__lte=until).order_by("-number")
-        started = games.values_list("pk", "number", "seed_hash").first()
-        game = GameId(*started) if started else None
-        seen = self.state.version if self.state and game == self.game else 0
-        moves = Move.objects.filter(game_id=game.pk if game else 0, version__gte=seen)
-        version = moves.filter(at__lte=until).order_by("-version").values_list("version", flat=True).first()
-        waiting = moves.filter(at__gt=until).values_list("at", flat=True).first()
-        waiting = waiting or self.room.games.filter(started_at__gt=until).values_list("started_at", flat=True).first()
-        self.due_at = waiting + delay if waiting else None
+        game, version, self.due_at = broadcast_of(self.room, self.game, self.state.version if self.state else 0)
         if game is None or version is None:
             return []
         return self._show(game, history.state_at(game, version, self.state if game == self.game else None))
@@ -108,22 +97,17 @@ class Feed:
             if state.version <= self.state.version:
                 return []
             return [self._update(state, history.events_between(game, self.state.version + 1, state.version))]
-        self.game, self.faces, self.last_message = game, set(), 0
-        log = events_for(history.events_between(game, state.version - MOVES_IN_LOG, state.version), self.person)
-        whole = {"layout": layout(state), "view": self._view(state), "log": log, "chat": self._read_chat()}
-        return [{"type": "table", "game": game.number, **whole}]
+        whole = show_game(game, state, self.person)
+        self.game, self.state, self.faces, self.last_message = game, state, set(whole["view"]["faces"]), 0
+        return [{"type": "table", "game": game.number, **whole, "chat": self._read_chat()}]
 
     def _update(self, state: State, events: list[Json]) -> Json:
         assert self.game is not None
-        seen = {"view": self._view(state), "events": events_for(events, self.person)}
-        return {"type": "update", "game": self.game.number, **seen}
-
-    def _view(self, state: State) -> Json:
         self.state = state
         seen = view(state, self.person)
         seen["faces"] = {key: face for key, face in seen["faces"].items() if key not in self.faces}
         self.faces.update(seen["faces"])
-        return seen
+        return {"type": "update", "game": self.game.number, "view": seen, "events": events_for(events, self.person)}
 
     def _read_chat(self) -> list[Json]:
         if self.person == SPECTATOR:

@@ -21,8 +21,8 @@ from online.history import write_json
 from online.queries.settings import room_settings
 from online.sockets import hub
 from online.sockets.feed import Feed
+from online.sockets.frames import Close
 from online.sockets.lanes import in_reader
-from online.sockets.limits import Close
 from online.sockets.presence import ANNOUNCE_SECONDS, Presence
 from online.sockets.session import current_actor
 

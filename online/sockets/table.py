@@ -14,21 +14,19 @@ from engine.errors import InputError
 from engine.table.faces import Json
 from engine.table.parts import SPECTATOR, RefusalError
 from engine.text import Text
+from online import limits
 from online.actions.chat import say
 from online.actions.judges import call_judge_to_room
 from online.actions.moves import Played, play
 from online.live import account_group, groups_of, table_group
 from online.queries.access import person_at, seating_of
 from online.queries.rooms import detailed_rooms
-from online.sockets import hub, limits
+from online.sockets import hub
 from online.sockets.feed import Feed
+from online.sockets.frames import Close, is_same_origin, read_frame
 from online.sockets.lanes import in_lane, in_reader
-from online.sockets.limits import Close
 from online.sockets.sender import TableSender
 
-_TOO_FAST = Text(
-    "Too many actions at once: this one was not played.", "Trop d’actions à la fois : celle-ci n’a pas été jouée."
-)
 _WATCHING = Text("Spectators only watch.", "Les spectateurs ne font que regarder.")
 
 
@@ -39,7 +37,7 @@ class TableSocket(TableSender):
 
     async def connect(self) -> None:
         scope: Any = self.scope
-        if not limits.is_same_origin(scope):
+        if not is_same_origin(scope):
             await self.close()
             return
         self.language = "fr" if parse_qs(scope["query_string"].decode("latin-1")).get("language") == ["fr"] else "en"
@@ -56,12 +54,12 @@ class TableSocket(TableSender):
             return
         if text_data and len(text_data) > limits.LARGEST_FRAME:
             await self.end(Close.TOO_LARGE)
-        elif (frame := limits.read_frame(text_data or "")) is None:
+        elif (frame := read_frame(text_data or "")) is None:
             await self.end(Close.NOT_A_FRAME)
         elif not self.allowance.spend(limits.HELLO_COST if frame["type"] == "hello" else 1):
             self.refusals += 1
             too_much = self.refusals > limits.MOST_REFUSALS or "id" not in frame
-            await (self.end(Close.TOO_MANY) if too_much else self._refuse(frame, _TOO_FAST.to_json()))
+            await (self.end(Close.TOO_MANY) if too_much else self._refuse(frame, limits.TOO_FAST.to_json()))
         elif frame["type"] == "ping":
             await self.send_frame({"type": "pong"})
         elif frame["type"] == "hello":
@@ -97,7 +95,7 @@ class TableSocket(TableSender):
         room = self.feed.room
         work: Callable[[], Played | None]
         if frame["type"] == "action":
-            work = partial(play, actor, room, frame["game"], frame["id"], frame["action"])
+            work = partial(play, actor, room, frame["game"], frame["id"], frame["action"], announce=False)
         elif frame["type"] == "chat":
             work = partial(say, actor, room, frame["text"], frame["id"])
         else:

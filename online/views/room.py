@@ -11,14 +11,13 @@ from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission, may
 from accounts.views.access import FORM, POST, Audience, refusals_on, signed_in, submitted
-from online import history
 from online.actions import chat, check_in, judges, practice, sideboarding
 from online.forms import ListForm
 from online.models import Place, Room
 from online.queries.access import places_of, seating_of
 from online.queries.decks import may_bring_list, registered_list
+from online.queries.games import games_of
 from online.queries.score import tally_of
-from online.queries.secrecy import may_see_seeds
 from online.queries.settings import room_settings
 from online.queries.time import check_in_deadline, is_here, late_sides, room_clock
 from online.views.access import room_page
@@ -46,7 +45,7 @@ def show(request: HttpRequest, room: Room) -> HttpResponse:
     context |= {"room": room, "place": place, "is_judge": is_judge, "is_invited": is_invited, "list_form": form}
     if not is_invited:
         context |= {"chat": list(room.chat.order_by("-pk")[:MESSAGES_SHOWN]), "message_id": secrets.token_hex(8)}
-        context["games"] = _games(room, places, with_seeds=may_see_seeds(room, actor))
+        context["games"] = games_of(room, places, actor)
     return render(request, "online/room.html", context)
 
 
@@ -122,14 +121,3 @@ def _report(room: Room, place: Place | None) -> dict[str, Any]:
         "own_report": next((report for report in reports if report.entry_id == place.player.entry_id), None),
         "other_report": next((report for report in reports if report.entry_id != place.player.entry_id), None),
     }
-
-
-def _games(room: Room, places: list[Place], *, with_seeds: bool) -> list[dict[str, Any]]:
-    return [
-        {
-            "game": game,
-            "winners": [place.name for place in places if place.side == game.winner],
-            "seed": history.setup_of(game).seed if with_seeds else "",
-        }
-        for game in room.games.defer("setup")
-    ]

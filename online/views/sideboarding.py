@@ -1,17 +1,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.errors import RefusedError
 from accounts.views.access import FORM, Audience, refusals_on, signed_in
 from accounts.wording import localise
-from engine.decks.deck import MAIN, Deck
-from engine.decks.problems import Status
+from engine.decks.deck import MAIN
 from engine.decks.writing import write_text
 from online.actions.sideboarding import present_deck
 from online.forms import ListForm, SideboardingForm
 from online.models import Room
 from online.queries.access import own_place
-from online.queries.decks import current_deck, read_list
+from online.queries.decks import current_deck, read_deck
 from online.queries.settings import room_settings
 from online.queries.sideboarding import may_sideboard
 from online.queries.time import room_clock
@@ -32,16 +30,9 @@ def sideboard(request: HttpRequest, room: Room) -> HttpResponse:
     used = typed if is_typed else form
     if used.is_valid():
         with refusals_on(used):
-            present_deck(actor, room, _read(room, typed.cleaned_data["decklist"]) if is_typed else form.deck())
+            present_deck(actor, room, read_deck(room, typed.cleaned_data["decklist"]) if is_typed else form.deck())
             return go_on(room)
     context = {"room": room, "form": form, "typed": typed, "size": deck.size(MAIN)}
     context |= {"clock": room_clock(room, room_settings(room))}
     context["base"] = "tournaments/base.html" if room.event else "base.html"
     return render(request, "online/sideboard.html", context)
-
-
-def _read(room: Room, text: str) -> Deck:
-    verdict = read_list(room, text)
-    if verdict.status is Status.UNREADABLE:
-        raise RefusedError(localise(verdict.problems[0].message), "unreadable")
-    return verdict.deck

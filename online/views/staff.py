@@ -11,7 +11,7 @@ from online.actions.check_in import record_no_show
 from online.actions.settings import allow_card_images, configure_remote_play
 from online.forms import RemoteSettingsForm, SiteSettingsForm
 from online.queries.overview import overview_of
-from online.queries.rooms import rooms_of_round
+from online.queries.rooms import tables_to_watch
 from online.queries.settings import settings_of, site_settings
 from tournaments.models import Event
 from tournaments.queries.structure import current_round
@@ -34,11 +34,10 @@ def no_show(request: EventRequest, event: Event, room: str) -> HttpResponse:
 
 @event_page(Audience.PUBLIC)
 def watch(request: EventRequest, event: Event) -> HttpResponse:
-    remote, round_ = settings_of(event), current_round(event)
+    remote = settings_of(event)
     if not remote.spectators:
         raise Http404
-    tables = rooms_of_round(round_).filter(has_table=True, started_at__isnull=False) if round_ else []
-    return render(request, "online/watch.html", {"remote": remote, "page": paged(request, tables)})
+    return render(request, "online/watch.html", {"remote": remote, "page": paged(request, tables_to_watch(event))})
 
 
 @event_page(Permission.MANAGE_EVENT, FORM)

@@ -20,7 +20,7 @@ from online.queries.access import places_of
 from online.queries.decks import registered_deck
 from tests.support.factories import make_staff, owner_of
 from tests.support.online import act, begin, keep_hands, list_for, make_remote_event, next_game, state_of, users_of
-from tournaments.actions.clock import extend_match
+from tournaments.actions.clock import extend_match, set_clock
 from tournaments.actions.results import enter_result
 from tournaments.models import Match, Round, Stage
 from tournaments.scores import Score
@@ -183,6 +183,42 @@ def test_at_time_the_game_gets_its_extra_turns_and_no_other_is_dealt(dealt):
     assert (state_of(dealt).time["turns_left"], dealt.game.moves.filter(role="server").count()) == (5, 2)
     lose(dealt, 0)
     assert result_of(dealt) == Score.of([0, 1])
+
+
+def test_more_time_takes_the_clocks_call_back_until_it_runs_out_again(dealt):
+    owner = owner_of(keep_hands(dealt).event)
+    run_out_the_clock()
+    Round.objects.update(clock_ends_at=timezone.now() - timedelta(minutes=10))
+    extend_match(owner, dealt.match, 5)
+    assert state_of(dealt).time is not None
+    extend_match(owner, dealt.match, 30)
+    assert state_of(dealt).time is None
+    extend_match(owner, dealt.match, -30)
+    watch_deadlines()
+    assert state_of(dealt).time["turns_left"] == 5
+    set_clock(owner, dealt.match.round, 30)
+    assert state_of(dealt).time is None
+
+
+def test_a_judges_own_time_call_stands_until_a_judge_withdraws_it(dealt):
+    owner = owner_of(keep_hands(dealt).event)
+    run_out_the_clock()
+    act(owner, dealt, "call_time", turns=2)
+    extend_match(owner, dealt.match, 30)
+    assert state_of(dealt).time["turns_left"] == 2
+    act(owner, dealt, "withdraw_time")
+    assert state_of(dealt).time is None
+    with pytest.raises(RefusalError, match="Time has not been called"):
+        act(owner, dealt, "withdraw_time")
+
+
+def test_a_game_rewound_after_an_extension_is_no_longer_in_extra_turns(dealt):
+    owner, version = owner_of(keep_hands(dealt).event), state_of(dealt).version
+    run_out_the_clock()
+    lose(dealt, 0)
+    extend_match(owner, dealt.match, 30)
+    act(owner, dealt, "rewind", version=version)
+    assert (state_of(dealt).time, result_of(dealt)) == (None, None)
 
 
 @pytest.mark.parametrize("is_playoff", [False, True])

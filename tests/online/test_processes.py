@@ -10,6 +10,7 @@ import pytest
 from django.db import connection
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.api import Api
 from tests.support.online import TableClient, begin, keep_hands, make_remote_event, session_of, state_of, users_of
 from tests.support.paths import ROOT
 from tests.support.processes import environment, serving
@@ -84,6 +85,9 @@ def test_opponents_on_two_processes_play_through_redis(table, env, tmp_path, sit
             assert [zones[f"hand.{seat}"]["count"] for seat in (0, 1)] == [17, 17]
         near.ask("chat", text="Across")
         assert far.wait("chat")["text"] == "Across"
+        move = {"id": "by-api", "game": 1, "action": {"type": "draw"}}
+        assert Api(users[1])("POST", f"rooms/{table.key}/table/moves/", move).status_code == 200
+        assert far.reach(start + 21)["zones"]["hand.1"] == {"count": 18, "cards": []}
 
 
 def test_without_the_module_an_event_runs_the_same(tmp_path):

@@ -10,8 +10,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Role
 from judging.actions.calls import claim_call
+from online import limits
 from online.models import Move
-from online.sockets import limits
 from tests.support.factories import make_staff, make_user, owner_of
 from tests.support.online import act, begin, keep_hands, make_remote_event, session_of, state_of, users_of
 from tournaments.actions.clock import start_clock

@@ -2,6 +2,7 @@
 
 from engine.table import endings
 from engine.table.actions.request import Request
+from engine.table.parts import RefusalError
 from engine.table.table import Table
 from engine.text import Text
 
@@ -30,6 +31,18 @@ def call_time(table: Table, request: Request) -> None:
         "Time is called. Extra turns after this one: {n}.", "Fin du temps. Tours additionnels après celui-ci : {n}."
     )
     table.log(text, kind="judge", n=extra)
+
+
+def withdraw_time(table: Table, request: Request) -> None:
+    """The table has been given more time."""
+    if not table.state.time:
+        raise RefusalError(Text("Time has not been called.", "La fin du temps n’a pas été annoncée."))
+    table.state.time = None
+    text = Text(
+        "The table has more time: extra turns are no longer counted.",
+        "La table a de nouveau du temps : les tours additionnels ne sont plus comptés.",
+    )
+    table.log(text, kind="judge")
 
 
 def give_loss(table: Table, request: Request) -> None:

@@ -197,3 +197,9 @@ def test_the_state_does_not_grow_with_the_game(game):
 def test_a_seating_that_the_game_lacks_is_refused():
     with pytest.raises(InputError, match="cannot be played online by 3 players"):
         start(make_setup("altered", teams=(0, 1, 2)))
+
+
+@pytest.mark.parametrize(("game", "counter"), [("magic", "life"), ("mage-noir", "pv")])
+def test_starting_life_is_shown_before_anybody_is_asked_anything(game, counter):
+    state = Sitting(make_setup(game)).state
+    assert ([prompt["key"] for prompt in state.prompts], state.count(0, counter)) == (["starter"], 20)

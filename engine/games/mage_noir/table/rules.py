@@ -31,12 +31,17 @@ _ZONES = (
 _HANDS = ("first_hand", "second_hand")
 
 
+def _take_seats(table: Table) -> None:
+    for seat in table.state.alive():
+        table.set_count(seat, "pv", 20)
+    steps.choose_starter(table)
+
+
 def _deal_two_hands(table: Table) -> None:
     """7.1."""
     if not table.once("hands"):
         return
     for seat in table.state.alive():
-        table.set_count(seat, "pv", 20)
         animals = [card for card in table.state.within("deck", seat) if card.face.kind == "animal"]
         table.send(
             animals[:1], f"animal.{seat}", Text("{who} sets their Animal aside.", "{who} met son Animal de côté."), seat
@@ -69,7 +74,7 @@ class MageNoirTable(TableRules):
         Phase("main", Text("Main", "Principale"), everyone=True),
         Phase("end", Text("End of turn", "Fin de tour"), everyone=True),
     )
-    setup_steps = (steps.choose_starter, _deal_two_hands, steps.begin_play)
+    setup_steps = (_take_seats, _deal_two_hands, steps.begin_play)
     handlers = {
         "mulligan": _keep_hand,
         "gather": mana.answer_gather,

@@ -49,8 +49,8 @@ class MagicTable(TableRules):
         Phase("cleanup", Text("Cleanup", "Nettoyage"), instant=True),
     )
     setup_steps = (
-        variants.choose_starter,
         variants.set_life,
+        variants.choose_starter,
         steps.shuffle_decks,
         mulligans.deal,
         mulligans.declare,

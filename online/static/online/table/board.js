@@ -43,7 +43,7 @@ function drawRows(seat) {
 }
 
 function drawCounter(seat, counter) {
-  const value = store.view.players[seat].counters[counter.key] ?? 0;
+  const value = store.view.players[seat].counters[counter.key];
   if (counter.quiet || (!counter.main && !value)) return null;
   const name = read(counter.name);
   const step = (sign, change) => {
@@ -60,7 +60,8 @@ function drawCounter(seat, counter) {
     { "data-tone": counter.tone, "data-counter": counter.key, title: name },
     step("−", -1),
     make("span.what", {}, name),
-    make("b", {}, value),
+    // During set-up, a value may still have to be read off a card.
+    make("b", {}, value ?? (store.view.turn ? 0 : "–")),
     step("+", 1),
   );
 }

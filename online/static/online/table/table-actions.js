@@ -229,6 +229,8 @@ export function judgeItems() {
           endings,
         ),
     },
+    !view.outcome &&
+      view.time && { label: say("Withdraw the time call", "Annuler la fin du temps"), run: () => act("withdraw_time") },
     !view.outcome && {
       label: say("Game loss for", "Perte de partie pour"),
       items: playing.map((seat) => ruling(nameOf(seat), "give_loss", seat)),

@@ -2,24 +2,14 @@
 
 import json
 import re
-import time
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from django.conf import settings
 
-LARGEST_FRAME = 8 * 1024
-FRAMES_A_SECOND = 10
-BURST = 60
-HELLO_COST = 10
-MOST_REFUSALS = 100
-"""A socket that goes on this long past its rate is closed."""
-MOST_SOCKETS_A_PERSON = 6
-MOST_SPECTATORS = 200
+from online.limits import GAME_NUMBERS, ID_PATTERN
 
-_IDENTIFIER = re.compile(r"[!-~]{1,40}")
 _FIELDS: dict[str, dict[str, type]] = {
     "hello": {},
     "ping": {},
@@ -39,23 +29,6 @@ class Close(IntEnum):
     TOO_MANY = 4429
 
 
-@dataclass
-class Allowance:
-    """A token bucket."""
-
-    tokens: float = BURST
-    counted_at: float = field(default_factory=time.monotonic)
-
-    def spend(self, cost: int = 1) -> bool:
-        now = time.monotonic()
-        self.tokens = min(BURST, self.tokens + (now - self.counted_at) * FRAMES_A_SECOND)
-        self.counted_at = now
-        if self.tokens < cost:
-            return False
-        self.tokens -= cost
-        return True
-
-
 def read_frame(text: str) -> dict[str, Any] | None:
     """None unless it is one of the protocol's frames. The engine checks the action inside."""
     try:
@@ -65,9 +38,9 @@ def read_frame(text: str) -> dict[str, Any] | None:
     fields = _FIELDS.get(str(frame.get("type"))) if isinstance(frame, dict) else None
     if fields is None or any(type(frame.get(name)) is not kind for name, kind in fields.items()):
         return None
-    if "id" in fields and not _IDENTIFIER.fullmatch(frame["id"]):
+    if "id" in fields and not re.fullmatch(ID_PATTERN, frame["id"]):
         return None
-    if "game" in fields and not 0 <= frame["game"] < 2**15:
+    if "game" in fields and frame["game"] not in GAME_NUMBERS:
         return None
     return {name: frame[name] for name in ("type", *fields)}
 

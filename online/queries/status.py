@@ -1,4 +1,4 @@
-"""The "room" frame: what surrounds the game."""
+"""What surrounds a game at its table: the clock, the score and what to do next."""
 
 from datetime import timedelta
 

@@ -1,0 +1,165 @@
+"""The game itself, for programs. docs/online-protocol.md describes the actions and the view."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.exceptions import Throttled
+
+from accounts.api.endpoints import Endpoints
+from accounts.api.errors import ApiError
+from accounts.api.shapes import Input, Number, Output, Wording
+from accounts.errors import RefusedError
+from accounts.models import TokenScope
+from accounts.permissions import Actor
+from accounts.views.access import Audience
+from accounts.wording import localise
+from engine.table.faces import Json
+from engine.table.parts import SPECTATOR, RefusalError
+from engine.table.state import State
+from online import history, limits
+from online.actions import judges, moves
+from online.api.calls import PRESENT, RoomCall
+from online.history import GameId
+from online.models import Room
+from online.queries.access import Seating, person_at, places_of, seating_of
+from online.queries.games import GameRow, games_of
+from online.queries.status import describe_room
+from online.queries.tables import MOVES_IN_LOG, broadcast_of, show_game, show_step
+
+api = Endpoints("Tables", RoomCall)
+
+
+class LogLine(Output):
+    version = serializers.IntegerField(help_text="Of the move that caused it.")
+    kind = serializers.CharField()
+    seat = serializers.IntegerField(allow_null=True)
+    text = Wording()
+
+
+class GameView(Output):
+    layout = serializers.DictField(help_text="The players, zones and phases, which never change during a game.")
+    view = serializers.DictField(help_text="All that the caller may see.")
+    log = LogLine(many=True)
+
+
+class TableClock(Output):
+    seconds = serializers.IntegerField(help_text="Negative once time is up.")
+    running = serializers.BooleanField()
+
+
+class TableView(GameView):
+    game = serializers.IntegerField(help_text="Its number in the match.")
+    is_behind = serializers.BooleanField(help_text=f"The reply stops {MOVES_IN_LOG} moves after `since`: ask again.")
+    wins = serializers.ListField(child=serializers.IntegerField(), help_text="By seat.")
+    clock = TableClock(allow_null=True)
+    notice = serializers.CharField(allow_null=True)
+
+
+class ReplayStep(GameView):
+    step = serializers.IntegerField()
+    last = serializers.IntegerField()
+
+
+class GameSerializer(Output):
+    number = serializers.IntegerField(source="game.number")
+    started_at = serializers.DateTimeField(source="game.started_at")
+    finished_at = serializers.DateTimeField(source="game.finished_at", allow_null=True)
+    winner = serializers.IntegerField(source="game.winner", allow_null=True, help_text="A side.")
+    by_penalty = serializers.BooleanField(source="game.by_penalty")
+    seed_hash = serializers.CharField(source="game.seed_hash")
+    seed = serializers.CharField(allow_null=True, help_text="Once the caller may see the lists.")
+
+
+class MoveReceipt(Output):
+    version = serializers.IntegerField(help_text="Of the game after this move.")
+    is_repeat = serializers.BooleanField(help_text="This `id` had been played already, and was not played again.")
+
+
+class Seen(Input):
+    game = Number(required=False, help_text="The game of `since`. If another has begun, its log starts at the deal.")
+    since = Number(required=False, help_text="The last `view.version` seen. The log then holds only what followed.")
+
+
+class NewMove(Input):
+    id = serializers.RegexField(f"^{limits.ID_PATTERN}$", help_text="However often it is sent, it is played once.")
+    game = Number(max_value=limits.GAME_NUMBERS[-1])
+    action = serializers.DictField(help_text='Such as `{"type": "draw", "count": 2}`.')
+
+
+class WantedStep(Input):
+    step = Number(default=0, help_text="The number of moves played.")
+
+
+@api.get("table/", Audience.PUBLIC, TableView, query=Seen)
+def get_table(call: RoomCall) -> Json:
+    """As a player (scope `play`) or a judge (`judging`) sees it. Others watch with the delay, if the event allows."""
+    room, seating = call.room, seating_of(call.room.pk)
+    if not room.has_table:
+        raise Http404
+    is_seated = call.visitor.pk in seating.seats
+    actor: Actor = AnonymousUser() if is_seated and not call.has_scope(TokenScope.PLAY) else call.visitor
+    person = person_at(room, actor, seating)
+    game, state = _watched(room) if person == SPECTATOR else _played(seating)
+    since = call.query.get("since") if call.query.get("game", game.number) == game.number else -1
+    is_behind = since is not None and since + MOVES_IN_LOG < state.version
+    if since is not None and is_behind:
+        state = history.state_at(game, since + MOVES_IN_LOG, state)
+    since = since and min(since, state.version)
+    status = describe_room(room, actor, person, seating)
+    return {"game": game.number, "is_behind": is_behind, **show_game(game, state, person, since), **status}
+
+
+@api.post("table/moves/", Audience.SIGNED_IN, MoveReceipt, body=NewMove, scopes=PRESENT)
+def play_move(call: RoomCall) -> dict[str, Any]:
+    """A player's action, or a judge's: `pause`, `inspect`, `rewind` and so on."""
+    call.require_presence()
+    if len(call.content) > limits.LARGEST_FRAME:
+        why = _("A move holds %(limit)s characters at most.") % {"limit": limits.LARGEST_FRAME}
+        raise ApiError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_large", why)
+    if not limits.allow_request(call.actor.pk, call.room.pk):
+        raise Throttled(limits.BURST_SECONDS, localise(limits.TOO_FAST))
+    number, action_id = call.data["game"], call.data["id"]
+    try:
+        played = moves.play(call.actor, call.room, number, action_id, call.data["action"])
+    except RefusalError as refusal:
+        raise RefusedError(localise(refusal.text), "overridable" if refusal.overridable else "illegal_move") from None
+    if played:
+        return {"version": played.step.state.version, "is_repeat": False}
+    key = history.move_key(call.actor.pk, action_id)
+    return {"version": history.version_of(call.room.pk, number, key), "is_repeat": True}
+
+
+@api.get("games/", Audience.SIGNED_IN, GameSerializer, paged=True, scopes=PRESENT)
+def list_room_games(call: RoomCall) -> list[GameRow]:
+    call.require_presence()
+    return games_of(call.room, places_of(call.room), call.actor)
+
+
+@api.get("games/<int:game_number>/", Audience.SIGNED_IN, ReplayStep, query=WantedStep, scopes=PRESENT)
+def replay_game(call: RoomCall, game_number: int) -> Json:
+    """Players see again what they saw, once the game is over. Judges see every card, which is logged."""
+    call.require_presence()
+    game = get_object_or_404(call.room.games.defer("setup"), number=game_number)
+    return show_step(game, call.query["step"], judges.open_replay(call.actor, call.room, game))
+
+
+def _played(seating: Seating) -> tuple[GameId, State]:
+    if seating.game is None:
+        raise _no_game()
+    return seating.game, history.latest_state(seating.game)
+
+
+def _watched(room: Room) -> tuple[GameId, State]:
+    game, version, _next_at = broadcast_of(room)
+    if game is None or version is None:
+        raise _no_game()
+    return game, history.state_at(game, version)
+
+
+def _no_game() -> RefusedError:
+    return RefusedError(_("No game has started yet."), "no_game")
