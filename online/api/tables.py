@@ -65,7 +65,7 @@ class ReplayStep(GameView):
     last = serializers.IntegerField()
 
 
-class GameSerializer(Output):
+class DealtGame(Output):
     number = serializers.IntegerField(source="game.number")
     started_at = serializers.DateTimeField(source="game.started_at")
     finished_at = serializers.DateTimeField(source="game.finished_at", allow_null=True)
@@ -134,7 +134,7 @@ def play_move(call: RoomCall) -> dict[str, Any]:
     return {"version": history.version_of(call.room.pk, number, key), "is_repeat": True}
 
 
-@api.get("games/", Audience.SIGNED_IN, GameSerializer, paged=True, scopes=PRESENT)
+@api.get("games/", Audience.SIGNED_IN, DealtGame, paged=True, scopes=PRESENT)
 def list_room_games(call: RoomCall) -> list[GameRow]:
     call.require_presence()
     return games_of(call.room, places_of(call.room), call.actor)

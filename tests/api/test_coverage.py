@@ -31,9 +31,6 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.registration.folded": "It writes nothing.",
     "judging.actions.effects.apply_to_entry": A_STEP,
     "judging.actions.calls.grant_extension": "A step of other actions; extend_match has the endpoint.",
-    "online.actions.moves.play": "A game is played over the table's socket, which tells the other players.",
-    "online.actions.judges.log_replay": "Replays are part of the table's page.",
-    "online.actions.judges.ask_for_take_back_ruling": A_STEP,
 }
 
 

@@ -76,7 +76,7 @@ def test_a_match_is_played_to_its_result_and_no_hidden_card_leaks(room):
         answer_questions(players, game)
         assert players[1].get()["wins"] == [game, 0]
         if game == 1:
-            swapped = list_for(users[1].name).replace("Sideboard\n", "")
+            swapped = list_for(users[1].name).replace("\n\nSideboard", "")
             assert players[1]("POST", "deck/", {"decklist": swapped}).status_code == 200
             assert players[0]("POST", "deck/").status_code == 200
             assert players[0].get()["view"]["zones"]["deck.1"]["count"] == 63

@@ -22,6 +22,7 @@ BAN = {"rulings": [{"kind": "banned", "subject": "Ponder"}, {"kind": "value", "s
 SHEET = {"game": "magic", "text": "name,type\nHomemade,Instant"}
 PRACTICE = {"game": "magic", "format": "modern", "decklist": LIST}
 PLAN = {"name": "Burn", "moves": [{"card": "Island", "copies": 1, "leaves": "main", "joins": "sideboard"}]}
+CONCESSION = {"id": "a1", "game": 1, "action": {"type": "concede"}}
 AS_PLAYER = {"check_in_to_room", "share_link", "call_judge_to_room", "say", "present_deck"}
 
 
@@ -77,6 +78,13 @@ class Scene:
 
     def practice(self):
         self.do("open_practice", PRACTICE, room="key")
+
+    def game(self):
+        self.do("open_practice", PRACTICE | {"players": 1}, room="key")
+
+    def finished_game(self):
+        self.game()
+        self.do("play_move", CONCESSION)
 
     def walk_in(self):
         self.names["player"] = self.world.event.players.filter(user=None).first().pk
@@ -228,6 +236,10 @@ def _for_judges(world):
         "import_rulebook": Example(b"Not a rulebook", refusal="unusable"),
         "open_practice": Example(PRACTICE),
         **dict.fromkeys(["play_again", "close_practice"], Example(before=Scene.practice)),
+        "get_table": Example(query={"since": 0}, before=Scene.game),
+        "play_move": Example(CONCESSION, before=Scene.game),
+        **dict.fromkeys(["list_room_games", "replay_game"], Example(before=Scene.finished_game)),
+        "list_watched_tables": Example(before=lambda s: s.do("configure_remote_play", {"spectators": True})),
         "share_link": Example({"link": "https://meet.test/ada"}),
         "present_deck": Example({"decklist": LIST}, refusal="not_between_games"),
         "say": Example({"text": "Hello"}),

@@ -83,6 +83,7 @@ def make_world():
         "edition": edition.pk,
         "number": "100.1",
         "room": room.key,
+        "game_number": 1,
     }
     opponent = next(entry for entry in match.entries if entry != own.entry)
     rival = next(user for user in rivals if not opponent.players.filter(user=user).exists())
