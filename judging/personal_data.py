@@ -26,6 +26,6 @@ def erase(user: User, alias: str) -> None:
     for renaming in renamings(user, alias):
         event = renaming.event
         renaming.replace_in(Ruling.objects.filter(penalty__event=event), "reason", "notes")
-        renaming.replace_in(event.penalties.all(), "appeal_grounds")
+        renaming.replace_in(event.penalties.all(), "appeal_grounds", "spectator_name")
         renaming.replace_in(event.calls.all(), "question")
         renaming.replace_in(event.deck_checks.all(), "notes")

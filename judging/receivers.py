@@ -7,14 +7,12 @@ from django.dispatch import receiver
 from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.wording import localise
-from engine.penalties.effects import Effects, find_contradiction, settle
-from judging.actions.effects import apply_to_duel, apply_to_match, share_draw
+from engine.penalties.effects import find_contradiction
+from judging.actions.effects import share_draw
 from judging.actions.reseating import move_calls, move_checks
-from judging.models import Penalty, Ruling
-from judging.models.penalty import MATCH_SANCTIONS
-from judging.queries.penalties import effects_of, losses_on
-from tournaments.models import Match, Result, Round
-from tournaments.queries.teams import seat_duels
+from judging.actions.waiting_losses import impose_waiting_losses
+from judging.queries.effects import effects_of, losses_on
+from tournaments.models import Match, Result
 from tournaments.scores import Score, ScoreKind
 from tournaments.signals import (
     matches_replaced,
@@ -61,29 +59,5 @@ def follow_players(tables: dict[int, int | None], matches: list[Match], **_: Any
 
 
 @receiver([round_published, pairings_changed])
-def impose_waiting_losses(actor: User | None, **sent: Any) -> None:
-    round_: Round = sent["round"]
-    waiting = Ruling.objects.standing().filter(
-        penalty__event=round_.event_id, penalty__falls_in=round_.number, sanction__in=MATCH_SANCTIONS
-    )
-    entries = {ruling.penalty.player.entry_id for ruling in waiting}
-    if not entries:
-        return
-    theirs = round_.matches.filter(pk__in=round_.seats.filter(entry__in=entries).values("match"))
-    for match in theirs:
-        seated = {seat.entry_id for seat in match.seats.all()}
-        if len(seated) > 1:
-            entries -= seated
-            _forfeit(actor, match, settle([], len(seated), round_.stage.wins_needed))
-    # A bye, or a round sat out, does not serve a penalty.
-    unserved = Penalty.objects.filter(pk__in=waiting.values("penalty"), player__entry__in=entries)
-    unserved.update(falls_in=round_.number + 1)
-
-
-def _forfeit(actor: User | None, match: Match, untouched: Effects) -> None:
-    """A game loss needs nothing stored until it decides the match."""
-    if match.result is None and effects_of(match).outcomes:
-        apply_to_match(actor, match, untouched)
-    for duel in seat_duels(match):
-        if duel.score is None and effects_of(match, duel.position).outcomes:
-            apply_to_duel(actor, match, duel.position, untouched)
+def bring_waiting_losses(actor: User | None, **sent: Any) -> None:
+    impose_waiting_losses(actor, sent["round"], sent.get("matches"))

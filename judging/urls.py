@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from judging.views import calls, deck_checks, floor, house_scale, penalties, report, rules
+from judging.views import calls, deck_checks, floor, house_scale, issuing, penalties, report, rulebooks, rules
 
 app_name = "judging"
 
@@ -15,8 +15,10 @@ _for_judges = [
     path("calls/<int:call>/claim/", calls.claim, name="claim_call"),
     path("calls/<int:call>/release/", calls.release, name="release_call"),
     path("calls/<int:call>/close/", calls.close, name="close_call"),
-    path("players/<int:player>/", penalties.player, name="player"),
-    path("players/<int:player>/penalty/", penalties.issue, name="issue"),
+    path("players/<int:player>/", issuing.player, name="player"),
+    path("players/<int:player>/penalty/", issuing.issue, name="issue"),
+    path("spectators/", issuing.spectator, name="spectator"),
+    path("spectators/penalty/", issuing.issue_to_spectator, name="issue_to_spectator"),
     path("penalties/", report.penalties, name="penalties"),
     path("penalties/<int:number>/", penalties.penalty, name="penalty"),
     path("penalties/<int:number>/amend/", penalties.amend, name="amend"),
@@ -41,6 +43,6 @@ urlpatterns = [
     path("rules/<slug:game>/", rules.contents, name="rulebook"),
     path("rules/<slug:game>/glossary/", rules.glossary, name="glossary"),
     path("rules/<slug:game>/<str:number>/", rules.rule, name="rule"),
-    path("administration/rulebooks/", rules.manage, name="manage_rulebooks"),
-    path("administration/rulebooks/<int:edition>/delete/", rules.delete, name="delete_rulebook"),
+    path("administration/rulebooks/", rulebooks.manage, name="manage_rulebooks"),
+    path("administration/rulebooks/<int:edition>/delete/", rulebooks.delete, name="delete_rulebook"),
 ]

@@ -107,6 +107,7 @@ class Scale:
     decklist_problem: str
     deck_problem: str
     lateness: tuple[LateStep, ...]
+    only_head_judge_deviates: bool = False
 
     def infraction(self, code: str) -> Infraction:
         for candidate in self.infractions:

@@ -9,10 +9,10 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission, may, require
 from accounts.wording import one_line
+from judging.actions.extensions import grant_extension
 from judging.models import Call
 from judging.models.floor import LONGEST_QUESTION
 from judging.signals import call_changed
-from tournaments.actions.clock import extend_match
 from tournaments.actions.results import is_being_played
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
@@ -25,7 +25,6 @@ CANCELLED = Change("call.cancelled", _("Call cancelled"))
 CLOSED = Change("call.closed", _("Call closed"))
 
 MOST_CALLS_A_MATCH = 30
-LONGEST_EXTENSION = 240
 
 
 def call_judge(actor: User, match: Match, question: str = "") -> Call:
@@ -82,14 +81,6 @@ def close_call(actor: User, call: Call, extension_minutes: int = 0) -> None:
         grant_extension(actor, call.match, extension_minutes, gettext("Judge call"))
         call.judge, call.closed_at, call.extension_minutes = call.judge or actor, timezone.now(), extension_minutes
         _announce(actor, call, CLOSED)
-
-
-def grant_extension(actor: User, match: Match, minutes: int, reason: str) -> None:
-    if not 0 <= minutes <= LONGEST_EXTENSION:
-        words = {"limit": LONGEST_EXTENSION}
-        raise RefusedError(gettext("Give a time from 0 to %(limit)s minutes.") % words, "bad_time")
-    if minutes:
-        extend_match(actor, match, minutes, reason)
 
 
 def _announce(actor: User, call: Call, change: Change) -> None:

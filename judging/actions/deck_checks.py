@@ -11,10 +11,9 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.permissions import Permission
 from decklists.actions.lists import submit_list
-from judging.actions.calls import grant_extension
-from judging.actions.penalties import Decision, issue_penalty
+from judging.actions.extensions import grant_extension
+from judging.actions.penalties import Decision, issue_penalty, kept_notes
 from judging.models import DeckCheck, Penalty
-from judging.models.penalty import LONGEST_NOTES
 from judging.queries.deck_checks import checked_list, line_id, taken_together
 from judging.queries.penalties import current_match, scale_of
 from tournaments.actions.results import is_being_played
@@ -99,7 +98,7 @@ def finish_check(
         if check.match:
             grant_extension(actor, check.match, extension_minutes, gettext("Deck check"))
             check.extension_minutes = extension_minutes
-        check.finished_at, check.notes = timezone.now(), notes.replace("\x00", "").strip()[:LONGEST_NOTES]
+        check.finished_at, check.notes = timezone.now(), kept_notes(notes)
         check.save()
         record(event, actor, FINISHED, check.player, after={"finding": check.finding})
 

@@ -12,7 +12,7 @@ from engine.penalties.effects import Effects, find_contradiction
 from engine.penalties.scale import Sanction
 from engine.results import Outcome
 from judging.models import Penalty, Ruling
-from judging.queries.penalties import effects_of
+from judging.queries.effects import effects_of
 from judging.signals import duel_effects_changed, effects_changed
 from tournaments import live
 from tournaments.actions.drops import set_status
@@ -109,7 +109,7 @@ def _correct(actor: User | None, match: Match, score: Score) -> None:
 def apply_to_entry(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling) -> None:
     """Drop or disqualify the whole team (MTR 8.2), or bring it back."""
     was, now = _removal(before), _removal(ruling)
-    if was == now:
+    if was == now or penalty.player is None:
         return
     entry = Entry.objects.get(pk=penalty.player.entry_id)
     holding = Penalty.objects.filter(player__entry=entry).exclude(status_before="")

@@ -13,11 +13,12 @@ from accounts.models import User
 from accounts.permissions import Permission, may
 from accounts.wording import one_line
 from engine.penalties.scale import Sanction
-from judging.actions.calls import grant_extension
 from judging.actions.effects import apply_to_duel, apply_to_entry, apply_to_match
+from judging.actions.extensions import grant_extension
 from judging.models import Penalty, Ruling, Watch
-from judging.models.penalty import LONGEST_NOTES, LONGEST_REASON
-from judging.queries.penalties import Record, current_match, effects_of, match_in_round
+from judging.models.penalty import LONGEST_NAME, LONGEST_NOTES, LONGEST_REASON, Offender
+from judging.queries.effects import effects_of
+from judging.queries.penalties import Record, current_match, match_in_round, may_deviate, penalties_of
 from tournaments.actions.results import is_being_played
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing, refuse_if_over
@@ -52,30 +53,38 @@ class Decision:
 
 
 def issue_penalty(
-    actor: User, player: Player, decision: Decision, *, together_with: Penalty | None = None, seen: int | None = None
+    actor: User,
+    offender: Offender,
+    decision: Decision,
+    *,
+    together_with: Penalty | None = None,
+    seen: int | None = None,
 ) -> Penalty:
     """`together_with` makes two losses simultaneous. `seen` is how many penalties the judge saw on the record."""
-    event = player.event
-    with acting(actor, Permission.JUDGE, event, player):
+    event, player = offender.event, offender if isinstance(offender, Player) else None
+    with acting(actor, Permission.JUDGE, event, *filter(None, [player])):
         refuse_if_over(event)
-        if seen is not None and seen != player.penalties.count():
+        if seen is not None and seen != penalties_of(offender).count():
             raise RefusedError(gettext("Not saved: this player has just received another penalty."), "stale")
-        round_, match = current_round(event), current_match(player)
+        round_, match = current_round(event), current_match(offender)
         if together_with and not (match and together_with.match_id == match.pk):
             raise RefusedError(gettext("Simultaneous penalties must be given at the same table."), "other_table")
-        past = Record(player)
+        past = Record(offender)
         number = (event.penalties.aggregate(last=Max("number"))["last"] or 0) + 1
+        is_tardy = decision.code == past.scale.tardiness
         penalty = event.penalties.create(
             number=number,
             moment=together_with.moment if together_with else number,
             player=player,
+            spectator_name="" if player else _checked_name(offender.name),
             round_number=round_.number if round_ else 0,
             match=match,
-            falls_in=together_with.falls_in
-            if together_with
-            else _next_to_bear(player, decision.code == past.scale.tardiness),
+            falls_in=together_with.falls_in if together_with else _next_to_bear(offender, is_tardy),
         )
-        _rule(actor, penalty, None, _draft(past, penalty, decision), ISSUED)
+        ruling = _draft(past, penalty, decision)
+        if ruling.deviates and not may_deviate(actor, event):
+            raise RefusedError(gettext("Only the head judge may depart from the proposed penalty."), "head_judge_only")
+        _rule(actor, penalty, None, ruling, ISSUED)
         if match:
             grant_extension(actor, match, decision.extension_minutes, gettext("Penalty"))
         return penalty
@@ -85,12 +94,12 @@ def amend_penalty(actor: User, penalty: Penalty, decision: Decision, *, seen_ver
     """Replace the ruling and its effects; this also restores a rescinded penalty."""
     with acting(actor, Permission.HEAD_JUDGE, penalty.event, penalty):
         before = _open_for_change(penalty, decision.reason, seen_version)
-        ruling = _draft(Record(penalty.player, before=penalty), penalty, decision)
+        ruling = _draft(Record(penalty.offender, before=penalty), penalty, decision)
         if ruling.code == before.code and not before.is_rescinded:
             ruling.extra_turns = before.extra_turns
         if ruling.is_loss and not before.is_loss:
             # The match in which the warning was given may be long over.
-            penalty.falls_in = _next_to_bear(penalty.player, is_tardy=False)
+            penalty.falls_in = _next_to_bear(penalty.offender, is_tardy=False)
             penalty.save(update_fields=["falls_in"])
         return _rule(actor, penalty, before, ruling, AMENDED)
 
@@ -108,7 +117,8 @@ def rescind_penalty(actor: User, penalty: Penalty, reason: str, *, seen_version:
 def appeal_penalty(actor: User, penalty: Penalty, grounds: str = "") -> None:
     """By the player, or by a judge for them. The head judge's answer is final (MTR 2.9)."""
     event = penalty.event
-    if penalty.player.user_id != actor.pk and not may(actor, Permission.JUDGE, event):
+    is_own = penalty.player is not None and penalty.player.user_id == actor.pk
+    if not is_own and not may(actor, Permission.JUDGE, event):
         raise PermissionDenied
     with changing(event, penalty):
         refuse_if_over(event)
@@ -116,7 +126,7 @@ def appeal_penalty(actor: User, penalty: Penalty, grounds: str = "") -> None:
             raise RefusedError(gettext("This penalty can no longer be appealed."), "not_appealable")
         penalty.appeal, penalty.appeal_grounds = Penalty.Appeal.PENDING, one_line(grounds)[:LONGEST_REASON]
         penalty.save(update_fields=["appeal", "appeal_grounds"])
-        record(event, actor, APPEALED, penalty, entries=[penalty.player.entry])
+        record(event, actor, APPEALED, penalty, entries=penalty.entries)
 
 
 def uphold_penalty(actor: User, penalty: Penalty) -> None:
@@ -125,14 +135,24 @@ def uphold_penalty(actor: User, penalty: Penalty) -> None:
             raise RefusedError(gettext("This penalty is not under appeal."), "no_appeal")
         penalty.appeal = Penalty.Appeal.UPHELD
         penalty.save(update_fields=["appeal"])
-        record(penalty.event, actor, UPHELD, penalty, entries=[penalty.player.entry])
+        record(penalty.event, actor, UPHELD, penalty, entries=penalty.entries)
 
 
-def _next_to_bear(player: Player, is_tardy: bool) -> int:
+def kept_notes(typed: str) -> str:
+    return typed.replace("\x00", "").strip()[:LONGEST_NOTES]
+
+
+def _checked_name(typed: str) -> str:
+    if name := one_line(typed)[:LONGEST_NAME]:
+        return name
+    raise RefusedError(gettext("Give this person’s name."), "no_name")
+
+
+def _next_to_bear(offender: Offender, is_tardy: bool) -> int:
     """The current round, unless the player's match has ended (IPG 1.1)."""
-    round_, match = current_round(player.event), current_match(player)
-    if match and is_being_played(match):
-        own_duel = (duel.score for duel in seat_duels(match) if duel.position == player.position)
+    round_, match = current_round(offender.event), current_match(offender)
+    if isinstance(offender, Player) and match and is_being_played(match):
+        own_duel = (duel.score for duel in seat_duels(match) if duel.position == offender.position)
         result = next(own_duel, None) or match.result
         # The first of two late players has already forfeited the match that the second is late for.
         if result is None or (is_tardy and result.kind in (ScoreKind.PENALTY, ScoreKind.NO_SHOW)):
@@ -142,6 +162,8 @@ def _next_to_bear(player: Player, is_tardy: bool) -> int:
 
 def _draft(past: Record, penalty: Penalty, decision: Decision) -> Ruling:
     infraction = past.scale.infraction(decision.code)
+    if infraction not in past.infractions:
+        raise RefusedError(gettext("Only a player can commit this infraction."), "players_only")
     proposal = past.propose(decision.code, decision.circumstance)
     sanction = decision.sanction or proposal.sanction
     follows = sanction == proposal.sanction
@@ -165,7 +187,7 @@ def _draft(past: Record, penalty: Penalty, decision: Decision) -> Ruling:
         in_game=decision.in_game,
         rule=one_line(decision.rule)[:40],
         reason=one_line(decision.reason)[:LONGEST_REASON],
-        notes=decision.notes.replace("\x00", "").strip()[:LONGEST_NOTES],
+        notes=kept_notes(decision.notes),
     )
 
 
@@ -191,16 +213,16 @@ def _open_for_change(penalty: Penalty, reason: str, seen_version: int | None) ->
 
 def _rule(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling, change: Change) -> Ruling:
     """Make `ruling` the current version, and let the match and the entry follow."""
-    match = match_in_round(penalty.player, penalty.falls_in)
+    match = match_in_round(penalty.offender, penalty.falls_in)
     effects = effects_of(match) if match else None
-    position = penalty.player.position
+    position = penalty.player.position if penalty.player else 0
     duel_effects = effects_of(match, position) if match and seat_duels(match) else None
     penalty.rulings.update(is_current=False)
     ruling.version = before.version + 1 if before else 1
     ruling.judge, ruling.judge_name, ruling.ruled_at = actor, actor.name, timezone.now()
     ruling.save()
     was, now = (str(version) if version and not version.is_rescinded else None for version in (before, ruling))
-    record(penalty.event, actor, change, penalty, before=was, after=now, entries=[penalty.player.entry])
+    record(penalty.event, actor, change, penalty, before=was, after=now, entries=penalty.entries)
     if match and effects:
         apply_to_match(actor, match, effects)
     if match and duel_effects:

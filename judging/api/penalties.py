@@ -13,7 +13,7 @@ from engine.penalties.scale import Sanction
 from judging.actions import penalties
 from judging.actions.penalties import Decision
 from judging.models import Penalty, Ruling
-from judging.models.penalty import LONGEST_NOTES
+from judging.models.penalty import LONGEST_NAME, LONGEST_NOTES, Spectator
 from judging.queries.penalties import OwnPenalty, Record, own_penalties, rulings_of
 from tournaments.api.calls import EventCall
 from tournaments.api.shapes import MOST_SEATS, PlayerName
@@ -46,6 +46,10 @@ class NewPenalty(DecisionSerializer):
     seen = Number(required=False, help_text="Refuse unless the player has had this many penalties.")
 
 
+class SpectatorPenalty(DecisionSerializer):
+    name = serializers.CharField(max_length=LONGEST_NAME, help_text="Earlier penalties under this name count.")
+
+
 class Amendment(DecisionSerializer):
     seen_version = Number(required=False)
 
@@ -66,7 +70,8 @@ class PenaltyFilter(Input):
 
 class PenaltySerializer(ModelOutput):
     number = serializers.IntegerField(source="penalty.number")
-    player = PlayerName(source="penalty.player")
+    player = PlayerName(source="penalty.player", allow_null=True)
+    spectator = serializers.CharField(source="penalty.spectator_name", help_text="The name of one who is no player.")
     round = serializers.IntegerField(source="penalty.round_number")
     falls_in = serializers.IntegerField(source="penalty.falls_in", help_text="The round whose match bears a loss.")
     appeal = serializers.CharField(source="penalty.appeal")
@@ -75,9 +80,9 @@ class PenaltySerializer(ModelOutput):
 
     class Meta:
         model = Ruling
-        fields = ["number", "player", "round", "falls_in", "appeal", "appeal_grounds", "version", "is_rescinded"]
+        fields = ["number", "player", "spectator", "round", "falls_in", "appeal", "appeal_grounds", "version"]
         fields += ["code", "infraction", "circumstance", "sanction", "proposed", "is_upgrade", "rule", "reason"]
-        fields += ["notes", "judge_name", "ruled_at"]
+        fields += ["notes", "is_rescinded", "judge_name", "ruled_at"]
 
 
 class OwnPenaltySerializer(Output):
@@ -131,6 +136,13 @@ def issue_penalty(call: EventCall, player: int) -> Ruling:
     number, seen = call.data.pop("together_with", None), call.data.pop("seen", None)
     other, decision = _penalty(call, number) if number else None, decision_given(call.data)
     return penalties.issue_penalty(call.actor, call.player(player), decision, together_with=other, seen=seen).ruling
+
+
+@api.post("penalties/spectators/", JUDGE, PenaltySerializer, body=SpectatorPenalty, creates=True)
+def penalise_spectator(call: EventCall) -> Ruling:
+    """For anybody who is not playing. It is recorded, and changes no match."""
+    spectator = Spectator(call.event, call.data.pop("name"))
+    return penalties.issue_penalty(call.actor, spectator, decision_given(call.data)).ruling
 
 
 @api.put(PENALTY, HEAD_JUDGE, PenaltySerializer, body=Amendment)

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
@@ -6,10 +7,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.wording import localise
-from engine.penalties.house import CATEGORIES, HouseRule
 from engine.penalties.scale import Infraction, Sanction
-from engine.text import Text
-from judging.actions.calls import LONGEST_EXTENSION
+from judging.actions.extensions import LONGEST_EXTENSION
 from judging.actions.penalties import Decision
 from judging.models.penalty import LONGEST_NOTES, LONGEST_REASON
 from judging.queries.penalties import Record
@@ -30,7 +29,7 @@ def offence_choices(past: Record, infraction: Infraction) -> list[tuple[str, str
     ]
 
 
-def played_value(wins: Any) -> str:
+def played_value(wins: Iterable[int]) -> str:
     return "-".join(map(str, wins))
 
 
@@ -103,7 +102,7 @@ class AmendForm(DecisionForm):
     def __init__(self, data: Any, match: Match | None, past: Record, **options: Any) -> None:
         super().__init__(data, match, **options)
         del self.fields["minutes"]
-        offences = [choice for infraction in past.scale.infractions for choice in offence_choices(past, infraction)]
+        offences = [choice for infraction in past.infractions for choice in offence_choices(past, infraction)]
         self.fields["offence"] = forms.ChoiceField(label=gettext("Infraction"), choices=offences)
         self.let_follow_proposal()
 
@@ -111,25 +110,3 @@ class AmendForm(DecisionForm):
 class RescindForm(forms.Form):
     reason = forms.CharField(label=_("Reason for rescinding"), max_length=LONGEST_REASON)
     seen_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-
-class HouseRuleForm(forms.Form):
-    name_en = forms.CharField(label=_("Name in English"), max_length=100, required=False)
-    name_fr = forms.CharField(label=_("Name in French"), max_length=100, required=False)
-    category = forms.ChoiceField(
-        label=_("Category"), choices=lambda: [(key, localise(each.name)) for key, each in CATEGORIES.items()]
-    )
-    base = forms.ChoiceField(label=_("Base penalty"), choices=sanction_choices, initial=Sanction.WARNING.value)
-    upgrade_at = forms.IntegerField(
-        label=_("Which warning becomes a game loss"),
-        help_text=_("3 for the third. Leave it empty for never."),
-        min_value=2,
-        max_value=20,
-        required=False,
-    )
-    resets_daily = forms.BooleanField(label=_("The count starts again each day"), required=False)
-
-    def house_rule(self, code: str) -> HouseRule:
-        data = self.cleaned_data
-        name = Text(data["name_en"], data["name_fr"])
-        return HouseRule(code, name, data["category"], Sanction(data["base"]), data["upgrade_at"], data["resets_daily"])

@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -8,15 +10,30 @@ from accounts.wording import localise
 from engine.penalties.house import HouseRule
 from engine.penalties.scale import Sanction
 from engine.text import Text
-from tournaments.models import Event, Match, Player
+from tournaments.models import Entry, Event, Match, Player
 
+LONGEST_NAME = 100
 LONGEST_NOTES = 2000
 LONGEST_REASON = 500
 MATCH_SANCTIONS = (Sanction.GAME_LOSS, Sanction.MATCH_LOSS, Sanction.DISQUALIFICATION)
 
 
+@dataclass(frozen=True)
+class Spectator:
+    """Anybody in the hall who is not a player, known by the name that a judge typed."""
+
+    event: Event
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Offender = Player | Spectator
+
+
 class Penalty(models.Model):
-    """One offence by one player. What was decided about it is in its rulings."""
+    """One offence by one player or spectator. What was decided about it is in its rulings."""
 
     class Appeal(models.TextChoices):
         PENDING = "pending", _("Under appeal")
@@ -28,7 +45,8 @@ class Penalty(models.Model):
     """Within the event."""
     moment = models.PositiveIntegerField()
     """Its own number, or that of the first penalty given at the same time."""
-    player = models.ForeignKey(Player, models.CASCADE, related_name="penalties")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="penalties")
+    spectator_name = models.CharField(max_length=LONGEST_NAME, blank=True)
     issued_at = models.DateTimeField(default=timezone.now)
     round_number = models.PositiveSmallIntegerField()
     """Zero before round 1."""
@@ -43,10 +61,26 @@ class Penalty(models.Model):
 
     class Meta:
         ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_penalty_a_number")]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "number"], name="one_penalty_a_number"),
+            models.CheckConstraint(
+                condition=models.Q(player__isnull=False, spectator_name="")
+                | (models.Q(player__isnull=True) & ~models.Q(spectator_name="")),
+                name="one_offender_a_penalty",
+            ),
+        ]
 
     def __str__(self) -> str:
-        return f"#{self.number} {self.player}"
+        return f"#{self.number} {self.offender}"
+
+    @property
+    def offender(self) -> Offender:
+        return self.player or Spectator(self.event, self.spectator_name)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Whose pages show it."""
+        return [self.player.entry] if self.player else []
 
     @property
     def ruling(self) -> "Ruling":
@@ -117,6 +151,12 @@ class Ruling(models.Model):
     @property
     def is_loss(self) -> bool:
         return self.sanction in MATCH_SANCTIONS and not self.is_rescinded
+
+    @property
+    def counts_in(self) -> int | None:
+        """The round whose match it costs a game or more. A disqualification does not wait for one."""
+        waits = self.is_loss and self.sanction != Sanction.DISQUALIFICATION and self.penalty.player_id
+        return self.penalty.falls_in if waits else None
 
 
 class HouseInfraction(models.Model):

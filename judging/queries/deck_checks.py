@@ -15,7 +15,7 @@ from engine.decks.problems import Problem
 from engine.decks.rules import EarlierGame, Presentation
 from engine.penalties.deck_check import deck_as_found
 from judging.models import DeckCheck
-from judging.queries.penalties import effects_of
+from judging.queries.effects import effects_of
 from tournaments.models import Event
 from tournaments.queries.structure import current_stage
 

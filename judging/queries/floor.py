@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from engine.folding import fold
 from judging.models import Call, Ruling, Watch
+from judging.models.penalty import MATCH_SANCTIONS
 from tournaments.actions.clock import STARTED
 from tournaments.models import Event, Match, Player, Round
 from tournaments.queries.structure import current_round
@@ -79,3 +80,9 @@ def reopened_matches(event: Event) -> QuerySet[Match]:
     round_ = current_round(event)
     earlier = event.rounds.published().filter(number__lt=round_.number if round_ else 0)
     return Match.objects.filter(round__in=earlier).outstanding().select_related("round")
+
+
+def losses_given_in(round_: Round) -> QuerySet[Ruling]:
+    """The latest first."""
+    given = Ruling.objects.standing().filter(penalty__event=round_.event_id, penalty__round_number=round_.number)
+    return given.filter(sanction__in=MATCH_SANCTIONS).reverse()

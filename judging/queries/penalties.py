@@ -1,23 +1,23 @@
-"""Scales, players' records, and what their penalties do to a match."""
+"""Scales, and people's records."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from accounts.models import Organisation
+from accounts.models import Organisation, User
+from accounts.permissions import Permission, may
+from engine.folding import fold
 from engine.games import Game
-from engine.penalties.effects import Effects, Imposed, settle
 from engine.penalties.house import amend_scale
 from engine.penalties.policy import Level
 from engine.penalties.proposal import Earlier, Proposal, propose
-from engine.penalties.scale import Sanction, Scale
+from engine.penalties.scale import Infraction, Sanction, Scale
 from judging.models import Penalty, Ruling
-from judging.models.penalty import MATCH_SANCTIONS, RulingQuerySet
+from judging.models.penalty import Offender, RulingQuerySet, Spectator
 from tournaments.models import Event, Match, Player
 from tournaments.queries.structure import current_round
-
-RECENT = timedelta(minutes=10)
 
 
 def scale_of(event: Event) -> Scale:
@@ -29,6 +29,33 @@ def scale_for(organisation: Organisation, game: Game, level: str = Level.REGULAR
     if not game.penalties.is_house:
         return scale
     return amend_scale(scale, [row.house_rule for row in organisation.house_infractions.filter(game_key=game.key)])
+
+
+def may_deviate(judge: User, event: Event) -> bool:
+    return not scale_of(event).only_head_judge_deviates or may(judge, Permission.HEAD_JUDGE, event)
+
+
+def infractions_of(offender: Offender, scale: Scale) -> list[Infraction]:
+    """A spectator has no game to misplay, no seat to be late for and no deck."""
+    if isinstance(offender, Player):
+        return list(scale.infractions)
+    for_players = (scale.tardiness, scale.decklist_problem, scale.deck_problem)
+    return [each for each in scale.infractions if each.category.key != "play" and each.code not in for_players]
+
+
+def penalties_of(offender: Offender) -> QuerySet[Penalty]:
+    if isinstance(offender, Player):
+        return offender.penalties.all()
+    spellings = [name for name in spectator_names(offender.event) if fold(name) == fold(offender.name)]
+    return offender.event.penalties.filter(spectator_name__in=spellings)
+
+
+def spectator_names(event: Event) -> list[str]:
+    return sorted(set(event.penalties.filter(player=None).values_list("spectator_name", flat=True)), key=fold)
+
+
+def rulings_against(offender: Offender) -> RulingQuerySet:
+    return Ruling.objects.current().filter(penalty__in=penalties_of(offender))
 
 
 def rulings_of(event: Event) -> RulingQuerySet:
@@ -67,17 +94,18 @@ def own_penalties(player: Player) -> list[OwnPenalty]:
             rule=ruling.rule,
             appeal=Penalty.Appeal(ruling.penalty.appeal) if ruling.penalty.appeal else None,
         )
-        for ruling in Ruling.objects.current().filter(penalty__player=player).reverse()
+        for ruling in rulings_against(player).reverse()
     ]
 
 
 class Record:
-    """A player's standing penalties, ready for proposals: as of now, or as of a penalty being amended."""
+    """A person's standing penalties, ready for proposals: as of now, or as of a penalty being amended."""
 
-    def __init__(self, player: Player, before: Penalty | None = None) -> None:
-        zone = player.event.zone
-        rulings = Ruling.objects.standing().filter(penalty__player=player)
-        self.scale = scale_of(player.event)
+    def __init__(self, offender: Offender, before: Penalty | None = None) -> None:
+        zone = offender.event.zone
+        rulings = rulings_against(offender).filter(is_rescinded=False)
+        self.scale = scale_of(offender.event)
+        self.infractions = infractions_of(offender, self.scale)
         self._day = timezone.localdate(before.issued_at if before else None, zone)
         self._earlier = [
             Earlier(
@@ -93,59 +121,23 @@ class Record:
         return propose(self.scale, code, self._earlier, self._day, circumstance)
 
 
-def match_in_round(player: Player, number: int) -> Match | None:
-    rounds = player.event.rounds.published().filter(number=number)
-    return Match.objects.filter(round__in=rounds, seats__entry=player.entry_id).select_related("round__stage").first()
+def match_in_round(offender: Offender, number: int) -> Match | None:
+    if isinstance(offender, Spectator):
+        return None
+    rounds = offender.event.rounds.published().filter(number=number)
+    return Match.objects.filter(round__in=rounds, seats__entry=offender.entry_id).select_related("round__stage").first()
 
 
-def current_match(player: Player) -> Match | None:
+def current_match(offender: Offender) -> Match | None:
     """None for a bye too."""
-    round_ = current_round(player.event)
-    match = match_in_round(player, round_.number) if round_ else None
+    round_ = current_round(offender.event)
+    match = match_in_round(offender, round_.number) if round_ else None
     return match if match and len(match.entries) > 1 else None
 
 
-def losses_on(match: Match) -> RulingQuerySet:
-    return Ruling.objects.standing().filter(
-        sanction__in=MATCH_SANCTIONS, penalty__falls_in=match.round.number, penalty__player__entry__seats__match=match
-    )
-
-
-def effects_of(match: Match, position: int | None = None) -> Effects:
-    """Between teams that play seat against seat, a loss falls on the duel of its player's `position`.
-
-    Only a disqualification then falls on the match itself.
-    """
-    seats = [seat.entry_id for seat in match.seats.all()]
-    rulings = list(losses_on(match)) if len(seats) > 1 else []
-    if rulings and match.round.stage.team_seats:
-        rulings = [ruling for ruling in rulings if _duel_of(ruling) == position]
-    if not rulings:
-        return Effects((0,) * len(seats), (0,) * len(seats))
-    policy = match.round.event.game.penalties
-    imposed = [_imposed(ruling, match, seats) for ruling in rulings]
-    return settle(imposed, len(seats), match.round.stage.wins_needed, policy.offsetting_losses_draw)
-
-
-def _duel_of(ruling: Ruling) -> int | None:
-    return None if ruling.sanction == Sanction.DISQUALIFICATION else ruling.penalty.player.position
-
-
-def _imposed(ruling: Ruling, match: Match, seats: list[int]) -> Imposed:
-    penalty = ruling.penalty
-    seat, sanction = seats.index(penalty.player.entry_id), Sanction(ruling.sanction)
-    if penalty.match_id == match.pk:
-        return Imposed(seat, sanction, penalty.moment, tuple(ruling.played), ruling.in_game)
-    # Losses brought from earlier all fall as the match starts, so they are simultaneous.
-    return Imposed(seat, sanction, moment=0)
-
-
-def recent_loss(match: Match) -> Ruling | None:
-    """A loss just given at this table, with which another may be simultaneous."""
-    return losses_on(match).filter(penalty__match=match, penalty__issued_at__gte=timezone.now() - RECENT).last()
-
-
-def player_label(player: Player) -> str:
+def full_name(person: Offender) -> str:
     """Tells namesakes apart, and names a team member's team."""
-    entry = player.entry
-    return entry.label if entry.name == player.name else f"{player.name} · {entry.label}"
+    if isinstance(person, Spectator):
+        return _("%(name)s (not playing)") % {"name": person.name}
+    entry = person.entry
+    return entry.label if entry.name == person.name else f"{person.name} · {entry.label}"

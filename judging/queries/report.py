@@ -11,7 +11,7 @@ from engine.penalties.scale import Sanction
 from engine.text import Text
 from judging.models import Ruling
 from judging.queries.deck_checks import Coverage, coverage_of
-from judging.queries.penalties import player_label, rulings_of
+from judging.queries.penalties import full_name, rulings_of
 from tournaments.models import Event
 
 
@@ -69,7 +69,7 @@ def _row(event: Event, ruling: Ruling) -> list[str | int]:
         f"{timezone.localtime(ruling.ruled_at, event.zone):%Y-%m-%d %H:%M}",
         penalty.round_number,
         (penalty.match and penalty.match.table) or "",
-        player_label(penalty.player),
+        full_name(penalty.offender),
         ruling.code,
         localise(Text.from_json(ruling.infraction)),
         localise(ruling.label),

@@ -14,16 +14,20 @@ from engine.decks.deck import DeckLine
 from engine.games import Game
 from engine.penalties.effects import Effects
 from engine.penalties.scale import Sanction
+from judging.addresses import issue_url, record_url
 from judging.models import Call, DeckCheck, Penalty
 from judging.queries.deck_checks import line_id
+from judging.queries.effects import effects_of
 from judging.queries.floor import open_calls
-from judging.queries.penalties import effects_of, own_penalties, player_label
+from judging.queries.penalties import full_name, own_penalties
 from tournaments.models import Event, Match, Player
 from tournaments.queries.teams import seat_duels
 
 register = template.Library()
 register.filter(line_id)
-register.filter(player_label)
+register.filter(full_name)
+register.filter(record_url)
+register.simple_tag(issue_url)
 
 _TONES = {Sanction.NONE: "", Sanction.WARNING: "warn"}
 

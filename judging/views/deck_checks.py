@@ -8,12 +8,12 @@ from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
 from engine.penalties.deck_check import sort_for_counting
-from judging.actions.calls import LONGEST_EXTENSION
 from judging.actions.deck_checks import cancel_check, finish_check, start_check, start_random_check, tick_lines
+from judging.actions.extensions import LONGEST_EXTENSION
 from judging.forms.deck_checks import DifferencesForm, FindingForm
 from judging.models import DeckCheck
 from judging.queries.deck_checks import checked_list, coverage_of, judge_differences, minutes_owed, taken_together
-from judging.queries.penalties import Record, rulings_of
+from judging.queries.penalties import Record, may_deviate, rulings_against
 from tournaments.models import Event
 from tournaments.queries.structure import current_round
 from tournaments.views.access import EventRequest, event_page, paged
@@ -65,10 +65,11 @@ def deck_check(request: EventRequest, event: Event, check: int) -> HttpResponse:
         "together": taken_together(checked).select_related("player"),
         "decklist": decklist,
         "piles": sort_for_counting(decklist.deck, event.game.decks) if decklist else [],
-        "earlier": rulings_of(event).filter(penalty__player=checked.player),
+        "earlier": rulings_against(checked.player),
         "differences": differences,
         "problems": problems,
         "form": form,
+        "may_deviate": may_deviate(signed_in(request), event),
     }
     return render(request, "judging/deck_check.html", context)
 

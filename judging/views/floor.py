@@ -9,11 +9,19 @@ from accounts.errors import RefusedError
 from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import POST, go_back, signed_in
-from judging.actions.calls import grant_extension
+from judging.actions.extensions import grant_extension
 from judging.actions.watching import count_turn, watch_table
 from judging.forms.penalties import MinutesForm
 from judging.models import Penalty
-from judging.queries.floor import board_rows, find_players, open_calls, reopened_matches, seconds_late, still_playing
+from judging.queries.floor import (
+    board_rows,
+    find_players,
+    losses_given_in,
+    open_calls,
+    reopened_matches,
+    seconds_late,
+    still_playing,
+)
 from judging.queries.penalties import rulings_of, scale_of
 from tournaments.models import Event, Match, Player, Round
 from tournaments.queries.structure import current_round
@@ -21,6 +29,7 @@ from tournaments.views.access import EventRequest, event_page, paged, searched
 
 LATENESS_SHOWN_SECONDS = 20 * 60
 BOARD_PAGE = 50
+LATEST_SHOWN = 5
 
 
 def match_of(event: Event, match: int) -> Match:
@@ -37,6 +46,8 @@ def floor(request: EventRequest, event: Event) -> HttpResponse:
     if len(found) == 1:
         return redirect("judging:player", event.slug, found[0].pk)
     rulings = rulings_of(event)
+    # Game losses and worse are reported to the head judge (IPG 1.1).
+    losses = list(losses_given_in(round_)) if round_ and request.viewer.may(Permission.HEAD_JUDGE) else []
     context = {
         "round": round_,
         "query": query,
@@ -44,7 +55,8 @@ def floor(request: EventRequest, event: Event) -> HttpResponse:
         "calls": open_calls(event),
         "appeals": rulings.filter(penalty__appeal=Penalty.Appeal.PENDING),
         "reopened": reopened_matches(event),
-        "latest": rulings.reverse()[:5],
+        "latest": rulings.exclude(pk__in=[loss.pk for loss in losses]).reverse()[:LATEST_SHOWN],
+        "losses": losses,
         **(_lateness(event, round_) if round_ and not event.is_over else {}),
     }
     return render(request, "judging/floor.html", context)

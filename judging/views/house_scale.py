@@ -9,7 +9,7 @@ from accounts.views.access import FORM, organisation_page, refusals_on, signed_i
 from engine.games import Game, all_games
 from engine.penalties.scale import Infraction
 from judging.actions.house_scale import reset_house_rule, save_house_rule
-from judging.forms.penalties import HouseRuleForm
+from judging.forms.house_scale import HouseRuleForm
 from judging.queries.penalties import scale_for
 
 

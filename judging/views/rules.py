@@ -3,22 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from django.contrib import messages
 from django.db.models import Q
 from django.db.models.functions import Substr
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
-from accounts.views.access import FORM, POST, Audience, page, refusals_on, signed_in, submitted
+from accounts.views.access import Audience, page
 from decklists.queries.catalogue import catalogue_of
 from engine.cards.card import name_key
 from engine.folding import fold
 from engine.games import Game, all_games, get_game
-from engine.rulebooks.files import LARGEST_FILE
-from judging.actions.rulebooks import delete_edition, import_rulebook
-from judging.forms.rulebooks import RulebookForm
 from judging.models import Article, Edition
 from judging.queries.rules import editions_of, find_rule, rules_under
 from judging.queries.search import search_words
@@ -157,26 +152,3 @@ def glossary(request: HttpRequest, game: str) -> HttpResponse:
     letter = request.GET.get("letter", "") if request.GET.get("letter") in letters else "".join(letters[:1])
     listed = terms.filter(pk__in=[pk for pk, initial in initials.items() if initial == letter])
     return book.render("glossary", letters=letters, letter=letter, shown=show(book.edition, list(listed)))
-
-
-@page(Audience.ADMINISTRATOR, FORM)
-def manage(request: HttpRequest) -> HttpResponse:
-    form = RulebookForm(submitted(request), request.FILES or None)
-    if form.is_valid():
-        with refusals_on(form):
-            data = form.cleaned_data
-            game, content = get_game(data["game"]), data["file"].read(LARGEST_FILE + 1)
-            imported = import_rulebook(signed_in(request), game, content, data["edition"])
-            words = {"edition": imported.edition, "count": imported.edition.rule_count}
-            messages.success(request, _("Edition %(edition)s imported: %(count)s numbered rules and headings.") % words)
-            if repeated := imported.rulebook.repeated:
-                warning = _("These numbers appear twice; the second text stays under the rule above it: %(numbers)s")
-                messages.warning(request, warning % {"numbers": ", ".join(repeated[:20])})
-            return redirect("judging:manage_rulebooks")
-    return render(request, "judging/rules/manage.html", {"form": form, "editions": Edition.objects.all()})
-
-
-@page(Audience.ADMINISTRATOR, POST)
-def delete(request: HttpRequest, edition: int) -> HttpResponse:
-    delete_edition(signed_in(request), get_object_or_404(Edition, pk=edition))
-    return redirect("judging:manage_rulebooks")

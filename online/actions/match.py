@@ -14,7 +14,7 @@ from engine.table.faces import Json
 from engine.table.machine import apply
 from engine.table.parts import SERVER, RefusalError
 from engine.table.state import State
-from judging.queries.penalties import effects_of
+from judging.queries.effects import effects_of
 from online import history
 from online.actions.dealing import deal
 from online.live import refresh_room

@@ -30,7 +30,7 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.latecomers.seat_latecomer": A_STEP,
     "tournaments.actions.registration.folded": "It writes nothing.",
     "judging.actions.effects.apply_to_entry": A_STEP,
-    "judging.actions.calls.grant_extension": "A step of other actions; extend_match has the endpoint.",
+    "judging.actions.extensions.grant_extension": "A step of other actions; extend_match has the endpoint.",
 }
 
 

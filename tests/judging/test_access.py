@@ -13,7 +13,7 @@ from judging.actions import calls, deck_checks, house_scale, penalties, rulebook
 from judging.models import Call, Ruling
 from tests.support.factories import make_event, make_staff, make_user, owner_of
 from tests.support.judging import give_lists, open_hall
-from tests.support.penalty_tables import W
+from tests.support.penalty_tables import GL, W
 
 pytestmark = pytest.mark.django_db
 
@@ -34,7 +34,7 @@ OUTSIDERS = [
 @pytest.fixture
 def busy(hall):
     give_lists(hall)
-    hall.penalty = hall.give(0, "2.2", sanction=penalties.Sanction.GAME_LOSS, reason=SECRETS[1], notes=SECRETS[0])
+    hall.penalty = hall.give(0, "2.2", sanction=GL, reason=SECRETS[1], notes=SECRETS[0])
     hall.call = calls.call_judge(hall.players[0].user, hall.match, SECRETS[2])
     hall.check = deck_checks.start_check(hall.judge, hall.match)[0]
     return hall

@@ -12,7 +12,7 @@ from engine.penalties.deck_check import sort_for_counting
 from judging.actions.deck_checks import cancel_check, finish_check, start_check, start_random_check
 from judging.actions.penalties import Decision
 from judging.queries.deck_checks import checked_list, coverage_of, judge_differences, minutes_owed
-from judging.queries.penalties import effects_of
+from judging.queries.effects import effects_of
 from tests.support.judging import LIST, give_lists, open_hall
 
 

@@ -12,8 +12,9 @@ from judging.actions.penalties import (
     rescind_penalty,
     uphold_penalty,
 )
+from judging.queries.effects import effects_of
 from judging.queries.floor import reopened_matches
-from judging.queries.penalties import current_match, effects_of
+from judging.queries.penalties import current_match
 from tests.support.factories import finish_round, make_event, owner_of, start_round
 from tests.support.judging import judge_event, open_hall
 from tests.support.penalty_tables import GL, ML, W
@@ -291,6 +292,25 @@ def test_a_deviation_needs_a_reason(hall):
     assert hall.event.penalties.count() == 0
     ruling = hall.give(0, "2.5", sanction=ML, reason="Exceptional").ruling
     assert (ruling.sanction, ruling.proposed, hall.score()) == (ML, W, ((0, 2), "LW"))
+
+
+@pytest.mark.parametrize(
+    ("game", "level", "code", "allowed"),
+    [
+        ("magic", "competitive", "2.5", False),
+        ("magic", "professional", "2.5", False),
+        ("magic", "regular", "2.5", True),
+        ("riftbound", "competitive", "702.16", True),
+        ("wakfu", "competitive", "H1", True),
+    ],
+)
+def test_only_the_ipg_keeps_deviations_for_the_head_judge(game, level, code, allowed):
+    hall = open_hall(game, players=2, level=level)
+    deviation = (hall.judge, hall.players[0], Decision(code, sanction=ML, reason="Exceptional"))
+    if allowed:
+        assert issue_penalty(*deviation).ruling.sanction == ML
+    else:
+        assert (refusal(issue_penalty, *deviation), hall.event.penalties.count()) == ("head_judge_only", 0)
 
 
 def test_amending_replaces_the_effects_and_keeps_the_history(hall):

@@ -6,7 +6,7 @@ from django.urls import reverse
 from openpyxl import load_workbook
 
 from judging.actions.penalties import rescind_penalty
-from judging.queries.penalties import effects_of
+from judging.queries.effects import effects_of
 from tests.support.factories import owner_of
 from tests.support.judging import open_hall
 
@@ -28,7 +28,7 @@ def test_the_search_goes_straight_to_a_table_or_a_player(hall, client):
 
 
 def test_the_form_keeps_a_deviation_until_it_has_a_reason(hall, client):
-    client.force_login(hall.judge)
+    client.force_login(hall.head_judge)
     page, data = (
         f"{url(hall, 'issue', hall.players[0].pk)}?infraction=2.5",
         {"offence": "2.5/", "sanction": "game_loss", "seen": 0},
@@ -38,6 +38,23 @@ def test_the_form_keeps_a_deviation_until_it_has_a_reason(hall, client):
     client.post(page, {**data, "reason": "Why", "played": "0-1", "minutes": 2})
     assert (hall.score(), hall.match.extension.seconds) == (((0, 2), "LW"), 120)
     assert "has just received another penalty" in client.post(page, {**data, "reason": "Sent twice"}).text
+
+
+def test_under_the_ipg_a_floor_judge_is_offered_the_proposal_alone(hall, client):
+    page = f"{url(hall, 'issue', hall.players[0].pk)}?infraction=2.5"
+    offered = []
+    for judge in (hall.judge, hall.head_judge):
+        client.force_login(judge)
+        offered.append(client.get(page).text.count('name="sanction"'))
+    assert offered == [1, 5]
+
+
+def test_the_head_judge_is_shown_each_loss_of_the_round(hall, client):
+    loss = hall.give(0, "3.4")
+    for code in ("2.2", "2.3", "2.4", "2.5", "2.6", "3.3"):
+        hall.give(1, code)
+    client.force_login(hall.head_judge)
+    assert client.get(url(hall, "floor")).context["losses"] == [loss.ruling]
 
 
 def test_a_second_late_player_is_offered_a_simultaneous_loss(hall, client):

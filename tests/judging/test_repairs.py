@@ -4,14 +4,18 @@ from accounts.errors import RefusedError
 from engine.penalties.scale import Sanction
 from judging.actions.calls import call_judge, claim_call, close_call
 from judging.actions.deck_checks import start_check
+from judging.actions.penalties import Decision, issue_penalty
 from judging.actions.reseating import move_calls, move_checks
-from judging.queries.penalties import scale_of
+from judging.queries.effects import effects_of
+from judging.queries.penalties import current_match, scale_of
 from tests.support.factories import make_event, owner_of, start_round
+from tests.support.floor import draft_of
 from tests.support.judging import give_lists, open_hall
 from tournaments.actions.latecomers import add_late_entry
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.results import enter_result
+from tournaments.actions.rounds import publish_round
 from tournaments.scores import Score, ScoreKind
 
 pytestmark = pytest.mark.django_db
@@ -86,6 +90,38 @@ def test_a_late_entry_leaves_a_bye_that_staff_corrected():
     late = add_late_entry(owner, hall.event, NewEntry([Person("Zoé")]))
     assert list(bye.results.order_by("version").values_list("kind", flat=True)) == [ScoreKind.BYE, ScoreKind.MISSED]
     assert late.seats.get().match.table is None
+
+
+@pytest.mark.parametrize(("code", "wins"), [("3.4", 1), ("3.2", 2)])
+@pytest.mark.parametrize("given", ["before the round", "during the bye"])
+def test_a_loss_that_waited_for_a_bye_falls_on_the_latecomers_match(code, wins, given):
+    event = make_event(walk_ins=3, level="competitive")
+    owner, round_ = owner_of(event), draft_of(event, (1, 2), (3,))
+    player = event.players.get(entry__number=3)
+    steps = [lambda: issue_penalty(owner, player, Decision(code)), lambda: publish_round(owner, round_)]
+    for step in steps if given == "before the round" else reversed(steps):
+        step()
+    assert event.penalties.get().falls_in == 2
+    late = add_late_entry(owner, event, NewEntry([Person("Zoé")]))
+    match = current_match(player)
+    assert (event.penalties.get().falls_in, effects_of(match).wins[match.entries.index(late)]) == (1, wins)
+    assert bool(match.result) == (wins == 2)
+
+
+def test_a_second_loss_keeps_waiting_when_the_first_ones_table_is_repaired():
+    hall = open_hall()
+    hall.give(0, "3.2")
+    hall.give(0, "3.4")
+    swap_with_table_two(hall)
+    assert [penalty.falls_in for penalty in hall.event.penalties.all()] == [1, 2]
+
+
+def test_a_loss_given_after_a_match_is_not_brought_back_by_a_repair_elsewhere():
+    hall = open_hall(players=5)
+    enter_result(hall.judge, hall.match, Score.of([2, 0]))
+    hall.give(0, "3.4")
+    add_late_entry(owner_of(hall.event), hall.event, NewEntry([Person("Zoé")]))
+    assert (hall.event.penalties.get().falls_in, hall.score()) == (2, ((2, 0), "WL"))
 
 
 def test_a_call_stays_at_its_table_when_its_caller_gets_the_bye():

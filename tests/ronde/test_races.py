@@ -13,7 +13,6 @@ from django.db import DatabaseError, connection, transaction
 from accounts.errors import RefusedError
 from accounts.models import Role
 from decklists.actions.lists import submit_list
-from engine.penalties.scale import Sanction
 from judging.actions.penalties import Decision, issue_penalty
 from tests.support.decks import LEGAL, make_list_event, player_of
 from tests.support.factories import make_event, make_staff, make_user, owner_of
@@ -168,7 +167,7 @@ def deadline_against_list(race):
 def penalty_against_result(race):
     """The match is over when the penalty comes, so the loss falls on the next one."""
     event, ada, _basile, match = duel(level="competitive")
-    loss = Decision("4.1", sanction=Sanction.MATCH_LOSS, reason="Seen by two judges")
+    loss = Decision("4.2")
     ends = race.run(
         partial(enter_result, owner_of(event), own(match), FIRST_WINS),
         partial(issue_penalty, make_staff(event, Role.JUDGE), own(player_of(event, ada)), loss),

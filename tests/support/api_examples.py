@@ -224,6 +224,7 @@ def _for_judges(world):
     return {
         "propose_penalty": Example(query=offence),
         "issue_penalty": Example(offence | REASON | {"sanction": "game_loss", "played": [0, 0]}),
+        "penalise_spectator": Example({"name": "Sam", "code": "4.1"}),
         "amend_penalty": Example(offence | REASON),
         "rescind_penalty": Example(REASON),
         "uphold_penalty": Example(before=lambda s: s.do("appeal_my_penalty")),

@@ -30,7 +30,8 @@ class Hall:
 
     def give(self, seat, code, circumstance="", together_with=None, **facts):
         decision = Decision(code, circumstance, **facts)
-        return issue_penalty(self.judge, self.players[seat], decision, together_with=together_with)
+        judge = self.head_judge if decision.sanction else self.judge
+        return issue_penalty(judge, self.players[seat], decision, together_with=together_with)
 
     def score(self):
         result = self.match.result

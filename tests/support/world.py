@@ -20,13 +20,13 @@ from decklists.actions.lists import submit_list
 from decklists.actions.plans import save_plan
 from decklists.actions.staff import accept_card
 from decklists.models import AddedCard
-from engine.penalties.scale import Sanction
 from engine.rulebooks.files import read_rulebook
 from judging.actions.calls import call_judge, claim_call
 from judging.actions.deck_checks import start_check
 from judging.actions.penalties import Decision, appeal_penalty, issue_penalty
 from judging.actions.rulebooks import store_rulebook
 from judging.actions.watching import watch_table
+from judging.models.penalty import Spectator
 from online.actions.chat import say
 from online.actions.practice import open_practice
 from online.actions.settings import configure_remote_play
@@ -118,7 +118,7 @@ _OTHER_VALUES = {
     "online:again": {"room": "practice"},
     "online:close": {"room": "practice"},
 }
-_QUERIES = {"judging:issue": f"?infraction={TARDINESS}"}
+_QUERIES = {"judging:issue": f"?infraction={TARDINESS}", "judging:issue_to_spectator": "?name=Sam&infraction=4.1"}
 _NOT_PAGES = {
     *("healthz", "readyz", "tournaments:push"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
@@ -285,9 +285,10 @@ def _run_an_event(shop):
 def _judge(shop):
     event, judge, player = shop.running, shop.people["judge"], shop.people["player"]
     match = event.rounds.get(number=2).matches.get(table=1)
-    decision = Decision(TARDINESS, sanction=Sanction.WARNING, reason=shop.typed("note"), notes=shop.typed("note"))
+    decision = Decision(TARDINESS, "under_a_minute", reason=shop.typed("note"), notes=shop.typed("note"))
     penalty = issue_penalty(judge, event.players.get(user=player), decision)
     appeal_penalty(player, penalty, f"Unfair {MARKUP}")
+    issue_penalty(judge, Spectator(event, f"=Onlooker {MARKUP}"), Decision("4.1"))
     call = call_judge(player, match, shop.typed("question"))
     claim_call(judge, call)
     watch_table(judge, match)

@@ -93,6 +93,7 @@ _GUIDE = Scale(
     decklist_problem="3.4",
     deck_problem="3.5",
     lateness=(LateStep(0, "under_a_minute"), LateStep(60, ""), LateStep(600, "ten_minutes")),
+    only_head_judge_deviates=True,
 )
 
 _AFTER_NOTICE = _if("after_notice", _GL, "Repeated after notice", "Répété malgré un rappel")
@@ -116,6 +117,7 @@ _REGULAR = replace(
     source=Text("Regular REL, in place of IPG", "niveau Regular, au lieu de l’IPG"),
     infractions=tuple(_at_regular(infraction) for infraction in _INFRACTIONS),
     lateness=(LateStep(0, ""), LateStep(601, "ten_minutes")),
+    only_head_judge_deviates=False,
 )
 
 PENALTIES = PenaltyPolicy({Level.REGULAR: _REGULAR, Level.COMPETITIVE: _GUIDE, Level.PROFESSIONAL: _GUIDE})
