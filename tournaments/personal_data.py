@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from django.db.models import Max
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -12,10 +11,12 @@ from accounts.models import Delivery, OutboxMessage, User
 from accounts.personal_data import addresses_of, forget_mail_to, owned_alone
 from accounts.webhooks.discord import plain
 from tournaments.actions.drops import drop_entry
-from tournaments.actions.registration import MAX_NAME_LENGTH, folded
+from tournaments.actions.registration import rename_entry
 from tournaments.audit import Change, record
 from tournaments.erasure import Renaming, renamings
-from tournaments.models import Event, EventRole, LogEntry, Match, Player, Result, RoundSnapshot
+from tournaments.models import Event, EventRole, LogEntry, Player, Result, RoundSnapshot
+from tournaments.names import MAX_NAME_LENGTH
+from tournaments.queries.pairings import matches_of
 
 HANDLED = frozenset(
     f"tournaments.{field}"
@@ -66,7 +67,6 @@ def erase(user: User, alias: str) -> None:
 
 def _entry_of(player: Player) -> dict[str, Any]:
     entry, event = player.entry, player.event
-    matches = Match.objects.filter(seats__entry=entry, round__in=event.rounds.published()).select_related("round")
     return {
         "event": event.name,
         "starts_at": event.starts_at,
@@ -82,7 +82,7 @@ def _entry_of(player: Player) -> dict[str, Any]:
                 "seats": [each.label for each in match.entries],
                 "result": match.result and match.result.score.describe(match.entries),
             }
-            for match in matches.order_by("round__number").with_details()
+            for match in matches_of(entry)
         ],
     }
 
@@ -94,10 +94,9 @@ def _rename_player(renaming: Renaming, player: Player) -> None:
     name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]
     if name == entry.name:
         return
-    namesakes = event.entries.filter(folded_name=folded(name)).aggregate(last=Max("namesake"))["last"] or 0
-    entry.name, entry.folded_name, entry.namesake = name, folded(name), namesakes + 1
+    rename_entry(entry, name)
     entry.club = "" if event.team_size == 1 else entry.club
-    entry.save(update_fields=["name", "folded_name", "namesake", "club"])
+    entry.save(update_fields=["club"])
     for snapshot in RoundSnapshot.objects.filter(round__event=event):
         for seat in (seat for table in snapshot.tables for seat in table["seats"] if seat["entry"] == entry.number):
             seat["name"] = entry.label

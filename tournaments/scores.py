@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import models
 from django.utils.text import get_text_list
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from accounts.errors import RefusedError
 from engine.results import Outcome, outcomes_of
@@ -89,7 +89,9 @@ class Score:
             return str(self.kind.label)
         if Outcome.DRAW not in self.outcomes:
             return gettext("Loss for everyone")
-        return gettext("Draw %(score)s") % {"score": self if len(self.wins) == 2 else ""}
+        if len(self.wins) > 2:
+            return pgettext("pod", "Draw")
+        return gettext("Draw %(score)s") % {"score": self}
 
 
 def check_score(score: Score, *, seats: int, wins_needed: int, may_draw: bool, team_seats: int = 0) -> None:

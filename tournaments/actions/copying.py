@@ -19,7 +19,7 @@ _OWN_TO_A_STAGE = {"id", "event", "is_open", "building_ends_at"}
 
 @transaction.atomic
 def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime) -> Event:
-    """Settings and structure, without players or staff. Every deadline keeps its distance from the start."""
+    """Settings, structure and leagues, without players or staff. Every deadline keeps its distance from the start."""
     require(actor, Permission.CREATE_EVENTS, source.organisation)
     event = Event(name=one_line(name), slug=unguessable_slug(name), **_settings_of(source, _OWN_TO_AN_EVENT))
     # On the wall clock, so that 19:00 stays 19:00 across a change of summer time.
@@ -31,6 +31,7 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime) ->
     event.save()
     for stage in source.stages.all():
         Stage.objects.create(event=event, is_open=stage.number == 1, **_settings_of(stage, _OWN_TO_A_STAGE))
+    event.series.set(source.series.all())
     record(
         event, actor, CREATED, event, after={"game": event.game_key, "format": event.format_key, "from": source.name}
     )

@@ -1,6 +1,5 @@
 """Correcting an entry."""
 
-from django.db.models import Max
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -9,7 +8,7 @@ from accounts.models import User
 from accounts.permissions import Permission
 from accounts.wording import one_line
 from tournaments import live
-from tournaments.actions.registration import check_name, folded
+from tournaments.actions.registration import check_name, rename_entry
 from tournaments.actions.rounds import take_snapshot
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
@@ -31,12 +30,13 @@ def update_entry(
         label = entry.label
         values = {"name": name and one_line(name), "club": club and one_line(club), "awarded_byes": awarded_byes}
         if name is not None:
-            _take_name(entry, one_line(name))
+            check_name(one_line(name))
         changes = update_fields(entry, {field: value for field, value in values.items() if value is not None})
         if not changes:
             return
         record(event, actor, EDITED, label, before=changes["before"], after=changes["after"], entries=[entry])
         if "name" in changes["after"]:
+            rename_entry(entry, entry.name)
             _show_new_name(entry)
 
 
@@ -52,15 +52,6 @@ def update_player(actor: User, player: Player, *, name: str | None = None, email
             check_name(one_line(name))
             if changes := update_fields(player, {"name": one_line(name)}):
                 record(event, actor, PLAYER_EDITED, player.entry, before=changes["before"], after=changes["after"])
-
-
-def _take_name(entry: Entry, name: str) -> None:
-    check_name(name)
-    if folded(name) != entry.folded_name:
-        entry.folded_name = folded(name)
-        namesakes = entry.event.entries.filter(folded_name=entry.folded_name)
-        entry.namesake = (namesakes.aggregate(last=Max("namesake"))["last"] or 0) + 1
-        entry.save(update_fields=["folded_name", "namesake"])
 
 
 def _show_new_name(entry: Entry) -> None:

@@ -10,11 +10,12 @@ from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from accounts.wording import one_line
 from engine.games import get_game
+from tournaments.actions.series import save_series
 from tournaments.actions.stages import add_default_stages
 from tournaments.actions.waiting import fill_places
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting, refuse_if_over
-from tournaments.models import Event
+from tournaments.models import Entry, Event, Series
 from tournaments.models.event import new_join_code
 from tournaments.queries.progress import Step, progress_of
 
@@ -32,6 +33,7 @@ EDITABLE = (
     "venue",
     "description",
     "is_listed",
+    "sorts_by_last_name",
     "level",
     "reporting",
     "lists",
@@ -62,6 +64,7 @@ def create_event(
     rounds: int | None = None,
     minutes: int | None = None,
     cut: int | None = None,
+    series: Series | None = None,
     **details: Any,
 ) -> Event:
     """Swiss rounds, then a cut. `rounds`, `minutes` and `cut` follow the game's policy unless given."""
@@ -78,6 +81,8 @@ def create_event(
     event.full_clean()
     event.save()
     add_default_stages(event, rounds=rounds, minutes=minutes, cut=cut)
+    if series:
+        save_series(actor, organisation, series, events=[*series.events.all(), event])
     record(event, actor, CREATED, event, after={"game": game_key, "format": format_key})
     return event
 
@@ -91,6 +96,8 @@ def update_event(actor: User, event: Event, **details: Any) -> None:
         if changes := update_fields(event, details):
             record(event, actor, EDITED, event, before=changes["before"], after=changes["after"])
             fill_places(event)
+            if "sorts_by_last_name" in changes["after"]:
+                _sort_entries(event)
 
 
 def renew_join_code(actor: User, event: Event) -> None:
@@ -121,6 +128,13 @@ def reopen_event(actor: User, event: Event) -> None:
         if event.is_over:
             started = event.rounds.published().exists()
             _set_status(actor, event, Event.Status.RUNNING if started else Event.Status.REGISTRATION, REOPENED)
+
+
+def _sort_entries(event: Event) -> None:
+    entries = list(event.entries.all())
+    for entry in entries:
+        entry.set_name(entry.name)
+    Entry.objects.bulk_update(entries, ["sort_name"], batch_size=500)
 
 
 def _set_status(actor: User, event: Event, status: Event.Status, change: Change) -> None:

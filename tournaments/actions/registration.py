@@ -23,12 +23,10 @@ from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
 from tournaments.models import Entry, Event, Player
 from tournaments.models.event import MAX_ENTRIES
+from tournaments.names import MAX_NAME_LENGTH, folded
 from tournaments.queries.registration import places_left
 
 REGISTERED = Change("entry.registered", _("Player registered"))
-
-MAX_NAME_LENGTH = 100
-MAX_FOLDED_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -114,7 +112,8 @@ def create_entries(
     entries, now = [], timezone.now()
     for index, newcomer in enumerate(newcomers):
         _check(event, newcomer)
-        entry = Entry(event=event, number=last + 1 + index, name=newcomer.name, folded_name=folded(newcomer.name))
+        entry = Entry(event=event, number=last + 1 + index)
+        entry.set_name(newcomer.name)
         entry.namesake = taken[entry.folded_name] = taken.get(entry.folded_name, 0) + 1
         entry.club = one_line(newcomer.club)[:MAX_NAME_LENGTH]
         entry.status = Entry.Status.ACTIVE if room is None or index < room else Entry.Status.WAITING
@@ -132,8 +131,13 @@ def create_entries(
     return entries
 
 
-def folded(name: str) -> str:
-    return fold(name)[:MAX_FOLDED_LENGTH]
+def rename_entry(entry: Entry, name: str) -> None:
+    """It comes after any other entry of that name. The caller holds the lock and has checked who may."""
+    if folded(name) != entry.folded_name:
+        namesakes = entry.event.entries.filter(folded_name=folded(name))
+        entry.namesake = (namesakes.aggregate(last=Max("namesake"))["last"] or 0) + 1
+    entry.set_name(name)
+    entry.save(update_fields=["name", "folded_name", "sort_name", "namesake"])
 
 
 def check_name(name: str) -> None:

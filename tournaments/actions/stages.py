@@ -47,6 +47,8 @@ def add_default_stages(event: Event, *, rounds: int | None, minutes: int | None,
     for stage in (first, playoff):
         stage.full_clean()
         stage.save()
+    if cut == 1:
+        raise RefusedError(gettext("Fewer than two players make this cut."), "too_few_entries")
 
 
 def settle_structure(event: Event) -> None:
@@ -172,6 +174,8 @@ def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]
     changes = update_fields(stage, settings)
     if changed & {"system", "format_key"} and not stage.may_be_drafted:
         stage.draft_seats.all().delete()
+    if "format_key" in changed and stage.number == 1:
+        _follow_first_stage(event, stage)
     if "system" in changed and stage.number == 1:
         stage.qualifiers.all().delete()
         if stage.is_elimination:
@@ -182,6 +186,15 @@ def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]
     if event.has_started:
         settle_structure(event)
     return changes
+
+
+def _follow_first_stage(event: Event, first: Stage) -> None:
+    """The event is announced in its first stage's format, and a playoff that comes straight after keeps to it."""
+    announced, event.format_key = event.format_key, first.format_key
+    event.save(update_fields=["format_key"])
+    for playoff in event.stages.filter(number=2, format_key=announced):
+        if playoff.is_elimination:
+            _change(playoff, {"format_key": first.format_key})
 
 
 def _check_chain(event: Event) -> None:

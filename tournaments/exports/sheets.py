@@ -12,7 +12,7 @@ from accounts.wording import localise
 from engine.standings import TIEBREAKERS
 from tournaments.exports.spreadsheets import Cell, Rows
 from tournaments.models import Event, Result, Seat
-from tournaments.queries.standings import final_standings, standings_of
+from tournaments.queries.standings import latest_standings
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Sheet:
 
 
 def standings_rows(event: Event) -> Rows:
-    standings = final_standings(event) if event.is_over else standings_of(event)
+    standings = latest_standings(event)
     columns = [TIEBREAKERS[key] for key in standings.scoring.tiebreakers]
     headings = [_("Rank"), _("Name"), _("Points"), _("Wins"), _("Losses"), _("Draws")]
     rows: list[list[Cell]] = [[*headings, *(localise(column.short) for column in columns), _("Status")]]

@@ -15,9 +15,10 @@ from engine.files.opening import too_large, unpack
 from engine.pairing.tables import LAST_TABLE
 from engine.roster import MAX_BYTES
 from engine.roster.cells import people_in
-from tournaments.actions.registration import MAX_NAME_LENGTH, NewEntry, Person
+from tournaments.actions.registration import NewEntry, Person
 from tournaments.models import Entry, Event
 from tournaments.models.stage import MAX_ROUNDS
+from tournaments.names import MAX_NAME_LENGTH
 
 _BETWEEN_TEAMMATES = re.compile(r"[,;\t]| [&+/] ")
 

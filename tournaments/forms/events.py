@@ -12,7 +12,7 @@ from accounts.models import Organisation
 from accounts.wording import localise
 from engine.games import all_games
 from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS
-from tournaments.models import Event
+from tournaments.models import Event, Series
 from tournaments.models.event import TIME_ZONES
 from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
 from tournaments.queries.events import search_events
@@ -61,6 +61,9 @@ class NewEventForm(ZonedEventForm):
     cut = forms.IntegerField(
         label=_("Cut"), required=False, min_value=0, max_value=1024, help_text=_("8 for a top 8, 0 for none.")
     )
+    series = forms.ModelChoiceField(
+        Series.objects.none(), label=_("League"), required=False, empty_label=_("No league")
+    )
 
     class Meta:
         model = Event
@@ -76,6 +79,8 @@ class NewEventForm(ZonedEventForm):
         field.queryset = organisations
         if len(organisations) == 1:
             field.widget = forms.HiddenInput()
+        leagues = cast("forms.ModelChoiceField[Series]", self.fields["series"])
+        leagues.queryset = self.leagues = Series.objects.filter(organisation__in=organisations)
 
     def event_details(self) -> dict[str, Any]:
         details = dict(self.cleaned_data)

@@ -7,8 +7,9 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.actions.latecomers import Missed
-from tournaments.actions.registration import MAX_NAME_LENGTH, NewEntry, Person
+from tournaments.actions.registration import NewEntry, Person
 from tournaments.models import Event
+from tournaments.names import MAX_NAME_LENGTH
 
 
 class MissedChoices(models.TextChoices):

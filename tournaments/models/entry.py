@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.links import new_token
 from accounts.models import User
 from tournaments.models.event import Event
+from tournaments.names import folded
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -40,6 +41,8 @@ class Entry(models.Model):
     """Within the event. Pairing works on it, so a round can be recomputed after an export."""
     name = models.CharField(_("Name"), max_length=100)
     folded_name = models.CharField(max_length=300)
+    sort_name = models.CharField(max_length=300, blank=True)
+    """Folded too, and last name first. Empty unless the event sorts that way."""
     namesake = models.PositiveSmallIntegerField(default=1)
     """2 for the second entry of this name, and so on."""
     status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE)
@@ -55,7 +58,7 @@ class Entry(models.Model):
     objects = EntryQuerySet.as_manager()
 
     class Meta:
-        ordering = ["folded_name", "namesake"]
+        ordering = ["sort_name", "folded_name", "namesake"]
         constraints = [
             models.UniqueConstraint(fields=["event", "number"], name="one_entry_a_number"),
             models.UniqueConstraint(fields=["event", "folded_name", "namesake"], name="namesakes_told_apart"),
@@ -63,6 +66,11 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    def set_name(self, name: str) -> None:
+        """With the spellings that it is found and sorted by."""
+        self.name, self.folded_name = name, folded(name)
+        self.sort_name = folded(self.event.listed(name)) if self.event.sorts_by_last_name else ""
 
     @property
     def label(self) -> str:

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Membership, Organisation, RoleGrant, User
 from engine.folding import fold
 from engine.games import Format, Game, get_game
+from tournaments.names import last_name_first
 
 TIME_ZONES = frozenset(available_timezones())
 YEARS = range(1990, 2200)
@@ -75,6 +76,11 @@ class Event(models.Model):
     venue = models.CharField(_("Venue"), max_length=200, blank=True)
     description = models.TextField(_("Description"), max_length=5000, blank=True)
     is_listed = models.BooleanField(_("Show in the public list of events"), default=True)
+    sorts_by_last_name = models.BooleanField(
+        _("Sort players by last name"),
+        default=False,
+        help_text=_("At the desk, on paper and on the projector. Type a last name of several words in capitals."),
+    )
     level = models.CharField(_("Rules enforcement level"), max_length=20, choices=Level, default=Level.REGULAR)
     team_size = models.PositiveSmallIntegerField(
         _("Players in a team"), default=1, validators=[MinValueValidator(1), MaxValueValidator(5)]
@@ -202,6 +208,10 @@ class Event(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    def listed(self, name: str) -> str:
+        """An entry's name as it reads in an alphabetical list. A team has no last name."""
+        return last_name_first(name) if self.sorts_by_last_name and self.team_size == 1 else name
 
     def roles_of(self, user: User) -> Iterable[str]:
         everywhere = Membership.objects.filter(organisation_id=self.organisation_id, user=user)

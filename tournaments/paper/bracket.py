@@ -27,6 +27,7 @@ def bracket(event: Event, size: PageSize) -> bytes:
         raise RefusedError(_("The bracket will appear here once the cut is made."), "no_bracket")
     names = {qualifier.entry.key: qualifier.entry.label for qualifier in stage.qualifiers.select_related("entry")}
     sheet = Sheet(event, _("Bracket"), (size[1], size[0]))
+    before = event.rounds.published().exclude(stage=stage).count()
     sides = {
         "": (Side.WINNERS, Side.GRAND_FINAL),
         _("Losers’ bracket"): (Side.LOSERS,),
@@ -35,7 +36,7 @@ def bracket(event: Event, size: PageSize) -> bytes:
     for label, wanted in sides.items():
         matches = sorted((match for match in found.matches if match.side in wanted), key=lambda match: match.round)
         columns = [list(column) for _round, column in groupby(matches, lambda match: match.round)]
-        titles = {column[0].round: _("Round %(number)s") % {"number": column[0].round} for column in columns}
+        titles = {first.round: _("Round %(number)s") % {"number": before + first.round} for first, *_others in columns}
         if stage.system == stage.System.SINGLE_ELIMINATION:
             titles.update(zip(reversed(list(titles)), (_("Final"), _("Semifinals"), _("Quarterfinals")), strict=False))
         for section in _sections(columns, SEATS_A_PAGE // stage.scoring.pod_size):

@@ -6,15 +6,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from accounts.wording import localise
+from engine.folding import fold
 from engine.pairing.tables import number_tables, parse_ranges
 from engine.standings import TIEBREAKERS
 from tournaments.models import Event, Round
 from tournaments.paper.columns import Column, print_rows
 from tournaments.paper.sheet import PageSize, Sheet
 from tournaments.queries.by_name import NameRange, NameRow, by_name, split_by_range
-from tournaments.queries.draft import draft_pods
 from tournaments.queries.pairings import TableRow
-from tournaments.queries.standings import final_standings, standings_of
+from tournaments.queries.standings import latest_standings
 from tournaments.queries.structure import current_stage, entrants_of
 
 
@@ -22,7 +22,7 @@ def pairings_by_name(round_: Round, size: PageSize, ranges: Sequence[NameRange] 
     """Each range starts on a sheet of its own, to be posted on its own board."""
     sheet = Sheet(round_.event, _("Round %(number)s: pairings by name") % {"number": round_.number}, size)
     in_pods = round_.stage.scoring.pod_size > 2
-    for index, rows in enumerate(split_by_range(by_name(round_.snapshot.tables), ranges)):
+    for index, rows in enumerate(split_by_range(by_name(round_), ranges)):
         _print_names(sheet, rows, str(ranges[index]) if ranges else "", in_pods=in_pods)
     return sheet.finish()
 
@@ -71,9 +71,7 @@ def pairings_by_table(round_: Round, size: PageSize) -> bytes:
 
 def standings(event: Event, size: PageSize) -> bytes:
     """After the last complete round, so that they do not show the points of the new round's bye."""
-    finished = event.status == Event.Status.FINISHED
-    found = final_standings(event) if finished else standings_of(event)
-    title = _("Final standings") if finished else _("Standings after round %(number)s") % {"number": found.after_round}
+    found = latest_standings(event)
     tiebreakers = {key: TIEBREAKERS[key] for key in found.scoring.tiebreakers}
     columns = [
         Column(_("Rank"), 8, "right", bold=True),
@@ -92,7 +90,7 @@ def standings(event: Event, size: PageSize) -> bytes:
         ]
         for row in found.rows
     ]
-    sheet = Sheet(event, title, size)
+    sheet = Sheet(event, found.title, size)
     print_rows(sheet, columns, rows, lambda first, last: f"{first + 1} – {last + 1}")
     return sheet.finish()
 
@@ -100,9 +98,8 @@ def standings(event: Event, size: PageSize) -> bytes:
 def seatings(event: Event, size: PageSize) -> bytes:
     """A draft's pods once they are drawn; otherwise everyone in name order, for a players' meeting or deck building."""
     stage = current_stage(event)
-    if pods := draft_pods(stage):
-        seats = [(seat.entry, seat.pod, seat.seat) for pod in pods for seat in pod]
-        seats.sort(key=lambda seat: (seat[0].folded_name, seat[0].namesake))
+    if drafting := stage.draft_seats.select_related("entry").order_by("entry"):
+        seats = [(seat.entry, seat.pod, seat.seat) for seat in drafting]
     else:
         entries, each = list(entrants_of(stage)), stage.scoring.pod_size
         groups = [entries[start : start + each] for start in range(0, len(entries), each)]
@@ -114,12 +111,13 @@ def seatings(event: Event, size: PageSize) -> bytes:
         )
         placed = zip(groups, numbers, strict=True)
         seats = [(entry, table or 0, seat) for group, table in placed for seat, entry in enumerate(group, 1)]
-    place = Column(_("Pod") if pods else _("Table"), 10, "right", bold=True)
+    place = Column(_("Pod") if drafting else _("Table"), 10, "right", bold=True)
+    names = [event.listed(entry.label) for entry, _number, _seat in seats]
     sheet = Sheet(event, _("Seatings"), size)
     print_rows(
         sheet,
         [Column(_("Name"), 50, bold=True), place, Column(_("Seat"), 10, "right")],
-        [[entry.label, number, seat] for entry, number, seat in seats],
-        lambda first, last: str(NameRange(seats[first][0].folded_name[:2], seats[last][0].folded_name[:2])),
+        [[name, number, seat] for name, (_entry, number, seat) in zip(names, seats, strict=True)],
+        lambda first, last: str(NameRange(fold(names[first])[:2], fold(names[last])[:2])),
     )
     return sheet.finish()

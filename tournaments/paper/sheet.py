@@ -1,20 +1,17 @@
 import threading
 import unicodedata
-from functools import cache
 from io import BytesIO
-from pathlib import Path
 from typing import Literal
 
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import get_language
 from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from accounts.wording import one_line
 from tournaments.models import Event
+from tournaments.paper.lettering import BOLD, REGULAR, fit, load_fonts, runs
 
 Align = Literal["left", "centre", "right"]
 PageSize = tuple[float, float]
@@ -22,8 +19,6 @@ PageSize = tuple[float, float]
 PAGE_SIZES: dict[str, PageSize] = {"a4": A4, "letter": LETTER}
 MARGIN = 36
 HEADER_HEIGHT = 52
-REGULAR, BOLD = "DejaVuSansCondensed", "DejaVuSansCondensed-Bold"
-SMALLEST_SHARE = 0.7
 
 # A font is read from one shared buffer while it is embedded.
 _embedding = threading.Lock()
@@ -34,7 +29,7 @@ class Sheet:
 
     def __init__(self, event: Event, title: str, size: PageSize) -> None:
         with _embedding:
-            _load_fonts()
+            load_fonts()
         self.event, self.title = event, title
         self.width, self.height = size
         self.printed_at = date_format(timezone.localtime(timezone=event.zone), "SHORT_DATETIME_FORMAT")
@@ -72,11 +67,14 @@ class Sheet:
     ) -> None:
         """One line on baseline `y`, shrunk and then shortened to stay within `width`."""
         font = BOLD if bold else REGULAR
-        words, size, used = _fit(unicodedata.normalize("NFC", one_line(words)), font, size, width)
+        words, size, used = fit(unicodedata.normalize("NFC", one_line(words)), font, size, width)
         if words:
-            self._canvas.setFont(font, size)
             offset = {"left": 0, "centre": 0.5, "right": 1}[align] * (width - used)
-            self._canvas.drawString(x + offset, self.height - y, words)
+            line = self._canvas.beginText(x + offset, self.height - y)
+            for part, own_font in runs(words, font):
+                line.setFont(own_font, size)
+                line.textOut(part)
+            self._canvas.drawText(line)
 
     def line(self, x1: float, y1: float, x2: float, y2: float, *, dashed: bool = False) -> None:
         self._canvas.setLineWidth(0.6)
@@ -99,26 +97,3 @@ class Sheet:
         with _embedding:
             self._canvas.save()
         return self._file.getvalue()
-
-
-def _fit(words: str, font: str, size: float, width: float) -> tuple[str, float, float]:
-    """Returns the text, its size and its width. The middle goes first, since the end tells namesakes apart."""
-    used = stringWidth(words, font, size)
-    if used <= width:
-        return words, size, used
-    if used * SMALLEST_SHARE <= width:
-        return words, size * width / used, width
-    size *= SMALLEST_SHARE
-    kept = int(len(words) * width / (used * SMALLEST_SHARE))
-    while True:
-        tail = kept // 3
-        short = f"{words[: kept - tail]}…{words[len(words) - tail :]}"
-        if (used := stringWidth(short, font, size)) <= width or not kept:
-            return short, size, used
-        kept -= 1
-
-
-@cache
-def _load_fonts() -> None:
-    for name in (REGULAR, BOLD):
-        registerFont(TTFont(name, str(Path(__file__).with_name("fonts") / f"{name}.ttf")))

@@ -1,15 +1,17 @@
 """Pairings in alphabetical order, for the wall and the projector."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from string import ascii_lowercase
 
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
 from engine.folding import fold
-from tournaments.queries.pairings import TableRow
+from tournaments.models import Round
 
 MOST_RANGES = 40
 
@@ -36,26 +38,37 @@ class NameRange:
     def __str__(self) -> str:
         return self.first.title() if self.first == self.last else f"{self.first.title()} – {self.last.title()}"
 
-    def holds(self, row: NameRow) -> bool:
+    @property
+    def typed(self) -> str:
+        """As `parse_name_ranges` reads it."""
+        return f"{self.first.title()}-{self.last.title()}"
+
+    def holds(self, folded: str) -> bool:
         """Names that start with a digit go with A, and those of other alphabets with Z."""
-        after_first = self.first == "a" or row.folded >= self.first
-        return after_first and (self.last == "z" or row.folded[: len(self.last)] <= self.last)
+        after_first = self.first == "a" or folded >= self.first
+        return after_first and (self.last == "z" or folded[: len(self.last)] <= self.last)
 
 
-def by_name(tables: Sequence[TableRow]) -> list[NameRow]:
-    rows = [
-        NameRow(
-            seat["name"],
-            fold(seat["name"]),
-            seat["points"],
-            table["table"],
-            position,
-            [other["name"] for other in table["seats"] if other is not seat],
-        )
-        for table in tables
-        for position, seat in enumerate(table["seats"], 1)
-    ]
+def by_name(round_: Round) -> list[NameRow]:
+    rows = []
+    for table in round_.snapshot.tables:
+        for position, seat in enumerate(table["seats"], 1):
+            name = round_.event.listed(seat["name"])
+            opponents = [other["name"] for other in table["seats"] if other is not seat]
+            rows.append(NameRow(name, fold(name), seat["points"], table["table"], position, opponents))
     return sorted(rows, key=lambda row: (row.folded, row.name))
+
+
+def even_ranges(folded_names: Sequence[str], count: int) -> list[NameRange]:
+    """At most `count` ranges of initials that cover the alphabet, with about as many of these names in each."""
+    names = sorted(folded_names)
+    before = [bisect_left(names, letter) for letter in ascii_lowercase]
+    starts = {0}
+    for part in range(1, count):
+        gaps = [abs(passed - len(names) * part / count) for passed in before]
+        starts.add(gaps.index(min(gaps)))
+    bounds = pairwise([*sorted(starts), len(ascii_lowercase)])
+    return [NameRange(ascii_lowercase[start], ascii_lowercase[end - 1]) for start, end in bounds]
 
 
 def parse_name_ranges(text: str) -> list[NameRange]:

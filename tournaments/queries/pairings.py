@@ -7,7 +7,7 @@ from typing import TypedDict
 from django.utils.translation import gettext as _
 
 from engine.pairing.flaws import find_flaws
-from tournaments.models import Entry, Result, Round
+from tournaments.models import Entry, Match, Result, Round
 from tournaments.queries.history import history_of
 from tournaments.queries.structure import entrants_of
 
@@ -57,6 +57,12 @@ def tables_of(round_: Round) -> list[TableRow]:
         entry = entries[entry_id]
         tables[match]["seats"].append(SeatRow(entry=entry.number, name=entry.label, points=points[entry.key]))
     return list(tables.values())
+
+
+def matches_of(entry: Entry) -> list[Match]:
+    """In the published rounds, earliest first."""
+    matches = Match.objects.filter(seats__entry=entry, round__status=Round.Status.PUBLISHED)
+    return list(matches.select_related("round").order_by("round__number").with_details())
 
 
 def flaws_of(round_: Round, tables: list[TableRow]) -> list[Flaw]:

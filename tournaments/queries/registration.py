@@ -48,7 +48,7 @@ def place_in_line(entry: Entry) -> int:
 def find_entries(event: Event, words: str = "", group: str = "") -> QuerySet[Entry]:
     """For staff: by name in any order of words, by a teammate's name, by email or by club."""
     entries = event.entries.waiting() if group == "waiting" else event.entries.filter(GROUPS.get(group, Q()))
-    for word in words.split()[:5]:
+    for word in words.replace(",", " ").split()[:5]:
         players = event.players.filter(Q(name__icontains=word) | Q(email__iexact=word) | Q(user__email=word.lower()))
         named = Q(folded_name__contains=fold(word)) | Q(club__icontains=word)
         entries = entries.filter(named | Q(pk__in=players.values("entry")))
@@ -58,7 +58,7 @@ def find_entries(event: Event, words: str = "", group: str = "") -> QuerySet[Ent
 def players_without_account(event: Event) -> QuerySet[Player]:
     """Those whom a private link serves, by name."""
     players = event.players.filter(user__email=None).exclude(entry__status=Entry.Status.WITHDRAWN)
-    return players.select_related("entry").order_by("entry__folded_name", "entry__namesake", "position")
+    return players.select_related("entry").order_by("entry", "position")
 
 
 def history_of_player(user: User) -> QuerySet[Player]:

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from django.utils.translation import gettext as _
+
 from engine.results import Played
 from engine.standings import Scoring, Standing
 from tournaments.models import Entry, Event, Qualifier, Round, Stage
@@ -24,6 +26,13 @@ class Standings:
     rows: list[Row]
     scoring: Scoring
     after_round: int
+    is_final: bool = False
+
+    @property
+    def title(self) -> str:
+        if self.is_final:
+            return _("Final standings")
+        return _("Standings after round %(number)s") % {"number": self.after_round}
 
 
 def standings_of(event: Event, after_round: int | None = None) -> Standings:
@@ -57,6 +66,12 @@ def final_standings(event: Event) -> Standings:
     qualified = set(current_stage(event).qualifiers.values_list("entry", flat=True))
     rows = sorted(standings.rows, key=lambda row: (place.get(row.entry.key, len(place)), row.entry.pk not in qualified))
     return replace(standings, rows=_renumbered(rows))
+
+
+def latest_standings(event: Event) -> Standings:
+    """The final ones once the event is finished."""
+    finished = event.status == Event.Status.FINISHED
+    return replace(final_standings(event), is_final=True) if finished else standings_of(event)
 
 
 def champion_of(event: Event) -> Entry | None:

@@ -1,7 +1,7 @@
 from django import template
 from django.utils.formats import number_format
 
-from tournaments.models import Event
+from tournaments.models import Entry, Event
 from tournaments.private_links import link_path
 from tournaments.queries.registration import headcount_of, place_in_line
 
@@ -17,6 +17,11 @@ _SIGNS = {"EUR": "€", "GBP": "£"}
 def fee(event: Event) -> str:
     amount = event.entry_fee or 0
     return f"{number_format(amount, 2 if amount % 1 else 0)}\u00a0{_SIGNS.get(event.currency, event.currency)}"
+
+
+@register.filter
+def listed(entry: Entry) -> str:
+    return entry.event.listed(entry.label)
 
 
 @register.filter

@@ -84,6 +84,7 @@ def stage_about_to_start(event: Event) -> dict[str, Any] | None:
         "stage": stage,
         "is_paired": has_rounds(stage),
         "is_seated": bool(seated),
+        "needs_seating": stage.system == Stage.System.DRAFT and not seated,
         "seats_are_stale": bool(seated) and seated != set(entrants_of(stage).values_list("id", flat=True)),
         "building_minutes": event.game.policy.timing(stage.scored_format).building_minutes,
     }

@@ -51,6 +51,7 @@ urlpatterns = [
     path("events/<slug:event>/control/print/<slug:kind>.pdf", paper.document, name="pdf"),
     path("events/<slug:event>/settings/hall/", hall.hall, name="hall"),
     path("events/<slug:event>/seat/mail/", alerts.own_mail, name="own_mail"),
+    path("events/<slug:event>/control/screens/", projector.screens, name="screens"),
     path("events/<slug:event>/projector/", projector.projector, name="projector"),
     path("push/", alerts.push, name="push"),
     path("manifest.webmanifest", phone.manifest, name="manifest"),

@@ -21,6 +21,7 @@ from tournaments.actions.registration import add_entries, admit_entry
 from tournaments.actions.roster import import_roster
 from tournaments.forms.entries import EntryForm, RosterForm, WalkInForm
 from tournaments.models import Entry, Event, Player
+from tournaments.queries.pairings import matches_of
 from tournaments.queries.registration import find_entries, headcount_of
 from tournaments.queries.roster import preview_roster
 from tournaments.views.access import EventRequest, event_page, paged
@@ -64,6 +65,7 @@ def edit(request: EventRequest, event: Event, number: int) -> HttpResponse:
         "entry": entry,
         "form": form,
         "players": entry.players.select_related("user"),
+        "matches": matches_of(entry),
         "namesakes": namesakes.select_related("entry", "user")[:20],
         "can_mail": bool(settings.MAIL_SERVER),
     }

@@ -14,7 +14,7 @@ from tournaments.forms.entries import RegistrationForm
 from tournaments.guests import keep_to_this_device
 from tournaments.models import Entry, Event
 from tournaments.queries.registration import history_of_player
-from tournaments.queries.standings import final_standings, standings_of
+from tournaments.queries.standings import latest_standings
 from tournaments.views.access import EventRequest, event_page, paged, searched
 
 HISTORY_PAGE = 10
@@ -66,7 +66,11 @@ def history(request: HttpRequest) -> HttpResponse:
     lines = []
     for player in played:
         event = player.event
-        rows = (final_standings if event.is_over else standings_of)(event).rows if event.has_started else []
+        rows = latest_standings(event).rows if event.has_started else []
         own = next((row for row in rows if row.entry.pk == player.entry_id), None)
         lines.append({"event": event, "entry": player.entry, "row": own, "field": len(rows)})
-    return render(request, "tournaments/history.html", {"page": played, "lines": lines})
+    return render(
+        request,
+        "tournaments/history.html",
+        {"page": played, "lines": lines, "events": [player.event for player in played]},
+    )

@@ -1,30 +1,46 @@
+"""The hall's screens."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from accounts.numbers import whole_number
+from accounts.permissions import Permission
 from accounts.views.access import Audience
 from tournaments.models import Event
-from tournaments.queries.by_name import by_name, parse_name_ranges
-from tournaments.queries.standings import final_standings
-from tournaments.queries.structure import current_round
+from tournaments.queries.boards import board_of, standings_board
+from tournaments.queries.by_name import even_ranges, parse_name_ranges
+from tournaments.queries.structure import current_round, current_stage
 from tournaments.views.access import EventRequest, event_page
 
-MOST_WITH_OPPONENTS = 64
-FEW = 16
-FINALISTS_SHOWN = 16
+MOST_SCREENS = 12
+NAMES_A_SCREEN = 250
+TABLES_SHOWN = 40
 
 
 @event_page(Audience.PUBLIC)
 def projector(request: EventRequest, event: Event) -> HttpResponse:
-    """Public, so that a screen needs no account. `?names=A-K` shares the hall between several screens."""
+    """Public, so that a screen needs no account. `screens` lists what `show` and `names` may ask for."""
+    stage, show = current_stage(event), request.GET.get("show")
     round_ = None if event.is_over else current_round(event)
-    rows = by_name(round_.snapshot.tables) if round_ else []
-    if ranges := parse_name_ranges(request.GET.get("names", "")):
-        rows = [row for row in rows if any(each.holds(row) for each in ranges)]
-    finished = event.status == Event.Status.FINISHED
-    context = {
+    is_starting = not event.is_over and (round_ is None or round_.stage_id != stage.pk)
+    ranges = parse_name_ranges(request.GET.get("names", ""))
+    context: dict[str, object] = {
         "round": round_,
-        "rows": rows,
-        "size": "few" if len(rows) <= FEW else "some" if len(rows) <= MOST_WITH_OPPONENTS else "many",
-        "finalists": final_standings(event).rows[:FINALISTS_SHOWN] if finished else [],
+        "building": stage if is_starting and stage.building_ends_at else None,
     }
+    if show == "clock":
+        playing = list(round_.matches.outstanding().values_list("table", flat=True)) if round_ else []
+        context |= {"clock_alone": True, "playing": playing if len(playing) <= TABLES_SHOWN else []}
+    elif show == "standings" or event.status == Event.Status.FINISHED:
+        context["board"] = standings_board(event)
+    elif not event.is_over:
+        context |= {"board": board_of(stage, round_, ranges), "ranges": ranges}
     return render(request, "tournaments/projector.html", context)
+
+
+@event_page(Permission.VIEW_BACKSTAGE)
+def screens(request: EventRequest, event: Event) -> HttpResponse:
+    names = [entry.sort_name or entry.folded_name for entry in event.entries.active()]
+    count = min(whole_number(request.GET.get("count", "")) or max(2, round(len(names) / NAMES_A_SCREEN)), MOST_SCREENS)
+    context = {"count": count, "most": MOST_SCREENS, "ranges": even_ranges(names, count)}
+    return render(request, "tournaments/screens.html", context)

@@ -8,6 +8,7 @@ from engine.standings.explanation import explain_tiebreakers
 from tournaments.models import Event, Stage
 from tournaments.queries.brackets import drawn_bracket
 from tournaments.queries.chances import cut_chances
+from tournaments.queries.pairings import matches_of
 from tournaments.queries.standings import Standings, final_standings, standings_of
 from tournaments.queries.structure import current_stage, cut_of, next_stage
 from tournaments.views.access import EventRequest, event_page, paged, searched
@@ -34,6 +35,7 @@ def standings(request: EventRequest, event: Event) -> HttpResponse:
     }
     if opened := next((row for row in found.rows if row.entry.key == request.GET.get("open")), None):
         context["opened"] = opened.entry
+        context["matches"] = matches_of(opened.entry)
         context["explanations"] = explain_tiebreakers(opened.entry.key, opened.played, opened.scoring)
         context["names"] = {entry.key: entry.label for entry in event.entries.taking_part()}
     return render(request, "tournaments/standings.html", context)

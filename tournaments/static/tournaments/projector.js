@@ -1,4 +1,4 @@
-// Scrolls the names one screen at a time, and says which part of the alphabet is showing.
+// Scrolls the names one screen at a time, and says which part of the alphabet, or which ranks, it shows.
 
 const SCREEN_MS = 8000;
 const board = document.getElementById("board");
@@ -14,8 +14,9 @@ function show(wanted) {
   board.scrollTo({ left: screen * width, behavior: calm ? "instant" : "smooth" });
   const shown = rows.filter((row) => screenOf(row) === screen);
   const initials = (row) => [...row.querySelector("strong").textContent].slice(0, 2).join("");
+  const markOf = board.querySelector(".ranked") ? (row) => row.querySelector("b").textContent : initials;
   document.getElementById("position").textContent =
-    screens > 1 ? `${initials(shown[0])} – ${initials(shown.at(-1))} · ${screen + 1}/${screens}` : "";
+    screens > 1 ? `${markOf(shown[0])} – ${markOf(shown.at(-1))} · ${screen + 1}/${screens}` : "";
 }
 
 function stayAwake() {
