@@ -11,6 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from accounts.wording import one_line
+from engine.text import Text
 from tournaments import live
 from tournaments.models import Entry, Event, LogEntry
 from tournaments.signals import change_recorded
@@ -70,4 +71,5 @@ def update_fields(row: models.Model, values: dict[str, Any]) -> dict[str, dict[s
 
 
 def _plain(value: Any) -> Any:
-    return json.loads(json.dumps(value, cls=DjangoJSONEncoder))
+    """The engine's wording keeps both its languages, for the reader to choose."""
+    return value.to_json() if isinstance(value, Text) else json.loads(json.dumps(value, cls=DjangoJSONEncoder))

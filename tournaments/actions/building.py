@@ -27,7 +27,7 @@ def set_building_clock(actor: User, stage: Stage, minutes: int) -> None:
             raise RefusedError(gettext("Decks are built before a limited stage’s first round."), "not_building")
         if not 0 <= minutes <= MAX_MINUTES:
             raise RefusedError(gettext("Give a time from 0 to %(limit)s minutes.") % {"limit": MAX_MINUTES}, "bad_time")
-        before = stage.building_ends_at
+        before = {"building_ends_at": stage.building_ends_at}
         stage.building_ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
         stage.save(update_fields=["building_ends_at"])
-        record(event, actor, BUILDING_TIMED, stage, before=before, after=stage.building_ends_at)
+        record(event, actor, BUILDING_TIMED, stage, before=before, after={"building_ends_at": stage.building_ends_at})

@@ -45,7 +45,7 @@ def update_player(actor: User, player: Player, *, name: str | None = None, email
     event = player.event
     with acting(actor, Permission.MANAGE_ENTRIES, event, player):
         if email is not None and update_fields(player, {"email": email.strip().lower()}):
-            record(event, actor, PLAYER_EDITED, player, after=["email"])
+            record(event, actor, PLAYER_EDITED, player, after={"email_changed": True})
         if name is not None and event.team_size == 1:
             update_entry(actor, player.entry, name=name)
         elif name is not None:

@@ -47,7 +47,7 @@ def mark_no_show(actor: User, match: Match, absent: Sequence[Entry], *, drop: bo
             announce_change(actor, round_, [match, *lone])
         for entry in missing:
             if drop and entry.is_active:
-                set_status(actor, entry, Entry.Status.DROPPED, str(ScoreKind.NO_SHOW.label))
+                set_status(actor, entry, Entry.Status.DROPPED)
 
 
 def undo_no_show(actor: User, no_show: NoShow) -> None:

@@ -11,7 +11,7 @@ from engine.standings import TIEBREAKERS, Standing
 from tournaments.audit import LABELS
 from tournaments.clock import clock_of
 from tournaments.forms.results import choice_of
-from tournaments.log_wording import describe_logged
+from tournaments.log_wording import describe_logged, describe_subject
 from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage
 from tournaments.queries.events import with_attendance
 from tournaments.queries.pairings import SeatRow
@@ -21,6 +21,7 @@ from tournaments.scores import Score
 
 register = template.Library()
 register.filter(choice_of)
+register.filter(describe_subject)
 
 
 @register.inclusion_tag("tournaments/parts/clock.html")

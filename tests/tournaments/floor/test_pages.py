@@ -117,7 +117,7 @@ def test_the_hall_page_sets_ranges_and_fixed_tables(staff):
 def test_the_projector_shares_the_alphabet_between_screens(staff, client):
     event, _round, _post = staff
     client.logout()
-    rows = client.get(f"/events/{event.slug}/projector/", {"names": "A-M"}).context["rows"]
+    rows = client.get(f"/events/{event.slug}/projector/", {"names": "A-M"}).context["board"].lines
     assert [(row.name, row.table) for row in rows] == [("Inès", None), ("Malo Le Gall", 2), ("Maloé", 2)]
 
 

@@ -10,6 +10,7 @@ from tests.support.structures import change
 from tournaments.actions.hall import fix_table, set_table_ranges
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.stages import make_cut
+from tournaments.paper.lettering import REGULAR, runs
 from tournaments.queries.draft import draft_pods
 
 pytestmark = pytest.mark.django_db
@@ -136,3 +137,26 @@ def test_what_cannot_be_printed_says_why(owner, client, document, why):
     client.force_login(owner)
     reply = client.get(f"/events/{event.slug}/control/print/{document}")
     assert (reply.status_code, why in reply.text) == (409, True)
+
+
+def test_chinese_japanese_and_korean_names_are_printed_in_fonts_that_have_them(owner, printed):
+    names = ["王小明", "张伟", "さくら 山田", "김민준", "Li 李 Wei", "陳大文"]
+    event = named_event(owner, names)
+    start_round(event)
+    (page,) = printed(event, "pairings-by-name")
+    assert [name for name in names if name not in page] == []
+    assert runs("Li 张 김 さ", REGULAR)[1::2] == [
+        ("张", "STSong-Light"),
+        ("김", "HYGothic-Medium"),
+        ("さ", "HeiseiKakuGo-W5"),
+    ]
+
+
+def test_sorted_by_last_name_the_boards_hold_ranges_of_last_names(owner, printed):
+    event = named_event(owner, ["Zoé Allard", "Ana Zidane", "Luc Le Gall", "Gil"], sorts_by_last_name=True)
+    assert printed(event, "seatings")[0].endswith("Allard, Zoé 1 1 Gil 1 2 Le Gall, Luc 2 1 Zidane, Ana 2 2")
+    round_of(event, (1, 2), (3, 4))
+    assert [page.split("Opponent ")[1] for page in printed(event, "pairings-by-name", names="A-K, L-Z")] == [
+        "Allard, Zoé 1 0 Ana Zidane Gil 2 0 Luc Le Gall",
+        "Le Gall, Luc 2 0 Gil Zidane, Ana 1 0 Zoé Allard",
+    ]
