@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 from django import template
+from django.db.models import Prefetch, prefetch_related_objects
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
@@ -16,7 +17,7 @@ from django.utils.translation import get_language, gettext
 from accounts.wording import localise
 from decklists import layout
 from decklists.forms.formats import KINDS
-from decklists.models import Decklist
+from decklists.models import Decklist, EventFormat
 from decklists.queries.formats import house_format_of
 from decklists.queries.lists import list_stages
 from decklists.queries.readiness import Readiness, count_readiness
@@ -105,8 +106,15 @@ def format_name(event: Event, format_key: str) -> dict[str, Any]:
 
 @register.filter
 def house_format(event: Event) -> str:
-    house = house_format_of(event, event.format_key)
-    return house.name if house else ""
+    load_house_formats([event])
+    return next((use.house.name for use in event.house_formats.all() if use.format_key == event.format_key), "")
+
+
+@register.simple_tag
+def load_house_formats(events: Iterable[Event]) -> str:
+    """One query for a whole list of events."""
+    prefetch_related_objects(list(events), Prefetch("house_formats", EventFormat.objects.select_related("house")))
+    return ""
 
 
 @register.filter

@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.errors import RefusedError
+from decklists.actions.formats import create_house_format, use_house_format
 from tests.support.factories import make_event, play_round
 from tournaments.actions.copying import copy_event
 from tournaments.actions.series import save_series
@@ -40,3 +41,14 @@ def test_staff_and_the_public_see_an_entrys_matches(owner, client):
     assert client.get(f"/events/{event.slug}/standings/", {"open": 2}).context["matches"] == matches
     client.force_login(owner)
     assert client.get(f"/events/{event.slug}/desk/2/").content.decode().count("P001 wins 2–0") == 2
+
+
+@pytest.mark.parametrize("path", ["/", "/profile/history/"])
+def test_lists_of_events_name_the_house_format(owner, client, path):
+    event = make_event(owner, players=[owner])
+    use_house_format(
+        owner, event, "modern", create_house_format(owner, event.organisation, event.game, "modern", "Tiny")
+    )
+    client.force_login(owner)
+    page = client.get(path).content.decode()
+    assert ("· Tiny" in page, "· Modern" in page) == (True, False)

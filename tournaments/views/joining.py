@@ -11,10 +11,11 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from accounts.views.access import FORM, POST, Audience, go_back, page, refusals_on, signed_in, submitted
 from tournaments.actions.linking import open_private_link
-from tournaments.actions.registration import folded, join_as_guest, register
+from tournaments.actions.registration import join_as_guest, register
 from tournaments.forms.entries import JoinCodeForm, RegistrationForm
 from tournaments.guests import keep_to_this_device, resume_as_guest, set_guest_aside
 from tournaments.models import Event
+from tournaments.names import folded
 from tournaments.private_links import player_behind
 from tournaments.queries.events import events_played_by
 from tournaments.throttle import NEW_GUESTS, WRONG_CODES

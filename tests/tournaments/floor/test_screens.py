@@ -1,3 +1,4 @@
+import re
 from string import ascii_uppercase
 
 import pytest
@@ -6,6 +7,7 @@ from tests.support.factories import make_event, play_round, start_round
 from tests.support.floor import round_of
 from tournaments.actions.building import set_building_clock
 from tournaments.actions.draws import seat_draft_pods
+from tournaments.actions.events import renew_join_code
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.results import enter_result
 from tournaments.queries.by_name import even_ranges
@@ -61,3 +63,12 @@ def test_the_projector_shows_draft_seats_and_the_building_clock_until_round_1(ow
     play_round(event)
     reply = projector(client, event)
     assert (reply.context["board"].title, reply.context["building"]) == ("Pairings", None)
+
+
+def test_only_a_screen_that_the_desk_opened_shows_the_join_code(owner, client):
+    event = make_event(owner)
+    public = re.search(r"<figure>.*</figure>", projector(client, event).content.decode(), re.S)[0]
+    renew_join_code(owner, event)
+    assert public in projector(client, event).content.decode()
+    client.force_login(owner)
+    assert public not in projector(client, event).content.decode()
