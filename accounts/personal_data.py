@@ -8,7 +8,9 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.models import Membership, Organisation, OutboxMessage, Role, User
+from accounts.locking import lock_organisations
+from accounts.models import Membership, Organisation, OutboxMessage, Role, StoredReply, User
+from accounts.outbox import start_task
 
 HANDLED = frozenset(
     {"accounts.ApiToken.user", "accounts.Membership.user", "account.EmailAddress.user", "mfa.Authenticator.user"}
@@ -29,11 +31,7 @@ def export(user: User) -> dict[str, Any]:
 def obstacles(user: User) -> list[str]:
     if connection.in_atomic_block:
         # As `remove_member` does, so that two owners cannot both leave.
-        list(
-            Organisation.objects.filter(pk__in=user.membership_set.values("organisation")).select_for_update(
-                no_key=True
-            )
-        )
+        lock_organisations(user.membership_set.values_list("organisation", flat=True))
     reason = _("You are the last owner of %(name)s. On its staff page, invite another owner or remove the other staff.")
     others = Membership.objects.filter(user__isnull=False).exclude(user=user)
     return [reason % {"name": each} for each in owned_alone(user).filter(pk__in=others.values("organisation"))]
@@ -47,6 +45,10 @@ def erase(user: User, alias: str) -> None:
     addresses = addresses_of(user)
     Membership.objects.filter(invited_email__in=addresses).delete()
     forget_mail_to(addresses)
+    _rename_in_invitations(user, alias)
+    StoredReply.objects.exclude(sealed="").update(sealed="")
+    # For the sessions of the person's other devices.
+    start_task("accounts.tasks.forget_stale_rows")
 
 
 def owned_alone(user: User) -> QuerySet[Organisation]:
@@ -62,3 +64,12 @@ def addresses_of(user: User) -> list[str]:
 def forget_mail_to(addresses: list[str]) -> None:
     for address in addresses:
         OutboxMessage.objects.filter(channel="mail", payload__to__iexact=address).delete()
+
+
+def _rename_in_invitations(user: User, alias: str) -> None:
+    """Those still to be mailed open with the name of who sent them."""
+    for message in OutboxMessage.objects.filter(channel="mail"):
+        body = message.payload["body"]
+        if body.startswith(f"{user.name} ") and "invitations/" in body:
+            renamed = message.payload | {"body": alias + body.removeprefix(user.name)}
+            OutboxMessage.objects.filter(pk=message.pk).update(payload=renamed)

@@ -132,7 +132,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tend-catalogues": {"task": "decklists.tasks.tend_catalogues", "schedule": 60},
     "recheck-lists": {"task": "decklists.tasks.recheck_lists", "schedule": 300},
-    "forget-api-records": {"task": "accounts.tasks.forget_old_api_records", "schedule": 3600},
+    "forget-stale-rows": {"task": "accounts.tasks.forget_stale_rows", "schedule": 3600},
     "deliver-outbox": {"task": "accounts.tasks.deliver_outbox", "schedule": 10},
 }
 if ONLINE:

@@ -1,3 +1,4 @@
+from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import get_language
 
 from accounts.models import User
@@ -13,3 +14,10 @@ def update_profile(actor: User, *, name: str | None = None, language: str | None
     actor.name = one_line(name or "") or actor.name
     actor.language = language or actor.language
     actor.save(update_fields=["name", "language"])
+
+
+def change_password(actor: User, password: str) -> None:
+    """This signs every browser out."""
+    validate_password(password, actor)
+    actor.set_password(password)
+    actor.save(update_fields=["password"])

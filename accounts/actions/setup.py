@@ -9,6 +9,7 @@ from accounts.actions.organisations import create_organisation
 from accounts.errors import RefusedError
 from accounts.links import absolute_url, digest, new_token
 from accounts.models import SetupLink, User
+from accounts.wording import one_line
 
 
 @transaction.atomic
@@ -29,6 +30,6 @@ def create_first_administrator(token: str, *, name: str, email: str, password: s
         raise RefusedError(_("This link has already been used."), "link_used")
     if User.objects.filter(email__iexact=email).exists():
         raise RefusedError(_("An account already uses this email address."), "email_taken")
-    user = User.objects.create_superuser(email, password, name=name, language=get_language() or "en")
+    user = User.objects.create_superuser(email, password, name=one_line(name), language=get_language() or "en")
     create_organisation(user, organisation)
     return user

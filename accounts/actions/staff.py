@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
 from accounts.links import absolute_url, digest, new_token
+from accounts.locking import lock_organisations
 from accounts.mail import Mail, queue_mail
 from accounts.models import Membership, Organisation, Role, RoleGrant, User
 from accounts.permissions import Permission, require
@@ -36,7 +37,8 @@ def accept_membership(actor: User, token: str) -> Membership:
 
 @transaction.atomic
 def remove_member(actor: User, membership: Membership) -> None:
-    organisation = Organisation.objects.select_for_update().get(pk=membership.organisation_id)
+    organisation = membership.organisation
+    lock_organisations([organisation.pk])
     if membership.user_id != actor.pk:
         require(actor, _permission_over(membership.role), organisation)
     if not organisation.staff.filter(role=Role.OWNER, user__isnull=False).exclude(pk=membership.pk).exists():

@@ -1,21 +1,27 @@
-"""API tokens. Only a signed-in page makes one: a token cannot make another."""
+"""API tokens. A token never makes another, which would outlive its revocation."""
 
 from collections.abc import Collection
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
 from accounts.links import digest, new_token
+from accounts.locking import lock_account
 from accounts.models import ApiToken, TokenScope, User
 from accounts.wording import one_line
 
 TOKEN_PREFIX = "ronde_"
 MOST_TOKENS = 50
+USUAL_DAYS = 365
+MOST_DAYS = 3650
 
 
+@transaction.atomic
 def create_token(
     actor: User, name: str, scopes: Collection[str], *, is_read_only: bool = False, days: int | None = None
 ) -> str:
@@ -24,18 +30,43 @@ def create_token(
         raise PermissionDenied
     if not scopes or not set(scopes) <= set(TokenScope):
         raise RefusedError(_("Choose what the token may do."), "bad_scopes")
+    lock_account(actor)
     if actor.api_tokens.count() >= MOST_TOKENS:
         raise RefusedError(_("You have too many tokens. Revoke one first."), "too_many")
-    secret = TOKEN_PREFIX + new_token()
-    token = ApiToken(user=actor, name=one_line(name), digest=digest(secret), ending=secret[-4:])
-    token.scopes, token.is_read_only = [scope.value for scope in TokenScope if scope in scopes], is_read_only
-    token.expires_at = timezone.now() + timedelta(days=days) if days else None
-    token.full_clean()
-    token.save()
-    return secret
+    token = ApiToken(user=actor, name=one_line(name), is_read_only=is_read_only)
+    token.scopes = [scope.value for scope in TokenScope if scope in scopes]
+    return _issue(token, timedelta(days=days) if days else None)
+
+
+def create_guest_token(guest: User) -> str:
+    """What a session is to a guest's browser: it only plays, and ends when such a session would."""
+    if not guest.is_guest:
+        raise PermissionDenied
+    guest.api_tokens.filter(pk__in=list(guest.api_tokens.values_list("pk", flat=True)[MOST_TOKENS - 1 :])).delete()
+    token = ApiToken(user=guest, name="guest", scopes=[TokenScope.PLAY.value])
+    token.session_hash = guest.get_session_auth_hash()
+    return _issue(token, timedelta(seconds=settings.SESSION_COOKIE_AGE))
+
+
+@transaction.atomic
+def keep_to_this_token(token: ApiToken) -> None:
+    """Staff can open a guest's private link. Once the guest plays a second event, such sessions and tokens end."""
+    if (guest := token.user).is_guest:
+        guest.set_unusable_password()
+        guest.save(update_fields=["password"])
+        ApiToken.objects.filter(pk=token.pk).update(session_hash=guest.get_session_auth_hash())
 
 
 def revoke_token(actor: User, token: ApiToken) -> None:
     if token.user_id != actor.pk:
         raise PermissionDenied
     token.delete()
+
+
+def _issue(token: ApiToken, lifetime: timedelta | None) -> str:
+    secret = TOKEN_PREFIX + new_token()
+    token.digest, token.ending = digest(secret), secret[-4:]
+    token.expires_at = timezone.now() + lifetime if lifetime else None
+    token.full_clean()
+    token.save()
+    return secret

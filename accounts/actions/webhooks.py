@@ -7,8 +7,10 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.errors import RefusedError
+from accounts.links import new_token
+from accounts.locking import lock_organisations
 from accounts.models import Delivery, Organisation, Topic, User, Webhook
-from accounts.models.webhook import TEST_TOPIC, new_webhook_secret
+from accounts.models.webhook import TEST_TOPIC
 from accounts.permissions import Permission, require
 from accounts.webhooks.deliveries import Message, queue_message
 from accounts.webhooks.discord import plain
@@ -48,8 +50,8 @@ def delete_webhook(actor: User, webhook: Webhook) -> None:
 
 def renew_webhook_secret(actor: User, webhook: Webhook) -> None:
     require(actor, Permission.MANAGE_ORGANISATION, webhook.organisation)
-    webhook.secret = new_webhook_secret()
-    webhook.save(update_fields=["secret"])
+    webhook.salt = new_token()
+    webhook.save(update_fields=["salt"])
 
 
 @transaction.atomic
@@ -66,4 +68,4 @@ def send_test_message(actor: User, webhook: Webhook) -> Delivery:
 
 def _lock(actor: User, organisation: Organisation) -> None:
     require(actor, Permission.MANAGE_ORGANISATION, organisation)
-    Organisation.objects.select_for_update(no_key=True).get(pk=organisation.pk)
+    lock_organisations([organisation.pk])

@@ -6,8 +6,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from accounts.links import digest
 from accounts.models import ApiToken, User
+from accounts.queries import token_behind
 from accounts.scopes import permissions_within
 
 USE_NOTED_EVERY = timedelta(minutes=10)
@@ -24,8 +24,8 @@ class TokenAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         if not request.headers.get("Authorization"):
             return None
-        token = ApiToken.objects.filter(digest=digest(bearer_of(request))).select_related("user").first()
-        if token is None or token.has_expired or not token.user.is_active:
+        token = token_behind(bearer_of(request))
+        if token is None:
             why = _("This token is unknown, revoked or expired. Send it as “Authorization: Bearer …”.")
             raise AuthenticationFailed(why, "bad_token")
         if token.used_at is None or token.used_at < timezone.now() - USE_NOTED_EVERY:

@@ -33,6 +33,12 @@ class Call:
             raise PermissionDenied
         return self.visitor
 
+    @property
+    def own_token(self) -> ApiToken:
+        if self.token is None:
+            raise PermissionDenied
+        return self.token
+
     def has_scope(self, scope: TokenScope) -> bool:
         return self.token is not None and scope in self.token.scopes
 

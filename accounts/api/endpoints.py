@@ -38,11 +38,17 @@ class Endpoint:
     """The handler returns a file, of one of these types."""
     scopes: tuple[TokenScope, ...] | None = None
     """In place of those that follow from `access`."""
+    confidential: bool = False
+    """It takes or gives a password, a token or a key, so nothing of it is stored for a retry."""
 
     @property
     def writes(self) -> bool:
-        """A public POST only computes an answer."""
+        """In the token's name. A public POST computes an answer, or has its authority in its body."""
         return self.method != "GET" and self.access is not Audience.PUBLIC
+
+    @property
+    def takes_idempotency_key(self) -> bool:
+        return self.writes and not self.confidential and not self.media_types
 
     @property
     def status(self) -> HTTPStatus:

@@ -51,7 +51,8 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response:
             body = error_body(str(error.get_codes()), str(error.detail))
             return Response(body, error.status_code, headers={name: str(to) for name, to in headers.items() if to})
     request = context["request"]
-    logger.error("%s %s failed", request.method, request.path, exc_info=error)
+    # The route, since a practice room's address is its invitation.
+    logger.error("%s %s failed", request.method, request.resolver_match.route, exc_info=error)
     got_request_exception.send(None, request=request._request)
     return Response(error_body("server_error", _("The server failed.")), HTTPStatus.INTERNAL_SERVER_ERROR)
 

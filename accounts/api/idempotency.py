@@ -1,6 +1,5 @@
 """A write sent again with the same `Idempotency-Key` is answered as the first time, and not done again."""
 
-import hashlib
 import hmac
 import json
 import re
@@ -33,8 +32,11 @@ def perform_once(request: Request, content: bytes, perform: Callable[[], Any]) -
     if not re.fullmatch(KEY_PATTERN, key):
         why = _("An idempotency key has 1 to 255 ASCII characters, without spaces.")
         raise ApiError(HTTPStatus.BAD_REQUEST, "bad_idempotency_key", why)
-    fingerprint = hashlib.sha256(f"{request.method} {request.get_full_path()}\n".encode() + content).hexdigest()
-    seal = Fernet(urlsafe_b64encode(hmac.digest(bearer_of(request).encode(), b"stored reply", "sha256")))
+    bearer = bearer_of(request).encode()
+    fingerprint = hmac.digest(
+        bearer, f"{request.method} {request.get_full_path()}\n".encode() + content, "sha256"
+    ).hex()
+    seal = Fernet(urlsafe_b64encode(hmac.digest(bearer, b"stored reply", "sha256")))
     with transaction.atomic():
         stored, is_new = StoredReply.objects.get_or_create(
             token=cast(ApiToken, request.auth), key=key, defaults={"fingerprint": fingerprint}
@@ -48,4 +50,7 @@ def perform_once(request: Request, content: bytes, perform: Callable[[], Any]) -
     if stored.fingerprint != fingerprint:
         why = _("This idempotency key was used for a different request.")
         raise ApiError(HTTPStatus.UNPROCESSABLE_ENTITY, "idempotency_key_reused", why)
+    if not stored.sealed:
+        why = _("This write was done. Its answer is no longer kept.")
+        raise ApiError(HTTPStatus.GONE, "already_done", why)
     return json.loads(seal.decrypt(stored.sealed)), True

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from accounts.actions import organisations, staff
 from accounts.api.calls import Call, OrganisationCall
 from accounts.api.endpoints import Endpoints
-from accounts.api.shapes import Input, Link, ModelOutput, Output, SecretLink
+from accounts.api.shapes import Input, Link, LinkToken, ModelOutput, Output, SecretLink
 from accounts.models import Membership, Organisation, Role, TokenScope
 from accounts.permissions import Permission
 from accounts.queries import organisations_where
@@ -40,10 +40,6 @@ class Invitation(Input):
     email = serializers.EmailField(max_length=254, default="", help_text="Where to mail the link.")
 
 
-class Acceptance(Input):
-    token = serializers.CharField(max_length=100, help_text="The last part of the link.")
-
-
 @site.get("organisations/", Audience.ACCOUNT, OrganisationSerializer, paged=True, scopes=())
 def list_my_organisations(call: Call) -> QuerySet[Organisation]:
     """Those in which the caller has a role."""
@@ -55,7 +51,7 @@ def create_organisation(call: Call) -> Organisation:
     return organisations.create_organisation(call.actor, call.data["name"])
 
 
-@site.post("me/memberships/", Audience.ACCOUNT, OrganisationSerializer, body=Acceptance, scopes=ORGANISE)
+@site.post("me/memberships/", Audience.ACCOUNT, OrganisationSerializer, body=LinkToken, scopes=ORGANISE)
 def accept_membership(call: Call) -> Organisation:
     return staff.accept_membership(call.actor, call.data["token"]).organisation
 

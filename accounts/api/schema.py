@@ -32,7 +32,7 @@ _KEY = OpenApiParameter(
 )
 _AUDIENCES = {
     Audience.PUBLIC: "Anyone, without a token.",
-    Audience.SIGNED_IN: "Any account.",
+    Audience.SIGNED_IN: "Any account, or a guest.",
     Audience.ACCOUNT: "Any account.",
     Audience.PLAYER: "A player of the event.",
     Audience.ADMINISTRATOR: "An administrator of the site.",
@@ -57,7 +57,7 @@ def describe(endpoint: Endpoint) -> Callable[[Any], Any]:
         description="\n\n".join(filter(None, [inspect.getdoc(endpoint.handler), _who_may_call(endpoint)])),
         tags=[endpoint.tag],
         auth=security,
-        parameters=[each for each in (endpoint.query, _KEY if endpoint.writes else None) if each],
+        parameters=[each for each in (endpoint.query, _KEY if endpoint.takes_idempotency_key else None) if each],
         request=request,
         responses={**_success(endpoint), "4XX": _ERROR},
     )

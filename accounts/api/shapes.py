@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.contrib.auth.password_validation import validate_password
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -31,6 +32,16 @@ class Words(serializers.CharField):
 
     def __init__(self, max_length: int = 500, **options: Any) -> None:
         super().__init__(max_length=max_length, allow_blank=True, **({"default": ""} | options))
+
+
+class Password(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=1000, trim_whitespace=False, style={"input_type": "password"}, **options)
+
+
+class NewPassword(Password):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(validators=[validate_password], **options)
 
 
 class Moment(serializers.DateTimeField):
@@ -98,6 +109,10 @@ class Search(Input):
 
 class Reason(Input):
     reason = Words(help_text="It goes in the log.")
+
+
+class LinkToken(Input):
+    token = serializers.CharField(max_length=100, help_text="The last part of the link.")
 
 
 class Source(Input):

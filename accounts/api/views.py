@@ -94,7 +94,7 @@ def _method_of(endpoint: Endpoint) -> Callable[..., HttpResponseBase]:
         def perform() -> Any:
             return _represent(endpoint, call, endpoint.handler(call, **parameters))
 
-        if endpoint.writes and idempotency.HEADER in request.headers:
+        if endpoint.takes_idempotency_key and idempotency.HEADER in request.headers:
             reply, is_replayed = idempotency.perform_once(request, call.content, perform)
             return Response(reply, endpoint.status, headers={"Idempotent-Replayed": "true"} if is_replayed else None)
         return Response(perform(), endpoint.status)

@@ -14,11 +14,19 @@ OWNER = Permission.MANAGE_ORGANISATION
 
 
 class WebhookSerializer(ModelOutput):
+    url = serializers.SerializerMethodField(help_text="Only its host for a read-only token: the rest may be a secret.")
     topics = serializers.ListField(child=serializers.ChoiceField(Topic.values))
+    secret = serializers.SerializerMethodField(help_text="Null for a read-only token.")
 
     class Meta:
         model = Webhook
         fields = ["id", *webhooks.SETTINGS, "secret"]
+
+    def get_url(self, webhook: Webhook) -> str:
+        return str(webhook) if self.context["call"].own_token.is_read_only else webhook.url
+
+    def get_secret(self, webhook: Webhook) -> str | None:
+        return None if self.context["call"].own_token.is_read_only else webhook.secret
 
 
 class WebhookSettings(ModelInput):

@@ -25,6 +25,8 @@ class ApiToken(models.Model):
     ending = models.CharField(max_length=4)
     """Its last characters, to recognise it by."""
     scopes = models.JSONField()
+    session_hash = models.CharField(max_length=64, blank=True, default="")
+    """A guest's token ends when their sessions do."""
     is_read_only = models.BooleanField(_("Read only"), default=False)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
@@ -47,9 +49,12 @@ class StoredReply(models.Model):
     token = models.ForeignKey(ApiToken, models.CASCADE, related_name="replies")
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
-    """Of the method, the address and the body."""
+    """Of the method, the address and the body, keyed with the token."""
     sealed = models.TextField()
-    """Encrypted with the token, which the database does not hold: a reply may contain a secret link."""
+    """Encrypted with the token, which the database does not hold: a reply may contain a secret link.
+
+    Emptied when an account is deleted, since nobody can look inside for the name.
+    """
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -1,4 +1,3 @@
-import secrets
 from base64 import b64encode
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -6,8 +5,10 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from accounts.links import new_token
 from accounts.models.organisation import Organisation
 
 SECRET_PREFIX = "whsec_"
@@ -15,7 +16,8 @@ TEST_TOPIC = "webhook.test"
 
 
 def new_webhook_secret() -> str:
-    return SECRET_PREFIX + b64encode(secrets.token_bytes(24)).decode()
+    """The salt. The first migration knows it by this name."""
+    return new_token()
 
 
 class Topic(models.TextChoices):
@@ -44,7 +46,7 @@ class Webhook(models.Model):
     language = models.CharField(_("Language"), max_length=5, choices=settings.LANGUAGES, default="en")
     includes_unlisted = models.BooleanField(_("Include events that are not in the public list"), default=False)
     is_active = models.BooleanField(_("Switched on"), default=True)
-    secret = models.CharField(max_length=64, default=new_webhook_secret)
+    salt = models.CharField(max_length=64, default=new_webhook_secret)
 
     class Meta:
         ordering = ["id"]
@@ -52,6 +54,11 @@ class Webhook(models.Model):
     def __str__(self) -> str:
         # The path may be a secret, as Discord's is.
         return urlsplit(self.url).netloc
+
+    @property
+    def secret(self) -> str:
+        """Derived from the site's key, not stored: a copy of the database cannot sign a message."""
+        return SECRET_PREFIX + b64encode(salted_hmac("webhook", self.salt, algorithm="sha256").digest()).decode()
 
 
 class Delivery(models.Model):

@@ -1,4 +1,5 @@
 from functools import wraps
+from typing import Any
 
 from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
@@ -40,8 +41,12 @@ def manage(request: HttpRequest) -> HttpResponse:
 @_after_proof
 @never_cache
 def download(request: HttpRequest) -> HttpResponse:
+    return account_file(export_account(signed_in(request)))
+
+
+def account_file(sections: dict[str, Any]) -> HttpResponse:
     return JsonResponse(
-        export_account(signed_in(request)),
+        sections,
         json_dumps_params={"ensure_ascii": False, "indent": 2},
         headers={"Content-Disposition": 'attachment; filename="ronde-account.json"'},
     )

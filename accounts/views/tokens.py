@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
-from accounts.actions.tokens import create_token, revoke_token
+from accounts.actions.tokens import MOST_DAYS, USUAL_DAYS, create_token, revoke_token
 from accounts.forms import LineField
 from accounts.models import TokenScope, User
 from accounts.views.access import FORM, POST, Audience, page, refusals_on, signed_in, submitted
@@ -18,11 +18,15 @@ class TokenForm(forms.Form):
     scopes = forms.MultipleChoiceField(label=_("What it may do"), widget=forms.CheckboxSelectMultiple)
     is_read_only = forms.BooleanField(label=_("Read only"), required=False)
     days = forms.IntegerField(
-        label=_("Days until it expires"), min_value=1, max_value=3650, required=False, help_text=_("Empty means never.")
+        label=_("Days until it expires"),
+        min_value=1,
+        max_value=MOST_DAYS,
+        required=False,
+        help_text=_("Empty means never."),
     )
 
     def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data, initial={"days": 365})
+        super().__init__(data, initial={"days": USUAL_DAYS})
         offered = [scope for scope in TokenScope if user.is_administrator or scope != TokenScope.ADMINISTER]
         cast(forms.ChoiceField, self.fields["scopes"]).choices = [
             (scope.value, f"{scope.label} ({scope.value})") for scope in offered

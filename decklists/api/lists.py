@@ -137,7 +137,7 @@ def list_decklist_versions(call: EventCall, decklist: int) -> QuerySet[Decklist]
 
 @api.get(f"{LIST}exports/<slug:form>/", Audience.PUBLIC, media_types=("text/plain",))
 def export_decklist(call: EventCall, decklist: int, form: str) -> HttpResponse:
-    """`form` is one of those on the list's page."""
+    """`form` is one of the game's `list_exports`."""
     found = get_decklist(call, decklist)
     for export in call.event.game.decks.exports:
         if export.key == form:

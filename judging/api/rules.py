@@ -42,7 +42,7 @@ class InEdition(Input):
 
 
 class RuleSearch(Search, InEdition):
-    pass
+    kind = serializers.ChoiceField(Article.Kind.values, required=False, help_text="`term` gives the glossary.")
 
 
 def _edition(call: GameCall) -> Edition:
@@ -71,8 +71,10 @@ def delete_rulebook(call: GameCall, edition: int) -> None:
 @api.get("rules/", Audience.PUBLIC, ArticleSerializer, query=RuleSearch, paged=True)
 def list_rules(call: GameCall) -> QuerySet[Article] | list[Article]:
     """The best matches for `q`, or the whole book."""
-    edition = _edition(call)
-    return search_words(edition, call.query["q"]) if call.query["q"] else edition.articles.all()
+    edition, kinds = _edition(call), [call.query["kind"]] if "kind" in call.query else Article.Kind.values
+    if call.query["q"]:
+        return [article for article in search_words(edition, call.query["q"]) if article.kind in kinds]
+    return edition.articles.filter(kind__in=kinds)
 
 
 @api.get("rules/<str:number>/", Audience.PUBLIC, Rule, query=InEdition)

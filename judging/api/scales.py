@@ -1,10 +1,11 @@
 """Scales of infractions, and the head judge's report."""
 
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from accounts.api.calls import OrganisationCall, game_named
-from accounts.api.endpoints import Endpoints, download
+from accounts.api.endpoints import Endpoints
 from accounts.api.shapes import Input, Number, Output, Wording, Words
 from engine.penalties.house import CATEGORIES, HouseRule
 from engine.penalties.scale import Sanction, Scale
@@ -14,7 +15,7 @@ from judging.api.penalties import HEAD_JUDGE, JUDGE, SANCTIONS
 from judging.queries.penalties import scale_for, scale_of
 from judging.queries.report import report_rows
 from tournaments.api.calls import EventCall
-from tournaments.exports.spreadsheets import write_csv
+from tournaments.api.files import XLSX, SheetType, spreadsheet
 
 events = Endpoints("Penalties", EventCall)
 houses = Endpoints("Penalties", OrganisationCall)
@@ -56,10 +57,10 @@ def get_scale(call: EventCall) -> Scale:
     return scale_of(call.event)
 
 
-@events.get("penalties/report/", HEAD_JUDGE, media_types=("text/csv",))
+@events.get("penalties/report/", HEAD_JUDGE, query=SheetType, media_types=("text/csv", XLSX))
 def export_penalties(call: EventCall) -> HttpResponse:
     """Every version of every penalty, notes included."""
-    return download(write_csv(report_rows(call.event)), "text/csv; charset=utf-8", f"{call.event.slug}-penalties.csv")
+    return spreadsheet(call, report_rows(call.event), "penalties", _("Penalties"))
 
 
 @houses.get(SCALE, HEAD_JUDGE, ScaleSerializer)

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
-from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value, yield_hotp_counters_from_time
+from allauth.mfa.totp.internal.auth import TOTP
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
@@ -14,6 +14,7 @@ from accounts.errors import RefusedError
 from accounts.models import Membership, Role, User
 from accounts.outbox import deliver_due
 from accounts.permissions import Permission, may, permissions_of
+from tests.support.api import code_now
 from tests.support.factories import PASSWORD, make_event, make_staff, make_user
 from tournaments.actions.staff import accept_event_role, invite_staff, remove_staff
 
@@ -61,8 +62,7 @@ def test_a_second_factor_is_asked_once_it_is_set(client):
     assert sign_in(client, user).url == "/accounts/2fa/authenticate/"
     assert client.get("/profile/").status_code == 302
     sign_in(client, user)
-    code = format_hotp_value(hotp_value(secret, max(yield_hotp_counters_from_time())))
-    client.post("/accounts/2fa/authenticate/", {"code": code})
+    client.post("/accounts/2fa/authenticate/", {"code": code_now(secret)})
     assert client.get("/profile/").status_code == 200
 
 

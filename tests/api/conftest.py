@@ -7,7 +7,7 @@ from tests.support.api_world import make_world
 
 @pytest.fixture
 def world(db, settings, tmp_path):
-    settings.DATA_DIR = tmp_path
+    settings.DATA_DIR, settings.MAIL_SERVER, settings.PUSH_ORIGINS = tmp_path, "smtp://unused", ["https://push.test"]
     settings.API_RATE = settings.API_ANONYMOUS_RATE = 10**6
     return sign_in(make_world())
 

@@ -9,22 +9,11 @@ from django.conf import settings
 from accounts.models import User
 from ronde.api_urls import APPS
 
-IN_A_BROWSER = "It signs a browser in or belongs to one; a program has its token."
-IN_PERSON = "It asks for the password again, which a token cannot give."
 A_STEP = "A step of other actions, which have endpoints."
 WITHOUT_ENDPOINT = {
-    "accounts.actions.tokens.create_token": "A token must not make another that would outlive its revocation.",
-    "accounts.actions.setup.create_first_administrator": "There is no account yet, so no token.",
-    "accounts.actions.personal_data.delete_account": IN_PERSON,
-    "accounts.actions.personal_data.export_account": IN_PERSON,
     "accounts.actions.personal_data.obstacles_to_deletion": "It writes nothing.",
     "accounts.actions.staff.send_invitation": A_STEP,
     "accounts.actions.staff.take_role": A_STEP,
-    "accounts.actions.staff.open_invitation": "It only shows an invitation before it is accepted.",
-    "tournaments.actions.alerts.subscribe_to_push": IN_A_BROWSER,
-    "tournaments.actions.alerts.unsubscribe_from_push": IN_A_BROWSER,
-    "tournaments.actions.linking.open_private_link": IN_A_BROWSER,
-    "tournaments.actions.registration.join_as_guest": IN_A_BROWSER,
     "tournaments.actions.registration.add_walk_ins": "A short form of add_entries.",
     "tournaments.actions.draws.prepare_stage": A_STEP,
     "tournaments.actions.latecomers.seat_latecomer": A_STEP,

@@ -5,7 +5,7 @@ import schemathesis
 from drf_spectacular.checks import schema_check
 from drf_spectacular.validation import validate_schema
 
-from tests.support.api import ENDPOINTS, failure, undone
+from tests.support.api import ENDPOINTS, undone
 from tests.support.api_examples import Example, Scene, examples_for
 
 
@@ -24,9 +24,7 @@ def test_every_endpoint_answers_as_the_schema_says(world, schema):
             if example.before:
                 example.before(scene)
             reply = scene.send(name, example.body, example.query)
-        if example.refusal:
-            assert failure(reply)[1] == example.refusal, name
-        elif reply.status_code != endpoint.status:
+        if reply.status_code != endpoint.status:
             faults[name] = reply.content
         elif endpoint.media_types:
             assert reply["Content-Type"].startswith(endpoint.media_types), name

@@ -6,10 +6,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from accounts.actions.personal_data import delete_account
 from accounts.models import StoredReply
-from accounts.tasks import forget_old_api_records
+from accounts.tasks import forget_stale_rows
 from tests.support.api import Api, failure
-from tests.support.factories import make_event
+from tests.support.factories import make_event, make_user
 
 KEY = {"Idempotency-Key": "first"}
 ADA = {"entries": [{"players": [{"name": "Ada"}]}]}
@@ -40,7 +41,7 @@ def test_a_key_serves_one_request_until_it_is_forgotten(owner, event):
         "bad_idempotency_key",
     )
     StoredReply.objects.update(created_at=timezone.now() - timedelta(hours=25))
-    forget_old_api_records()
+    forget_stale_rows()
     assert api("PATCH", path, {"name": "Two"}, headers=KEY).json()["name"] == "Two"
 
 
@@ -57,6 +58,15 @@ def test_a_stored_reply_is_unreadable_and_not_replayed_to_somebody_who_lost_thei
     assert link.split("/")[-2] not in StoredReply.objects.get().sealed
     event.organisation.staff.all().delete()
     assert failure(api("POST", path, {"role": "judge"}, headers=KEY)) == (403, "permission_denied")
+
+
+def test_a_deleted_account_is_in_no_stored_reply_and_the_write_is_still_not_repeated(owner):
+    ada = make_user("Ada")
+    api, path = Api(owner), f"events/{make_event(owner, players=[ada]).slug}/entries/1/"
+    assert api("PATCH", path, {"is_paid": True}, headers=KEY).json()["name"] == "Ada"
+    delete_account(ada)
+    assert StoredReply.objects.get().sealed == ""
+    assert failure(api("PATCH", path, {"is_paid": True}, headers=KEY)) == (410, "already_done")
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,5 +1,6 @@
 """Each role against each route of the URL map, and what each of them can read."""
 
+from accounts.actions.profile import create_guest
 from accounts.models import Role, TokenScope
 from accounts.permissions import ROLES_ALLOWED, Permission
 from accounts.views.access import Audience
@@ -13,6 +14,10 @@ FEW = (Audience.PLAYER, Audience.ADMINISTRATOR)
 SECRETS = ("card", "notes", "question", "mail", "staff", "hook", "plan", "chat", "event")
 JUDGES = {"card", "notes", "question", "chat"}
 DESK = {"card", "mail", "join code"}
+OPEN_POSTS = {
+    *("check_list", "sign_up", "ask_for_password_reset", "create_token", "set_up_site"),
+    *("read_join_code", "join_as_guest", "read_private_link", "open_private_link"),
+}
 
 
 def member(world, role):
@@ -29,16 +34,26 @@ def knock(api, endpoint, names):
 def test_every_route_is_classified():
     assert [each.name for each in urlpatterns if not hasattr(each.callback, "endpoints")] == ["docs", "unknown"]
     assert sum(len(getattr(each.callback, "endpoints", ())) for each in urlpatterns) == len(ENDPOINTS)
-    assert {name for name, each in ENDPOINTS.items() if each.method != "GET" and not each.writes} == {"check_list"}
+    assert {name for name, each in ENDPOINTS.items() if each.method != "GET" and not each.writes} == OPEN_POSTS
 
 
 def test_each_role_gets_in_where_the_permission_table_says(world):
     callers = {role: Api(member(world, role)) for role in Role}
-    callers |= {"player": world.as_player, "stranger": Api(owner_of(make_event()))}
+    callers |= {"player": world.as_player, "stranger": Api(owner_of(make_event())), "guest": Api(create_guest("Guest"))}
+    callers["administrator"] = Api(make_user(is_administrator=True))
+    audiences = {Audience.PLAYER: {"player"}, Audience.ADMINISTRATOR: {"administrator"}}
     for endpoint in (each for each in ENDPOINTS.values() if isinstance(each.access, Permission) or each.access in FEW):
-        expected = ROLES_ALLOWED.get(endpoint.access) or ({"player"} if endpoint.access is Audience.PLAYER else set())
         admitted = {who for who, api in callers.items() if knock(api, endpoint, world.names) != 403}
-        assert admitted == expected, endpoint.route
+        assert admitted == (ROLES_ALLOWED | audiences)[endpoint.access], endpoint.route
+    for endpoint in (each for each in ENDPOINTS.values() if each.access is Audience.ACCOUNT):
+        assert knock(callers["guest"], endpoint, world.names) == 403, endpoint.route
+
+
+def test_other_methods_are_refused(world):
+    for endpoints in (each.callback.endpoints for each in urlpatterns if hasattr(each.callback, "endpoints")):
+        path = address(next(iter(endpoints.values())), world.names)
+        for method in sorted({"GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"} - endpoints.keys()):
+            assert failure(world.as_owner(method, path)) == (405, "method_not_allowed"), (method, path)
 
 
 def test_only_public_endpoints_answer_without_a_token_and_cookies_do_not_count(world):
@@ -66,7 +81,7 @@ def test_ids_of_another_organisation_are_not_found_through_ones_own(world):
     stranger, examples = Api(owner_of(own)), examples_for(world)
     names = world.names | {"event": own.slug, "organisation": own.organisation.slug}
     foreign = ("round_id", "match", "player", "webhook", "decklist", "house", "card", "call_id", "check", "no_show")
-    foreign += ("announcement", "accepted", "series", "penalty")
+    foreign += ("announcement", "accepted", "series", "penalty", "token_id")
     tried = [each for each in ENDPOINTS.values() if any(f":{name}>" in each.route for name in foreign)]
     assert len(tried) > 60
     for endpoint in (each for each in tried if each.access not in FEW):
@@ -92,12 +107,14 @@ def test_secrets_reach_only_those_who_may_see_them(world):
     callers = {
         "anonymous": (Api(), set()),
         "another organisation's owner": (Api(owner_of(make_event())), set()),
+        "a guest": (Api(create_guest("Guest")), set()),
         "another player": (Api(world.rival), set()),
         "the player": (world.as_player, {"card", "plan", "chat"}),
         "the player, without the play scope": (Api(world.player, ["results"]), set()),
         "scorekeeper": (Api(member(world, Role.SCOREKEEPER)), DESK),
         "judge": (Api(member(world, Role.JUDGE)), JUDGES),
         "owner": (world.as_owner, JUDGES | DESK | {"staff", "hook", "event", "account"}),
+        "owner, read-only": (Api(world.owner, is_read_only=True), JUDGES | DESK | {"staff", "event", "account"}),
         "owner, with the results scope": (Api(world.owner, ["results"]), set()),
     }
     examples = examples_for(world)

@@ -4,10 +4,11 @@ import json
 import re
 from contextlib import contextmanager
 
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value, yield_hotp_counters_from_time
 from django.db import transaction
 from django.test import Client
 
-from accounts.actions.tokens import create_token
+from accounts.actions.tokens import create_guest_token, create_token
 from accounts.models import TokenScope
 from ronde.api_urls import urlpatterns
 
@@ -19,9 +20,11 @@ ENDPOINTS = {
 
 
 class Api:
-    def __init__(self, user=None, scopes=TokenScope.values, **options):
-        self.token = user and create_token(user, "test", scopes, **options)
-        self.client = Client(headers={"Authorization": f"Bearer {self.token}"} if user else {})
+    def __init__(self, user=None, scopes=TokenScope.values, *, token=None, **options):
+        if user:
+            token = create_guest_token(user) if user.is_guest else create_token(user, "test", scopes, **options)
+        self.token = token
+        self.client = Client(headers={"Authorization": f"Bearer {token}"} if token else {})
 
     def __call__(self, method, path, body=None, *, query=None, headers=None, kind="application/json"):
         content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body)
@@ -35,6 +38,11 @@ class Api:
 
 def address(endpoint, names):
     return re.sub(r"<\w+:(\w+)>", lambda found: str(names[found[1]]), endpoint.route)
+
+
+def code_now(secret):
+    """What an authenticator shows. It still counts if the period ends before it is sent."""
+    return format_hotp_value(hotp_value(secret, max(yield_hotp_counters_from_time())))
 
 
 def failure(reply):

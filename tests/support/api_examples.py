@@ -4,16 +4,27 @@ import base64
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, generate_private_key
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.utils import timezone
 
+from accounts.actions.profile import create_guest
+from accounts.actions.second_factor import set_second_factor
+from accounts.links import digest
+from accounts.models import Organisation, SetupLink
 from accounts.views.access import Audience
+from decklists.actions.lists import submit_list
 from decklists.models import AddedCard, FormatRuling
-from tests.support.api import ENDPOINTS, Api, address
+from online.actions.settings import configure_remote_play
+from tests.support.api import ENDPOINTS, Api, address, code_now
 from tests.support.api_world import LIST
-from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
+from tests.support.factories import PASSWORD, finish_round, make_event, make_user, play_round, start_round
+from tests.support.online import act, begin, keep_hands
+from tests.support.world import RULEBOOK
 from tournaments.actions.event_file import export_event
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.models import Event
+from tournaments.private_links import link_path
 
 WIN = {"wins": [2, 1]}
 REASON = {"reason": "A mistake"}
@@ -23,6 +34,13 @@ SHEET = {"game": "magic", "text": "name,type\nHomemade,Instant"}
 PRACTICE = {"game": "magic", "format": "modern", "decklist": LIST}
 PLAN = {"name": "Burn", "moves": [{"card": "Island", "copies": 1, "leaves": "main", "joins": "sideboard"}]}
 CONCESSION = {"id": "a1", "game": 1, "action": {"type": "concede"}}
+FACTOR = "A" * 32
+_POINT = generate_private_key(SECP256R1()).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+SUBSCRIPTION = {
+    "endpoint": "https://push.test/a",
+    "p256dh": base64.urlsafe_b64encode(_POINT).decode(),
+    "auth": "A" * 22,
+}
 AS_PLAYER = {"check_in_to_room", "share_link", "call_judge_to_room", "say", "present_deck"}
 
 
@@ -32,8 +50,6 @@ class Example:
     query: dict = field(default_factory=dict)
     before: object = None
     """Prepares the world, given the `Scene`."""
-    refusal: str = ""
-    """The code with which the action answers, where success needs much more than this world."""
 
 
 class Scene:
@@ -86,6 +102,19 @@ class Scene:
         self.game()
         self.do("play_move", CONCESSION)
 
+    def between_games(self):
+        event = make_event(self.world.owner, players=[self.world.player, self.world.rival])
+        configure_remote_play(self.world.owner, event, mode="table")
+        for player in event.players.all():
+            submit_list(player.user, player, LIST)
+        room = keep_hands(begin(start_round(event).matches.get().rooms.get()))
+        act(self.world.rival, room, "concede")
+        self.names["room"] = room.key
+
+    def late_room(self):
+        self.do("check_in_to_room")
+        self.world.event.rooms.update(opened_at=timezone.now() - timedelta(hours=1))
+
     def walk_in(self):
         self.names["player"] = self.world.event.players.filter(user=None).first().pk
 
@@ -100,11 +129,56 @@ def sign_in(world):
 
 
 def examples_for(world):
-    return _for_accounts(world) | _for_events(world) | _for_rounds(world) | _for_lists(world) | _for_judges(world)
+    return (
+        _for_newcomers(world)
+        | _for_accounts(world)
+        | _for_events(world)
+        | _for_rounds(world)
+        | _for_lists(world)
+        | _for_judges(world)
+    )
+
+
+def _for_newcomers(world):
+    newcomer = {"name": "Zoé", "email": "zoe@example.org", "password": PASSWORD}
+    event = make_event(world.owner, walk_ins=1, name="Tonight")
+    link = {"token": link_path(event.players.get()).split("/")[-2]}
+    return {
+        "set_up_site": Example(
+            newcomer | {"token": "printed", "organisation": "Club"},
+            before=lambda _scene: SetupLink.objects.create(token_digest=digest("printed")),
+        ),
+        "sign_up": Example(newcomer),
+        "ask_for_password_reset": Example({"email": world.player.email}),
+        "create_token": Example({"email": world.player.email, "password": PASSWORD, "name": "App", "scopes": ["play"]}),
+        "read_join_code": Example({"code": event.join_code}),
+        "join_as_guest": Example({"code": event.join_code, "name": "Zoé"}),
+        **dict.fromkeys(["read_private_link", "open_private_link", "claim_private_link"], Example(link)),
+        "adopt_guest": Example({"token": Api(create_guest("Guest")).token}),
+        "read_invitation": Example({"token": world.invitations[1]}),
+    }
 
 
 def _for_accounts(world):
+    proof, with_code = {"password": PASSWORD}, {"password": PASSWORD}
+    new_factor = proof | {"secret": FACTOR}
+
+    def protect(_scene):
+        with_code["code"] = set_second_factor(world.owner, FACTOR)[0]
+
+    def leave_an_heir(_scene):
+        for organisation in Organisation.objects.all():
+            organisation.staff.create(user=world.rival, role="owner")
+
     return {
+        "change_my_password": Example(proof | {"new_password": "another-long-password"}),
+        "change_my_email": Example(proof | {"email": "boss@example.org"}),
+        "export_my_account": Example(proof),
+        "delete_my_account": Example(proof, before=leave_an_heir),
+        "set_second_factor": Example(new_factor, before=lambda _scene: new_factor.update(secret_code=code_now(FACTOR))),
+        **dict.fromkeys(["renew_recovery_codes", "remove_second_factor"], Example(with_code, before=protect)),
+        "subscribe_to_push": Example(SUBSCRIPTION),
+        "unsubscribe_from_push": Example({"endpoint": SUBSCRIPTION["endpoint"]}),
         "update_my_account": Example({"name": "Boss"}),
         "create_organisation": Example({"name": "Club"}),
         "rename_organisation": Example({"name": "Club"}),
@@ -143,7 +217,6 @@ def _for_events(world):
         "update_player": Example({"name": "Ada L."}),
         "relink_player": Example({"email": make_user().email}),
         "show_private_link": Example(before=Scene.walk_in),
-        "mail_private_links": Example(refusal="no_mail_server"),
         "register": Example(before=Scene.upcoming),
         "update_my_seat": Example({"wants_mail": False}),
         "get_my_chances": Example(before=lambda s: finish_round(Event.objects.get(pk=world.event.pk).rounds.last())),
@@ -234,7 +307,7 @@ def _for_judges(world):
         "tick_lines": Example({"ticked": ["main:Island"]}),
         "judge_deck_as_found": Example(query={"game": 2, "added": "Opt"}),
         "finish_deck_check": Example({"penalty": offence, "corrected_list": "60 Island"}),
-        "import_rulebook": Example(b"Not a rulebook", refusal="unusable"),
+        "import_rulebook": Example(RULEBOOK.encode()),
         "open_practice": Example(PRACTICE),
         **dict.fromkeys(["play_again", "close_practice"], Example(before=Scene.practice)),
         "get_table": Example(query={"since": 0}, before=Scene.game),
@@ -242,9 +315,9 @@ def _for_judges(world):
         **dict.fromkeys(["list_room_games", "replay_game"], Example(before=Scene.finished_game)),
         "list_watched_tables": Example(before=lambda s: s.do("configure_remote_play", {"spectators": True})),
         "share_link": Example({"link": "https://meet.test/ada"}),
-        "present_deck": Example({"decklist": LIST}, refusal="not_between_games"),
+        "present_deck": Example(before=Scene.between_games),
         "say": Example({"text": "Hello"}),
         "configure_remote_play": Example({"spectators": True}),
-        "record_room_no_show": Example(refusal="nobody_late"),
+        "record_room_no_show": Example(before=Scene.late_room),
         "set_table_settings": Example({"card_images": True}),
     }

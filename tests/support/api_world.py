@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from accounts.actions.staff import invite_member
+from accounts.actions.tokens import create_token
 from accounts.actions.webhooks import save_webhook
 from decklists.actions.catalogue import add_cards
 from decklists.actions.formats import add_rulings, create_house_format
@@ -54,6 +55,7 @@ def make_world():
     hidden.organisation = organisation
     hidden.save()
     links = [invite_member(owner, organisation, "judge", "hushstaff@example.org"), invite_staff(owner, event, "judge")]
+    create_token(owner, "Spare", ["play"])
     names = {
         "event": event.slug,
         "organisation": organisation.slug,
@@ -68,7 +70,7 @@ def make_world():
         "announcement": announce(owner, event, "Lunch").pk,
         "no_show": round_.no_shows.get().pk,
         "series": save_series(owner, organisation, None, events=[event, hidden], name="League").slug,
-        "webhook": save_webhook(owner, organisation, None, url="https://hushhook.test/", is_active=False).pk,
+        "webhook": save_webhook(owner, organisation, None, url="https://hooks.test/hushhook", is_active=False).pk,
         "decklist": decklist.pk,
         "form": game.decks.exports[0].key,
         "plan": save_plan(player, decklist, "Hushplan", []).pk,
@@ -84,6 +86,7 @@ def make_world():
         "number": "100.1",
         "room": room.key,
         "game_number": 1,
+        "token_id": owner.api_tokens.get().pk,
     }
     opponent = next(entry for entry in match.entries if entry != own.entry)
     rival = next(user for user in rivals if not opponent.players.filter(user=user).exists())

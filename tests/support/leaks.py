@@ -31,6 +31,7 @@ class Secrets:
             shop.secret("question"): {*JUDGES, "player"},
             shop.secret("chat"): {*JUDGES, "player", "opponent"},
             shop.secret("hook"): {"owner"},
+            "|".join(re.escape(webhook.secret) for webhook in shop.organisation.webhooks.all()): {"owner"},
             shop.secret("mailwalker"): DESK,
             shop.secret("mailplayer"): {*DESK, "player"},
             shop.secret("mailopponent"): {*DESK, "opponent"},

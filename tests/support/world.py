@@ -208,8 +208,8 @@ def _open_shop(mark):
 
 def _connect(shop):
     """Nothing is sent: no worker runs, and a loopback target would be refused."""
-    for style in Webhook.Style:
-        settings = {"url": f"http://127.0.0.1:9/{shop.secret('hook')}", "secret": shop.secret("hook"), "style": style}
+    for style in (Webhook.Style.DISCORD, Webhook.Style.JSON):
+        settings = {"url": f"http://127.0.0.1:9/{shop.secret('hook')}", "style": style}
         shop.ids["webhook"] = shop.organisation.webhooks.create(topics=Topic.values, **settings).pk
     player = shop.people["player"]
     create_token(player, shop.typed("token"), TokenScope.values)

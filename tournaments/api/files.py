@@ -56,9 +56,12 @@ class RosterRead(Output):
     notes = RosterNote(many=True)
 
 
-class SheetChoice(Input):
-    sheet = serializers.ChoiceField(list(SHEETS))
+class SheetType(Input):
     type = serializers.ChoiceField(["csv", "xlsx"], default="csv")
+
+
+class SheetChoice(SheetType):
+    sheet = serializers.ChoiceField(list(SHEETS))
 
 
 class Printout(Input):
@@ -79,10 +82,15 @@ def import_roster(call: EventCall) -> dict[str, Any]:
 
 @api.get("spreadsheet/", Permission.EXPORT_EVENT, query=SheetChoice, media_types=("text/csv", XLSX))
 def export_spreadsheet(call: EventCall) -> HttpResponse:
-    sheet, name = SHEETS[call.query["sheet"]], f"{call.event.slug}-{call.query['sheet']}.{call.query['type']}"
-    rows = sheet.rows_of(call.event)
+    sheet = SHEETS[call.query["sheet"]]
+    return spreadsheet(call, sheet.rows_of(call.event), call.query["sheet"], str(sheet.title))
+
+
+def spreadsheet(call: EventCall, rows: Any, key: str, title: str) -> HttpResponse:
+    """Of the `SheetType` that was asked for."""
+    name = f"{call.event.slug}-{key}.{call.query['type']}"
     if call.query["type"] == "xlsx":
-        return download(write_xlsx(rows, str(sheet.title)), XLSX, name)
+        return download(write_xlsx(rows, title), XLSX, name)
     return download(write_csv(rows), "text/csv; charset=utf-8", name)
 
 

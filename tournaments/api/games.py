@@ -18,10 +18,16 @@ class FormatSerializer(Output):
     wins_needed = serializers.IntegerField()
 
 
+class ListExport(Output):
+    key = serializers.CharField()
+    name = Wording(source="label")
+
+
 class GameSerializer(Output):
     key = serializers.CharField()
     name = serializers.CharField()
     formats = FormatSerializer(many=True)
+    list_exports = ListExport(many=True, source="decks.exports")
 
 
 @api.get("games/", Audience.PUBLIC, GameSerializer, paged=True)

@@ -8,6 +8,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
+from accounts.actions import tokens
 from accounts.api.endpoints import Endpoints
 from accounts.api.shapes import Input, Output, Words
 from accounts.views.access import Audience
@@ -79,9 +80,11 @@ def _seat(call: EventCall) -> dict[str, Any]:
 
 
 @api.post("me/", Audience.SIGNED_IN, Seat, body=Registration, creates=True)
+@transaction.atomic
 def register(call: EventCall) -> dict[str, Any]:
     """With no place left, the entry joins the waiting list."""
     registration.register(call.actor, call.event, **call.data)
+    tokens.keep_to_this_token(call.own_token)
     return _seat(call)
 
 

@@ -50,10 +50,17 @@ class SeriesSettings(ModelInput):
         fields = [*actions.SETTINGS, "events"]
 
 
+class SeriesResult(Output):
+    event = serializers.CharField(help_text="Its name.")
+    points = serializers.IntegerField()
+    counts = serializers.BooleanField(help_text="It is among the player's best results.")
+
+
 class SeriesStanding(Output):
     rank = serializers.IntegerField()
     name = serializers.CharField()
     total = serializers.IntegerField()
+    results = SeriesResult(many=True)
 
 
 def _save(call: OrganisationCall, series: Series | None) -> Series:
@@ -92,6 +99,11 @@ def delete_series(call: OrganisationCall, series: str) -> None:
 
 
 @api.get(f"{SERIES}standings/", Audience.PUBLIC, SeriesStanding, query=Search, paged=True)
-def list_series_standings(call: OrganisationCall, series: str) -> list[SeriesLine]:
-    words = fold(call.query["q"])
-    return [line for line in series_table(get_series(call, series)).lines if words in fold(line.name)]
+def list_series_standings(call: OrganisationCall, series: str) -> list[dict[str, Any]]:
+    words, table = fold(call.query["q"]), series_table(get_series(call, series))
+    return [_standing(line, table.events) for line in table.lines if words in fold(line.name)]
+
+
+def _standing(line: SeriesLine, events: list[Event]) -> dict[str, Any]:
+    played = ((event, cell) for event, cell in zip(events, line.cells, strict=True) if cell)
+    return vars(line) | {"results": [{"event": event.name, **vars(cell)} for event, cell in played]}

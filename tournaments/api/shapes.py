@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -118,6 +119,8 @@ class GivenScore(Input):
 def score_given(data: dict[str, Any], match: Match, seats: int) -> Score:
     """A lone seat can only have a bye or miss the round, and only a lone seat has a bye."""
     stage = match.round.stage
+    if any(seat >= seats for seat in data["out_of_draw"]):
+        raise serializers.ValidationError({"out_of_draw": _("This table has no such seat.")})
     match data["kind"]:
         case "all_lose":
             return Score.all_lose(seats, ScoreKind.MISSED if seats == 1 else ScoreKind.NO_SHOW)

@@ -4,10 +4,13 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
+from accounts.actions.staff import open_invitation
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
-from accounts.api.organisations import ORGANISE, Acceptance, Grant, Invitation
-from accounts.api.shapes import Input, ModelOutput, Number, Search, SecretLink, Words
+from accounts.api.organisations import ORGANISE, Grant, Invitation, OrganisationSerializer
+from accounts.api.shapes import Input, LinkToken, ModelOutput, Number, Output, Search, SecretLink, Words
+from accounts.errors import RefusedError
+from accounts.models import Membership, Role
 from accounts.permissions import Permission
 from accounts.views.access import Audience
 from tournaments.actions import alerts, staff
@@ -17,6 +20,12 @@ from tournaments.models import Announcement, Event, EventRole, LogEntry
 
 site = Endpoints("Staff")
 api = Endpoints("Staff", EventCall)
+
+
+class OpenInvitation(Output):
+    role = serializers.ChoiceField(Role.values)
+    organisation = OrganisationSerializer(allow_null=True, help_text="Accept it at `me/memberships/`.")
+    event = EventName(allow_null=True, help_text="Accept it at `me/event-roles/`.")
 
 
 class AnnouncementSerializer(ModelOutput):
@@ -57,7 +66,16 @@ def remove_staff(call: EventCall, grant: int) -> None:
     staff.remove_staff(call.actor, get_object_or_404(call.event.staff.all(), pk=grant))
 
 
-@site.post("me/event-roles/", Audience.ACCOUNT, EventName, body=Acceptance, scopes=ORGANISE)
+@site.post("invitations/read/", Audience.ACCOUNT, OpenInvitation, body=LinkToken, scopes=(), confidential=True)
+def read_invitation(call: Call) -> Membership | EventRole:
+    """To an organisation or to an event. Nothing changes."""
+    try:
+        return open_invitation(Membership.objects.all(), call.data["token"])
+    except RefusedError:
+        return open_invitation(EventRole.objects.all(), call.data["token"])
+
+
+@site.post("me/event-roles/", Audience.ACCOUNT, EventName, body=LinkToken, scopes=ORGANISE)
 def accept_event_role(call: Call) -> Event:
     return staff.accept_event_role(call.actor, call.data["token"]).event
 

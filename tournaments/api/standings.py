@@ -30,6 +30,7 @@ class Standing(Output):
 
 
 class StandingFilter(Search):
+    entry = Number(1, required=False)
     after_round = Number(1, required=False, help_text="By default the last complete round, or the final order.")
 
 
@@ -80,7 +81,8 @@ def list_standings(call: EventCall) -> list[Row]:
     is_final = not after and event.status == Event.Status.FINISHED
     words = fold(call.query["q"])
     rows = (final_standings(event) if is_final else standings_of(event, after)).rows
-    return [row for row in rows if words in row.entry.folded_name]
+    number = call.query.get("entry")
+    return [row for row in rows if words in row.entry.folded_name and number in (None, row.entry.number)]
 
 
 @api.get("entries/<int:entry>/tiebreakers/", Audience.PUBLIC, Tiebreaker, paged=True)
