@@ -9,6 +9,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.files import event_file_faults as faults
 from engine.files.decoding import decode
+from engine.folding import as_key
 from engine.games import Format, get_game
 from engine.policy import TournamentPolicy
 from engine.results import Outcome, Played, outcomes_of
@@ -117,7 +118,7 @@ def _scoring(event: dict[str, Any], preset: str | None) -> Scoring:
     game = event.get("game")
     if game is not None and not isinstance(game, str):
         raise InputError(faults.IN_KEY.format(key="game", cause=faults.NOT_A_NAME.format(value=_show(game))))
-    policy = get_game(game.strip().lower()[:40]).policy if game else TournamentPolicy()
+    policy = get_game(as_key(game[:40])).policy if game else TournamentPolicy()
     size = 2 if event.get("pod_size") is None else _whole(event, "pod_size", 2, MAX_POD_SIZE)
     presets = policy.presets(Format("", Text.same(""), pod_size=size))
     wanted = preset or event.get("preset") or presets[0].key

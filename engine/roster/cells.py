@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 
+from engine.files.decoding import undo_misreading
 from engine.folding import fold
 
 _WORD_WITH_AT = re.compile(r"""(?<![^\s<(\[,;:"|])[^\s<>()\[\],;:"|@]++@[^\s<>()\[\],;"|]++""")
@@ -15,40 +15,26 @@ _MAX_EMAIL_LENGTH = 254
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _JOINERS = "\u200c\u200d"
 _KEPT_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)\"""")
-_READ_TWICE = re.compile("[ÃÅÄÐÎ][^\x00-\x7f]|â€")
 _NOTHING = re.compile(r"[nN]/[aA]|#N/A|#(REF|VALUE|VALEUR)!|#(NAME|NOM)\?|NULL|null|NaN|nan|[-?]")
 _ANSWERS = frozenset(
     "yes no y n oui non o true false vrai faux x ok paid paye payee unpaid m f h mr mrs ms m. mme mlle "  # noqa: SIM905
     "monsieur madame inscrit inscrite confirme confirmed present registered".split()
 )
 _DATE_OR_AMOUNT = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|^\d+(er)? \w+\.? \d{4}|^[\d\s.,]+(€|eur|euros|usd)$")
-_TITLE = re.compile(
-    r"\b(tournois?|tournaments?|inscriptions?|inscrite?s|registrations?|liste|list of|roster|players|joueurs|joueuses"
-    r"|participants|attendees|entrants|sign-?ups?|export(ed|e|ee)?|generated|genere|updated|mise? a jour|event"
-    r"|evenement|championnat|championship|fnm|friday night|prerelease|avant-premiere|player list"
-    r"|open|cup|coupe|league|ligue|trophy|trophee|qualifier|\d+(er|st|nd|rd|th)? (january|february|march|april|may|june"
-    r"|july|august|(septem|octo|novem|decem)b(er|re)|janvier|fevrier|mars|avril|mai|juin|juillet|aout)(?! [a-z]))\b"
-    r"|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\s20\d\d\b|:$|^(date|lieu|venue|format|source)\s*:"
-)
-_TOTAL = re.compile(
-    r"(grand |sous-|sub-?)?tota(l|ux)\s*($|[:=\d(]|general|des? |players|joueurs|inscrits|participants)"
-    r"|\(?\d+ (joueurs|players|inscrits|participants|rows|lignes|entries)\b|page \d+( ?(/|of|sur) ?\d+)?$"
-    r"|(nombre (de|d')|number of )|(exported|exporte|generated|genere|printed|imprime) (on|le|by|par|at|from)\b"
-    r"|(notes?|n\.?b\.?|source|remarques?) ?:|# |//|(end of (list|report|file)|fin de (la )?liste)$"
-)
+_QUOTED = re.compile(r"'([^']+)'|“([^“”]+)”|« ?([^«»]+?) ?»")
+_WITHDRAWN = re.compile(r"annulee?|desistee?|desistement|remboursee?|cancell?ed|refunded|withdrawn|not attending")
 
 
 def tidy(cell: str) -> str:
     """One line, without what spreadsheets wrap around text."""
-    if not cell.isascii() and _READ_TWICE.search(cell):
-        # UTF-8 that Excel opened as Windows-1252, then saved.
-        with suppress(UnicodeError):
-            cell = cell.encode("cp1252").decode()
+    cell = undo_misreading(cell)
     if not cell.isprintable():
         cell = "".join(char if char.isprintable() or char in _JOINERS else " " for char in cell.translate(_INVISIBLE))
     cell = " ".join(unicodedata.normalize("NFC", cell).split())
     if wrapped := _KEPT_AS_TEXT.fullmatch(cell):
         cell = wrapped[1] or wrapped[2]
+    if quoted := _QUOTED.fullmatch(cell):
+        cell = (quoted[1] or quoted[2] or quoted[3]).strip()
     return "" if _NOTHING.fullmatch(cell) else cell
 
 
@@ -84,12 +70,8 @@ def could_be_name(cell: str) -> bool:
     return any(char.isalpha() for char in name) and not is_other
 
 
-def is_title(cell: str) -> bool:
-    return "@" not in cell and _TITLE.search(fold(cell)) is not None
-
-
-def is_total(cell: str) -> bool:
-    return _TOTAL.match(fold(cell)) is not None
+def says_withdrawn(cell: str) -> bool:
+    return _WITHDRAWN.fullmatch(fold(cell)) is not None
 
 
 def _bare(name: str) -> str:

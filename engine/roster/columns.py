@@ -43,6 +43,15 @@ def cell_of(row: Row, columns: Columns) -> str:
     return next((row.cells[at] for at in columns if at < len(row.cells) and row.cells[at]), "")
 
 
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell]
+
+
+def quoted(row: Row) -> str:
+    words = " · ".join(filled(row))
+    return words if len(words) <= 60 else f"{words[:60]}…"
+
+
 def layouts_under(header: Header, rows: Sequence[Row], notes: list[Note]) -> list[Layout]:
     shared = header.seats.get(0, {})
     seats = [roles for number, roles in sorted(header.seats.items()) if number and NAMING.intersection(roles)]
@@ -81,6 +90,8 @@ def guess_layout(rows: Sequence[Row], notes: list[Note], labelled: frozenset[int
 
 def _named(roles: dict[Role, list[int]], rows: Sequence[Row]) -> Layout:
     first, last, name, whole = (roles.get(role, []) for role in (Role.FIRST, Role.LAST, Role.NAME, Role.FULL_NAME))
+    # “Nombre” is a name in Spanish and a number in French.
+    name = [at for at in name if not _mostly(rows, at, str.isdecimal)] or name
     fallback = [*roles.get(Role.PLAYER, ()), *roles.get(Role.NICKNAME, ())]
     if first and last:
         fallback = [*name, *fallback]

@@ -38,7 +38,7 @@ _SPELLINGS = {
     Role.NAME: "name, nom, nombre, nome, naam, playername, nomjoueur, participantname, nompseudo, namenickname",
     Role.FIRST: "firstname, first, prenom, givenname, forename, vorname, voornaam, fname, prenomfirstname, namefirst",
     Role.LAST: "lastname, last, surname, familyname, nomfamille, nachname, apellido, cognome, achternaam, lname, "
-    "nomusage, patronyme, nomlastname, namelast",
+    "nomusage, nomnaissance, patronyme, nomlastname, namelast",
     Role.PLAYER: "displayname, nomaffiche",
     Role.NICKNAME: "pseudo, pseudonyme, nickname, nick, username, screenname, handle, alias, surnom, "
     "nomutilisateur, gamertag, user, utilisateur",
@@ -59,6 +59,7 @@ _FILLERS = frozenset(
 )
 _ALSO_NAMES = frozenset({"nick", "mel", "last", "first", "alias", "nome"})
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_INCLUSIVE = re.compile(r"[·.](?:e|euse|se)(?:[·.]?s)?\b")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 
@@ -84,7 +85,7 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     best = None
     for at, row in enumerate(rows[:_ROWS_SEARCHED]):
         if any(emails_in(cell) for cell in row.cells):
-            if best:
+            if best and best.weight > 1:
                 break
             continue
         header = _header_at(at, row)
@@ -99,7 +100,7 @@ def role_of(cell: str) -> tuple[Role | None, int]:
     """A heading's role, and the number that it bears."""
     if len(cell) > _LONGEST_HEADING:
         return None, 0
-    heading = _ASIDE.sub(" ", tidy(cell))
+    heading = _INCLUSIVE.sub("", _ASIDE.sub(" ", tidy(cell)))
     # “Nom / Name” says the same thing twice.
     for part in (tidy(cell), heading, *heading.split("/")):
         words = _WORDS.findall(fold(_CAMEL.sub(" ", part)))
@@ -120,12 +121,24 @@ def _role(words: list[str]) -> Role | None:
     return Role.SOME_EMAIL if len(own) <= 4 and {"email", "mail", "courriel"}.intersection(singular) else None
 
 
+def _lists_side_by_side(row: Row) -> dict[int, int]:
+    """When the same headings come again, as on a sheet made for printing: by column, its list's number."""
+    columns = [at for at, cell in enumerate(row.cells) if cell]
+    headings = [row.cells[at] for at in columns]
+    count = headings.count(headings[0]) if headings else 0
+    width = len(headings) // count if count > 1 else 0
+    if not width or headings != headings[:width] * count:
+        return {}
+    return {column: index // width + 1 for index, column in enumerate(columns)}
+
+
 def _header_at(at: int, row: Row) -> Header | None:
     seats: defaultdict[int, dict[Role, list[int]]] = defaultdict(dict)
+    lists = _lists_side_by_side(row)
     for column, cell in enumerate(row.cells):
         role, number = role_of(cell)
         if role:
-            seats[number].setdefault(role, []).append(column)
+            seats[lists.get(column, number)].setdefault(role, []).append(column)
     numbered = [number for number, roles in seats.items() if number and NAMING.intersection(roles)]
     if len(numbered) < 2:
         # “Player 1” alone is somebody's name; “Email 2” is a second address.

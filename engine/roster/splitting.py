@@ -8,7 +8,8 @@ from engine.files.decoding import decode
 from engine.files.tables import Row, find_separator, split_rows
 from engine.files.workbooks import is_workbook, read_sheets
 from engine.roster import wording
-from engine.roster.cells import emails_in, is_title, people_in
+from engine.roster.asides import is_title
+from engine.roster.cells import emails_in, people_in
 from engine.roster.headings import find_header
 from engine.roster.roster import Note
 
@@ -19,6 +20,7 @@ _SEPARATORS = "\t;,|"
 _HEAD = 20_000
 _LAST_LINE = "end of the file"
 _DECLARED = re.compile(r'"?sep=.', re.IGNORECASE)
+_AND = re.compile(" (?:and|et) ")
 _ALIGNED = re.compile(" {2,}")
 _DOCUMENTS = {
     "PDF": re.compile("%PDF-"),
@@ -111,6 +113,8 @@ def _one_a_row(rows: list[Row]) -> list[Row]:
     if len(rows) != 1 or len(rows[0].cells) > MAX_ROWS:
         return rows
     cells = [cell for cell in rows[0].cells if cell]
+    if len(cells) > 1:
+        cells[-1:] = _AND.split(cells[-1], maxsplit=1)
     are_names = all(people_in(cell)[0][0] and not cell[0].isdigit() for cell in cells)
     is_list = len(cells) > 2 or all(" " in cell for cell in cells)
     return [Row(rows[0].line, (cell,)) for cell in cells] if are_names and is_list and not _weight(rows) else rows

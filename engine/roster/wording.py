@@ -25,6 +25,14 @@ NOT_A_PLAYER = Text(
     "“{words}” was left out: it reads as a title, a total or a comment.",
     "« {words} » est ignoré : cela ressemble à un titre, un total ou un commentaire.",
 )
+MAYBE_A_TITLE = Text(
+    "“{words}” was kept as a player, but may be a title: if so, delete that line.",
+    "« {words} » est gardé comme joueur, mais c’est peut-être un titre : dans ce cas, supprimez cette ligne.",
+)
+WITHDRAWN = Text(
+    "{name} is marked “{words}” and was kept: delete that line if they are not coming.",
+    "{name} porte la mention « {words} » et reste dans la liste : supprimez cette ligne en cas d’absence.",
+)
 NO_NAME = Text("“{words}” was left out: it has no name.", "« {words} » est ignoré : il manque le nom.")
 LONG_NAME = Text(
     "“{words}” was left out: a name has at most {limit} characters.",

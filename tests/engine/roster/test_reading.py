@@ -59,6 +59,14 @@ def workbook(**sheets):
         "{z},Zoé Martin\n{l},Léo Petit",
         "1;Zoé;Martin;{z};oui;5,00 €\n2;Léo;Petit;{l};non;0,00 €",
         "Chez Gaston\n\nZoé Martin\t{z}\nLéo Petit\t{l}",
+        "Gaston\nZoé Martin;{z}\nLéo Petit;{l}",
+        "Zoé Martin\n{z}\nLéo Petit\n{l}",
+        "Nom : Zoé Martin\nE-mail : {z}\n\nNom : Léo Petit\nE-mail : {l}",
+        "Nom;Open de Lyon\nEmail;shop@example.org\n\nJoueur;Email\nZoé Martin;{z}\nLéo Petit;{l}\nSomme;2",
+        "Nom;Email;;Nom;Email\nZoé Martin;{z};;Léo Petit;{l}",
+        "Nombre;Nom;Email\n1;Zoé Martin;{z}\n1;Léo Petit;{l}",
+        "Nom Prénom Email\nZoé Martin {z}\nLéo Petit {l}",
+        "'Name','Email'\n'Zoé Martin','{z}'\n“Léo Petit”,'{l}'",
         "Joueurs\nZoé Martin, {z}\nLéo Petit, {l}",
         "Zoé Martin <{z}>\nLéo Petit <{l}>",
         '"Zoé Martin" <{z}>; Léo Petit <{l}>;',
@@ -83,6 +91,14 @@ def test_names_and_addresses(text):
         "Nom\nZoé Martin\nLéo Petit",
         "Liste des inscrits, 12/03/2026\nZoé Martin\nLéo Petit\n2 joueurs",
         "Open de Lyon\nSamedi 14 mars\n\nZoé Martin\nLéo Petit",
+        "Modern\nZoé Martin\nLéo Petit",
+        "Draft du jeudi\nZoé Martin\nLéo Petit",
+        "Gaston\n\nZoé Martin\nLéo Petit",
+        "Gaston\nSamedi 14 mars\nZoé Martin\nLéo Petit",
+        "Chez Gaston\n1) Zoé Martin\n2) Léo Petit\n3)\n4)",
+        "Bonjour,\n\nVoici qui vient :\nZoé Martin\nLéo Petit\n\nMerci,\nPaul",
+        "Inscrit·e·s\nZoé Martin\n\nListe d’attente\nLéo Petit",
+        "Nom de naissance;Prénom\nMartin;Zoé\nPetit;Léo",
         "1 Zoé Martin\n2 Léo Petit",
         "- Zoé Martin\n- Léo Petit",
         "Zoé Martin, Léo Petit",
@@ -111,7 +127,7 @@ def test_odd_names_stay_as_they_are(names, header):
     assert read(header + "\n".join(names)) == [(name, "") for name in names]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "mac-roman", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "mac-roman", "cp850", "utf-16", "utf-16-le"])
 def test_encodings(encoding):
     assert read(filled("Prénom;Nom;Mél\r\nZoé;Martin;{z}\r\nLéo;Petit;{l}\r\n").encode(encoding)) == BOTH
 
@@ -121,6 +137,24 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_header():
     data = workbook(Notes=[["Bring sleeves"], ["Doors at 9"]], Inscrits=rows)
     assert read(data) == BOTH
     assert notes(data)[0] == "Only the sheet “Inscrits” was read."
+
+
+@pytest.mark.parametrize(("first", "gap"), [("Gaston", ""), ("Chez Gaston", "\n")])
+def test_a_first_line_that_may_be_a_title_is_kept_and_pointed_out(first, gap):
+    text = f"{first}\n{gap}Zoé Martin\nLéo Petit"
+    assert read(text) == [(first, ""), *NAMES]
+    assert notes(text) == [f"Line 1: “{first}” was kept as a player, but may be a title: if so, delete that line."]
+
+
+@pytest.mark.parametrize("text", ["Magic Johnson\nZoé Martin\nLéo Petit", "Gaston\nZoé\nLéo Petit", "Ana, Zoé et Léo"])
+def test_an_ordinary_first_name_raises_no_doubt(text):
+    assert (len(read(text)), notes(text)) == (3, [])
+
+
+def test_a_cancelled_player_is_pointed_out():
+    assert notes("Nom;Statut\nAna;Annulée\nBob;Payé") == [
+        "Line 2: Ana is marked “Annulée” and was kept: delete that line if they are not coming."
+    ]
 
 
 def test_teams_and_clubs():
