@@ -23,3 +23,8 @@ def fold(words: str) -> str:
         decomposed = unicodedata.normalize("NFKD", words.casefold().translate(_LOOKALIKES))
         words = "".join(char for char in decomposed if not unicodedata.combining(char))
     return " ".join(words.lower().replace("`", "'").split())
+
+
+def as_key(typed: str) -> str:
+    """People type a game or a format as it is printed: “Modern”, “Mage Noir”."""
+    return "-".join(fold(typed).replace("_", " ").split())

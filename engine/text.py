@@ -39,9 +39,13 @@ class Text:
         return self.en
 
 
-def join(parts: Iterable[Text | str], separator: str = ", ") -> Text:
+def join(parts: Iterable[Text | str], separator: Text | str = ", ") -> Text:
     listed = list(parts)
-    return Text(*(separator.join(str(_render(part, language)) for part in listed) for language in LANGUAGES))
+
+    def joined(language: str) -> str:
+        return str(_render(separator, language)).join(str(_render(part, language)) for part in listed)
+
+    return Text(*map(joined, LANGUAGES))
 
 
 def plural(count: int, one: Text, many: Text) -> Text:

@@ -30,6 +30,7 @@ _SYNONYMS = {
     "restricted": ("restreinte",),
     "banned": ("bannie",),
 }
+KNOWN_COLUMNS = frozenset(_SYNONYMS)
 _COLUMNS = {synonym: column for column, synonyms in _SYNONYMS.items() for synonym in (column, *synonyms)}
 _QUANTITIES = {"quantity", "count", "qty", "amount", "quantite"}
 _TELLING = {"type", "cost", "text", "legal", "name_fr", "name_en"}
@@ -44,22 +45,32 @@ _NO_NAME = Text("Line {line} of the card table has no name.", "La ligne {line} d
 
 def recognises(file: OpenFile) -> bool:
     """A table of names and card properties. One with quantities is a deck or a collection."""
+    columns = columns_of(file)
+    return bool(columns & _TELLING) and not columns & _QUANTITIES
+
+
+def columns_of(file: OpenFile) -> set[str]:
+    """Empty when the file is no table of cards."""
     if file.head.lstrip()[:1] in (b"{", b"[", b"<"):
-        return False
+        return set()
     # An even length keeps UTF-16 whole.
     end = (file.head.rfind(b"\n") + 2) // 2 * 2 if b"\x00" in file.head else file.head.rfind(b"\n") + 1
     try:
         rows = read_table(file.read() if file.head.startswith(b"PK") else file.head[: end or None])
-        columns = set(_header(rows)[1])
+        return set(_header(rows)[1])
     except InputError:
-        return False
-    return bool(columns & _TELLING) and not columns & _QUANTITIES
+        return set()
 
 
 def read_cards(data: bytes | str) -> list[Card]:
+    return [_card(line, cells) for line, cells in read_records(data)]
+
+
+def read_records(data: bytes | str) -> list[tuple[int, dict[str, str]]]:
+    """Each row's line, and its cells by column."""
     rows = read_table(data)
     start, columns = _header(rows)
-    return [_card(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows[start + 1 :]]
+    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows[start + 1 :]]
 
 
 def _header(rows: Sequence[Row]) -> tuple[int, list[str]]:
@@ -72,7 +83,7 @@ def _header(rows: Sequence[Row]) -> tuple[int, list[str]]:
 
 
 def _card(line: int, cells: Mapping[str, str]) -> Card:
-    name = cells.get("name") or cells.get("name_en") or cells.get("name_fr")
+    name = " ".join((cells.get("name") or cells.get("name_en") or cells.get("name_fr", "")).split())
     if not name:
         raise InputError(_NO_NAME.format(line=line))
     cost = cells.get("cost", "")
@@ -91,7 +102,7 @@ def _card(line: int, cells: Mapping[str, str]) -> Card:
         image_url=cells["image"] if cells.get("image", "").startswith("https://") else "",
         sets=_several(cells.get("sets", "")),
         legalities={fold(key): status.value for status in statuses for key in _several(cells.get(status, ""))},
-        facts={column: value for column, value in cells.items() if column and value and column not in _SYNONYMS},
+        facts={column: value for column, value in cells.items() if column and value and column not in KNOWN_COLUMNS},
     )
 
 

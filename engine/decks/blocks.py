@@ -32,14 +32,20 @@ _STARTS_HERE = Text("The sideboard starts here", "La réserve commence ici")
 _NO_SIDEBOARD = Text("These cards are in the deck", "Ces cartes sont dans le deck")
 
 
-def place_blocks(lines: Sequence[DeckLine], rules: RulesInForce) -> tuple[list[DeckLine], list[Problem]]:
-    """Headings beat blank lines. Two bare blocks are a deck and a sideboard; with more, the player is asked."""
+def place_blocks(
+    lines: Sequence[DeckLine], rules: RulesInForce, set_apart: int = 0
+) -> tuple[list[DeckLine], list[Problem]]:
+    """Headings beat blank lines. Two bare blocks are a deck and a sideboard; with more, the player is asked.
+
+    `set_apart` cards count towards the deck's size from a section of their own, such as a hero's.
+    """
     loose = [line for line in lines if line.section in (UNPLACED, MAIN)]
     blocks = [list(block) for _, block in groupby(loose, key=lambda line: line.block)]
     side: list[DeckLine] = []
     problems: list[Problem] = []
     if blocks and rules.number("sideboard_max") != 0 and not any(line.section == SIDEBOARD for line in lines):
-        side, problems = _find_sideboard(blocks, rules.number("main_min") or 0, rules.number("sideboard_max"))
+        least = (rules.number("main_min") or 0) - set_apart
+        side, problems = _find_sideboard(blocks, least, rules.number("sideboard_max"))
     moved = set(map(id, side))
     placed = (
         replace(line, section=SIDEBOARD) if id(line) in moved else line if line.section else replace(line, section=MAIN)

@@ -1,7 +1,7 @@
 """One line of a list: its quantity, its name, and what exporters write around them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.decks.grammar import Grammar
 from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Reading, Written
@@ -19,8 +19,9 @@ _BAD_QUANTITY = Text(
 _LEADING = [
     re.compile(pattern)
     for pattern in (
+        r"(?P<count>\d+) (?:(?:cop(?:y|ies)|exemplaires?) (?:of |de |d['’])|ex\. (?:de )?)(?P<rest>.+)",
         r"(?P<count>-?\d+(?:[.,]\d+)?)(?:\s*[xX×*](?=\s))?(?:\s*[-–—:.,;)|](?=\s))?\s+(?P<rest>.+)",
-        r"(?P<count>\d+)(?:[xX×*]|\s[x×](?=[A-Z])|[-:.,;|](?=[^\W\d]|\")|(?=[A-ZÀ-Ý][a-zà-ÿ]{2}))(?P<rest>\D.*)",
+        r"(?P<count>\d+)(?:[xX×*]|\s[x×](?=[A-Z])|[-:.,;|](?=[^\W\d]|\")|(?=[A-ZÀ-Ý][a-zà-ÿ]|[A-Z]{3}[_-]))(?P<rest>\D.*)",
         r"[xX×]\s?(?P<count>\d+)\s+(?P<rest>.+)",
         r"[(\[][xX×]?(?P<count>\d{1,3})[xX×]?[)\]]\s*(?P<rest>.+)",
     )
@@ -30,6 +31,7 @@ _TIMES = re.compile(
 )
 _BRACKETED_COUNT = re.compile(r"(?P<rest>.+?)\s*[(\[](?P<count>\d{1,2})(?: cards?| cartes?)?[)\]]:?")
 _BARE_COUNT = re.compile(r"(?P<rest>.*[^\s\d:,;=–-])[\s:,;=–-]+(?P<count>\d{1,2})")
+_BURIED_COUNT = re.compile(r"(?:.*:\s+)?(?P<count>\d{1,2})[xX]?\s*(?P<rest>[^\W\d].*)")
 _WIDE_GAP = re.compile(r"\s{3,}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -85,11 +87,22 @@ def read_card(line: int, text: str, grammar: Grammar) -> Written:
     if times := _TIMES.fullmatch(text):
         quantity = read_quantity(times["count"] or times["count2"], line)
         return named_card(line, quantity, times["rest"] or times["rest2"], grammar, before=(Reading(text, 1),))
-    trailing = _BRACKETED_COUNT.fullmatch(text) or (_peel(text, grammar).name == text and _BARE_COUNT.fullmatch(text))
-    if trailing:
+    return _read_uncounted(line, text, grammar)
+
+
+def _read_uncounted(line: int, text: str, grammar: Grammar) -> Written:
+    """A number in such a line may be a quantity, part of a name or a collector number: the catalogue will tell."""
+    bare = _BARE_COUNT.fullmatch(text)
+    if trailing := _BRACKETED_COUNT.fullmatch(text) or (_peel(text, grammar).name == text and bare):
         quantity, rest = int(trailing["count"]), trailing["rest"]
         return named_card(line, quantity, rest, grammar, before=(Reading(text, 1),), counted=False)
-    return named_card(line, 1, text, grammar, counted=False)
+    card = named_card(line, 1, text, grammar, counted=False)
+    if bare:
+        card = replace(card, before=(*card.before[:1], Reading(bare["rest"], int(bare["count"])), *card.before[1:]))
+    if buried := _BURIED_COUNT.fullmatch(text):
+        inner = named_card(line, int(buried["count"]), buried["rest"], grammar)
+        card = replace(card, after=(*card.after, *inner.readings()))
+    return card
 
 
 def named_card(
@@ -98,7 +111,7 @@ def named_card(
     peeled = _peel(_narrow(text), grammar)
     # What follows a dash or slashes may be a remark, or a second face that the catalogue lacks.
     head, *remarks = _REMARK.split(peeled.name)
-    head = _peel(head, grammar).name if remarks else head
+    heads = dict.fromkeys((head, _peel(head, grammar).name)) if remarks else {}
     return Written(
         line=line,
         quantity=quantity,
@@ -106,7 +119,7 @@ def named_card(
         section=peeled.section,
         references=tuple(peeled.references),
         before=(*before, *(Reading(name, quantity) for name in peeled.earlier)),
-        after=(Reading(head, quantity),) if head != peeled.name else (),
+        after=tuple(Reading(name, quantity) for name in heads),
         counted=counted,
         language=peeled.language,
     )

@@ -101,3 +101,9 @@ def gather(lines: Iterable[DeckLine]) -> list[DeckLine]:
         first = gathered.get(line.key)
         gathered[line.key] = replace(first, quantity=first.quantity + line.quantity) if first else line
     return list(gathered.values())
+
+
+def shared_by(decks: Iterable[Deck], *sections: str) -> list[DeckLine]:
+    """The cards that stand in these sections of several decks, each with the number of those decks as its quantity."""
+    once_each = (replace(line, quantity=1, line=None) for deck in decks for line in gather(deck.of(*sections)))
+    return [line for line in gather(once_each) if line.quantity > 1]

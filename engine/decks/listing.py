@@ -38,6 +38,8 @@ class Written:
     """False when no quantity was given, so that the line may be a title or a remark."""
     apart: bool = False
     """It opens a paragraph, or stands in one that has no quantities: where titles and remarks are."""
+    in_signature: bool = False
+    """It follows a message's closing words, so it is a card only if the catalogue knows it."""
     language: str = ""
     """Set when the line states the language of its name."""
 

@@ -13,9 +13,11 @@ from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing, Written
 from engine.decks.rows import Item, read_rows
 from engine.decks.tidying import tidy_lines
 from engine.errors import InputError
+from engine.files.messages import is_closing
 from engine.text import Text
 
 MAX_LINES = 3000
+LONGEST_TITLE = 120
 
 TOO_MANY_LINES = Text(
     "A list may have {limit} lines at most.", "Une liste ne peut pas dépasser {limit} lignes."
@@ -55,6 +57,7 @@ class _Reader:
         self._listing = Listing()
         self._section = UNPLACED
         self._in_preamble = False
+        self._in_signature = False
         self._blanks = 0
         self._headed = True
         """Whether a heading stands between the last card and here."""
@@ -84,6 +87,8 @@ class _Reader:
             self._name(title[1])
         elif _COMMENT.match(line):
             self._commented = True
+        elif self._in_signature or (self._listing.cards and line[0].isalpha() and is_closing(line)):
+            self._read_signature(number, line[:LONGEST_LINE])
         elif not (_DETAIL.match(line) or _PRICE.fullmatch(line) or (self._in_preamble and "=" in line)):
             self._read_card(number, line[:LONGEST_LINE])
 
@@ -103,13 +108,21 @@ class _Reader:
             for partner in labelled["rest"].split(" + "):
                 self._add(replace(read_card(number, partner, self._grammar), section=section))
 
+    def _read_signature(self, number: int, line: str) -> None:
+        self._in_signature = True
+        try:
+            card = read_card(number, line, self._grammar)
+        except InputError:  # A postcode is no quantity.
+            card = Written(number, 1, line, counted=False)
+        self._add(replace(card, in_signature=True))
+
     def _name(self, title: str) -> None:
-        self._listing.title = self._listing.title or title.strip()[:120]
+        self._listing.title = self._listing.title or title.strip()[:LONGEST_TITLE]
 
     def _open(self, kind: str) -> None:
         if kind == TOTAL:
             return
-        self._in_preamble = False
+        self._in_preamble = self._in_signature = False
         if kind == GROUP:
             kind = self._section_of_group()
             self._grouped.add(kind)

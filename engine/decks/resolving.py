@@ -149,15 +149,19 @@ def _remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) -> set
     remarks = set()
     for index, match in enumerate(matches):
         written = match.written
-        if written.counted or match.printed:
+        close = near.get(written.name, ())
+        is_signature = written.in_signature and not _is_known(match) and not _is_misspelling(written.name, close)
+        if (written.counted or match.printed) and not is_signature:
             continue
-        if match.candidates:
+        if is_signature:
+            is_remark = True
+        elif match.candidates:
             # A deck is often named after one of its cards or half of one (“Burn”), and so is a heading (“Sacrifice”).
             first, below = match.candidates[0], [one.written for one in matches[index + 1 : index + 2]]
             heads = index and counts_singles and any(one.counted and one.block == written.block for one in below)
             is_title = first.card.key in listed or first.spelling.rank >= Rank.PART
             is_remark = has_quantities and written.apart and bool(is_title or heads)
-        elif _is_misspelling(written.name, near.get(written.name, ())) and not (has_quantities and index == 0):
+        elif _is_misspelling(written.name, close) and not (has_quantities and index == 0):
             is_remark = False
         elif has_quantities:
             is_remark = written.apart or written.quantity > 1 or bool(_PROSE.fullmatch(written.name))
@@ -205,7 +209,7 @@ def _ask_which(match: Match, listing: Listing) -> Problem:
 
 
 def _either(names: Sequence[str]) -> Text:
-    return Text(*(join(names, word).en for word in (" or ", " ou ")))
+    return join(names, Text(" or ", " ou "))
 
 
 def _rewrites(match: Match, answers: Mapping[str, str], listing: Listing) -> tuple[Choice, ...]:

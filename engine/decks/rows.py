@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.cards.card import name_key
 from engine.decks.card_line import named_card, read_quantity
@@ -18,8 +19,9 @@ Item = Written | tuple[int, str]
 """A card, or a numbered line for the text reader."""
 
 _TITLES = {
-    "quantity": "quantity qty count amount quantite qte qt nb nombre copies exemplaires quantityx q qnt n",
-    "name": "name cardname card cards nom carte cartes nomdelacarte nomcarte cardtitle englishname",
+    "quantity": "quantity qty count amount quantite qte qt nb nombre copies exemplaires quantityx q qnt "
+    "nbr nbre qtes quantites nombredexemplaires numberofcopies anzahl menge cantidad quantita n no num number",
+    "name": "name cardname card cards nom carte cartes nomdelacarte nomcarte nomdecarte cardtitle englishname",
     "section": "section board zone category categories categorie location emplacement partie part deck list liste "
     "mainside mainsideboard boardtype",
     "sideboard": "sideboarded issideboard insideboard",
@@ -29,8 +31,10 @@ _TITLES = {
     "reference": "reference ref cardid code",
 }
 _ROLES = {title: role for role, titles in _TITLES.items() for title in titles.split()} | {"#": "quantity"}
+_MAY_BE_A_NUMBER = {"#", "n", "no", "num", "number"}
+_FEWEST_NUMBERED = 4
 _YES = {"yes", "y", "true", "1", "x", "oui", "o", "vrai"}
-_COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0)?[xX×]?")
+_COUNT = re.compile(r"[xX×]?\d{1,3}(?:[.,]0+)?[xX×]?")
 _COUNTED_NAME = re.compile(r"\d{1,2}[xX]? +\S")
 _MARKDOWN_RULE = re.compile(r":?-+:?")
 _MOST_COLUMNS = 100
@@ -47,7 +51,7 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
         return None
     separator = find_separator(text)
     rows = split_rows(text, separator)
-    rows = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in rows]
+    rows = _without_row_numbers([Row(row.line, row.cells[:_MOST_COLUMNS]) for row in rows])
     width = max((len(row.cells) for row in rows), default=0)
     if rows and _lacks_names(rows[0], grammar):
         raise InputError(_NO_NAME_COLUMN)
@@ -59,6 +63,21 @@ def read_rows(text: str, grammar: Grammar) -> list[Item] | None:
         column = [Row(row.line, row.cells[start:end]) for row in rows if any(row.cells[start:end])]
         items += [(0, ""), *_read_column(column, grammar, separator)]
     return items
+
+
+def _without_row_numbers(rows: list[Row]) -> list[Row]:
+    """A first column that counts 1, 2, 3… beside another column of numbers holds no quantities."""
+    numbered = [row for row in rows if row.cells[0].isdecimal() and len(row.cells[0]) <= 4]
+    steps = [int(below.cells[0]) - int(above.cells[0]) for above, below in pairwise(numbered)]
+    has_quantities = any(_COUNT.fullmatch(cell) for row in numbered for cell in row.cells[1:])
+    if len(numbered) < _FEWEST_NUMBERED or steps.count(1) < 0.8 * len(steps) or not has_quantities:
+        return rows
+    blanked = (Row(row.line, ("", *row.cells[1:])) if _is_row_number(row.cells[0]) else row for row in rows)
+    return [row for row in blanked if any(row.cells)]
+
+
+def _is_row_number(cell: str) -> bool:
+    return cell.isdecimal() or name_key(cell) in _MAY_BE_A_NUMBER
 
 
 def _roles(row: Row) -> list[str]:
@@ -112,6 +131,8 @@ def _list_start(rows: Sequence[Row], heading: int) -> int:
 def _read_column(rows: Sequence[Row], grammar: Grammar, separator: str) -> Iterator[Item]:
     header = _header(rows, grammar)
     columns = _columns(header, grammar) if header else {}
+    if header and "section" not in columns:
+        columns |= _untitled_sections(rows, columns, grammar)
     previous = rows[0].line if rows else 0
     for row in rows:
         filled = [cell for cell in row.cells if cell]
@@ -131,14 +152,25 @@ def _columns(header: Row, grammar: Grammar) -> dict[str, int]:
     """By role. A column that is titled with a section holds either yes and no, or that section's quantities."""
     columns: dict[str, int] = {}
     for index, (cell, role) in enumerate(zip(header.cells, _roles(header), strict=True)):
-        if role in (SIDEBOARD, "commander"):
+        if "set" in columns and name_key(cell) in _MAY_BE_A_NUMBER:
+            role = "number"
+        elif role in (SIDEBOARD, "commander"):
             role = f"in {role}"
         elif not role and cell and (section := grammar.section(re.sub(r"(?i)\s*(qty|quantity|count)$", "", cell))):
             role = f"in {section}"
-        # A set's code is more use than its name, and “#” may only number the rows.
-        if role and (role not in columns or "code" in cell.lower() or header.cells[columns[role]] == "#"):
+        # A set's code is more use than its name, and “#” may only number the rows or the cards.
+        if role and (role not in columns or "code" in cell.lower() or _is_row_number(header.cells[columns[role]])):
             columns[role] = index
     return columns
+
+
+def _untitled_sections(rows: Sequence[Row], columns: dict[str, int], grammar: Grammar) -> dict[str, int]:
+    """A column that says “Main” and “Sideboard” gives the sections, whatever its title."""
+    for index in range(max(len(row.cells) for row in rows)):
+        cells = [row.cells[index] for row in rows if index < len(row.cells) and row.cells[index]]
+        if index not in columns.values() and sum(bool(grammar.section(cell)) for cell in cells) * 2 > len(cells):
+            return {"section": index}
+    return {}
 
 
 def _rejoin(row: Row, width: int, columns: dict[str, int], separator: str) -> Row:
@@ -170,7 +202,9 @@ def _read_titled(row: Row, columns: dict[str, int], grammar: Grammar) -> Iterato
     named = (grammar.section(label) for label in cells.get("section", "").split(","))
     flagged = (section for section, cell in marks.items() if cell.lower() in _YES)
     placed = MAIN if f"in {SIDEBOARD}" in columns or cells.get("section") else UNPLACED
-    section = next(flagged, None) or next(filter(None, named), None) or card.section or placed
+    section = next(flagged, None) or next(filter(None, named), None) or placed
+    if section in (MAIN, UNPLACED):
+        section = card.section or section
     yield _times(card, read_quantity(quantity, row.line) if quantity else 1, section)
 
 

@@ -61,6 +61,11 @@ class Presentation:
     earlier: tuple[EarlierGame, ...] = ()
     uses: tuple[str, ...] = ()
 
+    @property
+    def is_first_played(self) -> bool:
+        """Nobody sideboards before a game has been played, even when a penalty has decided game 1."""
+        return self.game <= 1 or (bool(self.earlier) and not any(game.played for game in self.earlier))
+
 
 class DeckRules(ABC):
     """A game's `decks.DECKS`."""

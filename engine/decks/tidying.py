@@ -3,20 +3,27 @@
 import html
 import re
 
+from engine.files.decoding import undo_misreading
+
 _PLAIN = re.compile(r"\d{1,2} [A-Za-z][A-Za-z ,'-]*[a-z]")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 _ODD_SPACE = re.compile(r"[^\S\t ]")
 _ENTITY = re.compile(r"&(?:#\d{1,6}|#[xX][0-9a-fA-F]{1,5}|[a-zA-Z]{2,8});")
-_MOJIBAKE = re.compile("Ã[\x80-\xbf\u0152-\u2122]|â€")
 _MARKUP = re.compile(
-    r"</?(?:br|p|div|span|li|ul|ol|b|i|strong|em|pre|code|h[1-6]|a)(?:\s[^<>]{0,300})?/?>"
+    r"</?(?:br|p|div|span|li|ul|ol|b|i|strong|em|pre|code|h[1-6]|a|html|body|font|table|tbody|tr|td)(?:\s[^<>]{0,300})?/?>"
     r"|\[/?(?:deck=[^\[\]]{0,80}|cards?|c|b|i|u|mtg_card|spoiler|code|quote)\]|\[/\w+\]|```\w*|\*\*|`$|^`",
     re.IGNORECASE,
 )
 _LINK = re.compile(r"\[([^\[\]]{1,150})\]\(https?://[^()\s]{1,400}\)|\[\[([^\[\]|]{1,150})(?:\|[^\[\]]{0,30})?\]\]")
-_BULLET = re.compile(r"^(?:>\s*)+|^[-–—*+•·●▪◦‣]\s+|^[•·●▪◦‣]|^\d{1,3}[.)]\s+(?=\d{1,2}[xX]?\s)")
+_BULLET = re.compile(
+    r"^(?:>\s*)+|^(?:[-*]\s)?\[[ xX]\]\s+|^[-–—*+•·●▪◦‣]\s+|^[•·●▪◦‣]|^\d{1,3}[.)]\s+(?=\d{1,2}[xX]?\s)"
+    r"|^(?:[^\w\x00-\xff]{1,4}|[-=]>)\s*(?=\d{1,2}[xX]?\s)"
+)
 _LONE_COUNT = re.compile(r"[xX×]?\d{1,2}\s?[xX×]?")
-_NEXT_CARD = re.compile(r"(?:\s*[,;]\s*|\s+)(?=\d{1,2}[xX]? (?:[^\W\d]|[+\"]))|[,;]?\s+(?=(?i:sideboard|réserve)\b)")
+_NEXT_CARD = re.compile(
+    r"(?:\s*[,;]\s*|\s+)(?=\d{1,2}[xX]? (?:[^\W\d]|[+\"]))"
+    r"|[,;]?(?<!Main)\s+(?=(?i:sideboard|réserve)\b|(?:Main )?[^\W\d]{3,20}:[,;]?\s+\d)"
+)
 _NEXT_IN_SERIES = re.compile(r"\s*[,;/]\s+(?=\d{1,2}[xX]? (?:[^\W\d]{2}|[+\"]))")
 _BREAK = re.compile(r"<br\s*/?>(?=.)|\\n", re.IGNORECASE)
 _RUN_ON = 6
@@ -32,7 +39,7 @@ def tidy(line: str) -> str:
     if _PLAIN.fullmatch(line):
         return line
     if not line.isascii():
-        line = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _repair(line)))
+        line = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", undo_misreading(line)))
     line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
     line = _LINK.sub(lambda link: link[1] or link[2], line)
     line = _BULLET.sub("", _MARKUP.sub("", line.strip()).strip())
@@ -42,17 +49,9 @@ def tidy(line: str) -> str:
     return line.strip(" \t,;|")
 
 
-def _repair(line: str) -> str:
-    """UTF-8 that was once read as Windows-1252."""
-    try:
-        return line.encode("cp1252").decode() if _MOJIBAKE.search(line) else line
-    except UnicodeError:
-        return line
-
-
 def _split_run_on(line: str, few_lines: bool) -> list[str]:
     """A list whose line breaks were lost, or that was written with commas."""
-    if _PLAIN.fullmatch(line) or not re.match(r"(?:[^\W\d][\w ]{1,20}:?\s+)?\d{1,2}[xX]? ", line):
+    if _PLAIN.fullmatch(line) or not re.match(r"(?:[^\W\d][\w ]{1,20}:?;?\s+)?\d{1,2}[xX]? ", line):
         return [line]
     line = " ".join(line.split()) if len(line) > 200 else line
     if few_lines and len(parts := _NEXT_CARD.split(line)) >= _RUN_ON:

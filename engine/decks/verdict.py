@@ -3,18 +3,20 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.cards.card import name_key
 from engine.cards.catalogue import Catalogue
-from engine.decks.deck import MAIN, Deck
+from engine.decks.deck import MAIN, Deck, DeckLine
 from engine.decks.formats import FormatRules
+from engine.decks.listing import Listing
 from engine.decks.problems import Problem, Severity, Status, status_of
 from engine.decks.rules import DeckRules
 from engine.decks.uploads import MAX_BYTES, check_length, to_text
 from engine.errors import InputError
+from engine.text import Text
 
-__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool"]
+__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool", "unreadable"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,38 +43,52 @@ def judge(
     accepted: Collection[str] = (),
 ) -> Verdict:
     """No input raises. `accepted` names the cards that a judge has vouched for: doubts about them become notes."""
-    text = source if isinstance(source, str) else ""
-    try:
-        text = to_text(source, decks.grammar)
-        listing = decks.read(check_length(text))
-        lines, problems = decks.resolve(listing, catalogue)
-    except InputError as error:
-        return _unreadable(error, text)
+    read = _read(decks, source, catalogue)
+    if isinstance(read, Verdict):
+        return read
     in_force = rules.at(day)
-    lines, questions = decks.arrange(lines, in_force)
-    deck = Deck(tuple(lines), listing.title)
-    faults = decks.check(deck, in_force) + (
-        decks.check_pool(deck, pool, in_force) if pool else decks.check_without_pool(in_force)
-    )
-    if any(problem.code == "no_catalogue" for problem in problems):
+    lines, questions = decks.arrange(read.lines, in_force)
+    deck = Deck(tuple(lines), read.listing.title)
+    faults = decks.check(deck, in_force)
+    faults += decks.check_pool(deck, pool, in_force) if pool else decks.check_without_pool(in_force)
+    if any(problem.code == "no_catalogue" for problem in read.problems):
         # Every card is then in doubt, and saying so once is enough.
         faults = [fault for fault in faults if fault.severity is Severity.ILLEGAL]
-    found = [*listing.problems, *problems, *questions, *faults]
-    if not listing.lines:
+    found = [*read.problems, *questions, *faults]
+    if not read.listing.lines:
         found = [replace(problem, choices=()) for problem in found]
-    return _verdict(deck, _accept(found, accepted), text)
+    return _verdict(deck, _accept(found, accepted), read.text)
 
 
 def read_pool(decks: DeckRules, source: bytes | str, catalogue: Catalogue) -> Verdict:
     """A sealed or draft pool: any list, with all its cards in `main` and no rule applied."""
+    read = _read(decks, source, catalogue)
+    if isinstance(read, Verdict):
+        return read
+    return _verdict(Deck(tuple(replace(line, section=MAIN) for line in read.lines)), read.problems, read.text)
+
+
+class _Read(NamedTuple):
+    text: str
+    listing: Listing
+    lines: list[DeckLine]
+    problems: list[Problem]
+
+
+def _read(decks: DeckRules, source: bytes | str, catalogue: Catalogue) -> _Read | Verdict:
+    """The list with its cards found, or the verdict that it is unreadable."""
     text = source if isinstance(source, str) else ""
     try:
         text = to_text(source, decks.grammar)
         listing = decks.read(check_length(text))
         lines, problems = decks.resolve(listing, catalogue)
     except InputError as error:
-        return _unreadable(error, text)
-    return _verdict(Deck(tuple(replace(line, section=MAIN) for line in lines)), listing.problems + problems, text)
+        return unreadable(error.text, text)
+    return _Read(text, listing, lines, [*listing.problems, *problems])
+
+
+def unreadable(cause: Text, text: str = "") -> Verdict:
+    return Verdict(Status.UNREADABLE, Deck(), (Problem("unreadable", cause),), text)
 
 
 def _accept(problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
@@ -89,7 +105,3 @@ def _verdict(deck: Deck, problems: list[Problem], text: str) -> Verdict:
     order = list(Severity)
     problems = sorted(problems, key=lambda problem: (order.index(problem.severity), problem.line or 0))
     return Verdict(status_of(problems), deck, tuple(problems), text)
-
-
-def _unreadable(error: InputError, text: str) -> Verdict:
-    return Verdict(Status.UNREADABLE, Deck(), (Problem("unreadable", error.text),), text)

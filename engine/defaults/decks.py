@@ -30,7 +30,7 @@ class PlainDecks(DeckRules):
         ]
 
     def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
-        if presented.game <= 1:
+        if presented.is_first_played:
             return checks.check_unchanged(presented.deck.of(MAIN), registered.of(MAIN), self.rule)
         problems = checks.check_registered(presented.deck.lines, registered.lines, self.rule)
         return problems + new_faults(self.check(presented.deck, rules), self.check(registered, rules))

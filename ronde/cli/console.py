@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -19,17 +20,13 @@ if TYPE_CHECKING:
 else:
     Commands = argparse._SubParsersAction
 
-_TOO_LARGE = Text("The file is larger than {limit} KB.", "Le fichier dépasse {limit} Ko.")
+IN_FILE = Text("{name}: {cause}", "{name} : {cause}")
+_TOO_LARGE = Text("The file is larger than {limit} kB.", "Le fichier dépasse {limit} ko.")
 _FILE_ERRORS: dict[type[OSError], Text] = {
     FileNotFoundError: Text("{name}: no such file.", "{name} : fichier introuvable."),
     IsADirectoryError: Text("{name} is a folder, not a file.", "{name} est un dossier, pas un fichier."),
     PermissionError: Text("{name}: permission denied.", "{name} : accès refusé."),
 }
-
-
-def as_key(typed: str) -> str:
-    """People type a game or a format as it is printed: “Modern”, “Mage Noir”."""
-    return "-".join(typed.lower().replace("_", " ").split())
 
 
 def language() -> str:
@@ -63,3 +60,32 @@ def read_file(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise InputError(_TOO_LARGE.format(limit=limit // 1024))
     return data
+
+
+def print_columns(rows: Sequence[Sequence[str]], *, left: Sequence[int]) -> None:
+    """Columns are right-aligned, except those in `left`."""
+    cells = [["".join(letter if letter.isprintable() else " " for letter in cell) for cell in row] for row in rows]
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        aligned = ((cell.ljust if index in left else cell.rjust)(widths[index]) for index, cell in enumerate(row))
+        print("  ".join(aligned).rstrip())
+
+
+def answer_each(names: Sequence[str], limit: int, answer: Callable[[str, bytes], None], *, as_json: bool) -> int:
+    """An unusable file does not stop the others. Among several, it keeps its JSON line, so that lines match files."""
+    status = ALL_WELL
+    for name in names:
+        try:
+            answer(name, read_file(Path(name), limit))
+            continue
+        except InputError as error:
+            cause = IN_FILE.format(name=name, cause=error.text)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            cause = file_error(error)
+        status = UNUSABLE
+        complain(cause)
+        if as_json and len(names) > 1:
+            print_json({"file": name, "error": cause.render(language())})
+    return status

@@ -115,7 +115,7 @@ class MageNoirDecks(DeckRules):
 
     def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
         deck, rule = presented.deck, _rule("1.4")
-        if presented.game <= 1:
+        if presented.is_first_played:
             return checks.check_unchanged(deck.of(MAIN), registered.of(MAIN), rule)
         problems = checks.check_registered(deck.lines, registered.lines, rule)
         if deck.size(MAIN) != registered.size(MAIN):

@@ -6,9 +6,10 @@ from engine.text import Text
 
 _END_OF_TIME = Text(
     "Finish the current turn, then play 3 more. A lead of 2 points or more wins the game; otherwise it is drawn. "
-    "No new game starts.",
+    "No new game starts. In a timed playoff, any lead in points wins the game, and the next point breaks a tied match.",
     "Terminez le tour en cours, puis jouez 3 tours additionnels. Une avance d’au moins 2 points remporte la partie ; "
-    "sinon, elle est nulle. Aucune autre partie ne commence.",
+    "sinon, elle est nulle. Aucune autre partie ne commence. En phase finale chronométrée, toute avance remporte la "
+    "partie, et le point suivant départage un match à égalité.",
 )
 
 

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.folding import as_key
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, Commands, as_key, complain, print_json, say
+from ronde.cli.console import ALL_WELL, Commands, complain, print_json, say
 from ronde.cli.progress import ProgressBars
 
 if TYPE_CHECKING:
@@ -77,11 +78,8 @@ def _finish(arguments: argparse.Namespace, game: "Game", imported: "Imported") -
     if arguments.json:
         print_json({"game": game.key, "read": imported.read, "cards": imported.total, "ignored": imported.ignored})
         return ALL_WELL
-    say(
-        (_ADDED if imported.as_additions else _IMPORTED).format(
-            game=game.name, read=imported.read, total=imported.total
-        )
-    )
+    summary = _ADDED if imported.as_additions else _IMPORTED
+    say(summary.format(game=game.name, read=imported.read, total=imported.total))
     if imported.ignored:
         say(_IGNORED.format(files=", ".join(imported.ignored)))
     if changed:

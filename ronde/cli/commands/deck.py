@@ -5,13 +5,15 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.errors import InputError
+from engine.folding import as_key
 from engine.text import Text
 from ronde.cli.console import (
     ALL_WELL,
+    IN_FILE,
     NOT_LEGAL,
     UNUSABLE,
     Commands,
-    as_key,
     complain,
     file_error,
     language,
@@ -28,7 +30,6 @@ _STATUSES = {
     "unverified": Text("unverified", "à vérifier"),
     "unreadable": Text("unreadable", "illisible"),
 }
-_VERDICT = Text("{file}: {status}", "{file} : {status}")
 _LINE = Text("line {line}: ", "ligne {line} : ")
 
 
@@ -61,15 +62,13 @@ def run(arguments: argparse.Namespace) -> int:
     start_django()
     from decklists.queries.catalogue import catalogue_of
     from decklists.queries.formats import rules_of
-    from engine.decks.deck import Deck
-    from engine.decks.problems import Problem, Status
-    from engine.decks.verdict import Verdict, judge, read_pool
-    from engine.errors import InputError
+    from engine.decks.problems import Status
+    from engine.decks.verdict import judge, read_pool, unreadable
 
     rules, catalogue = rules_of(game, format_key), catalogue_of(game)
     pool = read_pool(game.decks, _read(arguments.pool), catalogue) if arguments.pool else None
     if pool and pool.status is Status.UNREADABLE:
-        raise InputError(_VERDICT.format(file=arguments.pool, status=pool.problems[0].message))
+        raise InputError(IN_FILE.format(name=arguments.pool, cause=pool.problems[0].message))
     exit_status = ALL_WELL
     for name in arguments.files:
         try:
@@ -77,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
         except OSError as error:
             # A wrong call, but the other files keep their lines, in order.
             complain(file_error(error))
-            verdict = Verdict(Status.UNREADABLE, Deck(), (Problem("unreadable", file_error(error)),), "")
+            verdict = unreadable(file_error(error))
             exit_status = UNUSABLE
         if verdict.status is not Status.LEGAL:
             exit_status = max(exit_status, NOT_LEGAL)
@@ -100,7 +99,7 @@ def _print(game: "Game", name: str, verdict: "Verdict") -> None:
     tongue = language()
     sizes = ((section.label.render(tongue), verdict.deck.size(section.key)) for section in game.decks.sections)
     held = ", ".join(f"{label} {size}" for label, size in sizes if size)
-    print(_VERDICT.format(file=name, status=_STATUSES[verdict.status]).render(tongue) + (f" ({held})" if held else ""))
+    print(IN_FILE.format(name=name, cause=_STATUSES[verdict.status]).render(tongue) + (f" ({held})" if held else ""))
     for problem in verdict.problems:
         line = _LINE.format(line=problem.line).render(tongue) if problem.line else ""
         rule = f" [{', '.join(filter(None, (problem.rule, problem.edition)))}]" if problem.rule else ""

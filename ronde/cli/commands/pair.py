@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.text import Text
-from ronde.cli.console import Commands, complain, print_json, say
-from ronde.cli.event_files import add_event_arguments, answer_each, print_columns
+from ronde.cli.console import Commands, complain, print_columns, print_json, say
+from ronde.cli.event_files import add_event_arguments, answer_each_event
 
 if TYPE_CHECKING:
     from engine.files.event_file import EventFile
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
         for flaw in rematches:
             complain(_REMATCH.format(file=name, first=flaw.entries[0], second=flaw.entries[1], round=flaw.round))
 
-    return answer_each(arguments, answer)
+    return answer_each_event(arguments, answer)
 
 
 def _pair(event: "EventFile", seed: int, *, power: bool) -> list[tuple[str, ...]]:

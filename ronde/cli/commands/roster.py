@@ -1,13 +1,17 @@
 """`ronde roster check`: show the players that an import would read."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
 from engine.text import Text, plural
-from ronde.cli.console import ALL_WELL, UNUSABLE, Commands, complain, file_error, language, print_json, read_file, say
-from ronde.cli.event_files import print_columns
+from ronde.cli.console import (
+    Commands,
+    answer_each,
+    language,
+    print_columns,
+    print_json,
+    say,
+)
 
 if TYPE_CHECKING:
     from engine.roster import Roster
@@ -28,22 +32,12 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """An unusable file does not stop the others. Among several, it keeps its JSON line, so that lines match files."""
     from engine.roster import MAX_BYTES, read_roster
 
-    status = ALL_WELL
-    for name in arguments.files:
-        try:
-            roster = read_roster(read_file(Path(name), MAX_BYTES))
-        except (InputError, OSError) as error:
-            status = UNUSABLE
-            cause = file_error(error) if isinstance(error, OSError) else _IN_FILE.format(name=name, cause=error.text)
-            complain(cause)
-            if arguments.json and len(arguments.files) > 1:
-                print_json({"file": name, "error": cause.render(language())})
-        else:
-            (_print_json if arguments.json else _print)(name, roster)
-    return status
+    show = _print_json if arguments.json else _print
+    return answer_each(
+        arguments.files, MAX_BYTES, lambda name, data: show(name, read_roster(data)), as_json=arguments.json
+    )
 
 
 def _print_json(name: str, roster: "Roster") -> None:

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.folding import as_key
 from engine.text import Text
-from ronde.cli.console import ALL_WELL, Commands, as_key, complain, print_json, read_file, say
+from ronde.cli.console import ALL_WELL, Commands, complain, print_json, read_file, say
 
 _IMPORTED = Text(
     "{game}, edition {edition}: {rules} numbered rules and headings, {terms} glossary entries.",

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.text import Text
-from ronde.cli.console import Commands, language, print_json
-from ronde.cli.event_files import add_event_arguments, answer_each, print_columns
+from ronde.cli.console import Commands, language, print_columns, print_json
+from ronde.cli.event_files import add_event_arguments, answer_each_event
 
 if TYPE_CHECKING:
     from engine.files.event_file import EventFile
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _print(standings, own)
 
-    return answer_each(arguments, answer)
+    return answer_each_event(arguments, answer)
 
 
 def _to_json(row: "Standing") -> dict[str, object]:

@@ -1,6 +1,7 @@
 """What holds for Riftbound, Altered, Wakfu and Mage Noir alike."""
 
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from engine.decks.deck import Deck, DeckLine
 from engine.decks.problems import Status
+from engine.decks.rules import EarlierGame
 from engine.games import get_game
 from tests.support.deck_desk import CATALOGUES, real_desk
 
@@ -77,6 +79,39 @@ def test_export_then_read_gives_the_same_deck(shared, game, random):
     deck = random_deck(desk, random)
     for export in desk.decks.exports:
         assert desk.deck(export.write(deck)).sections() == deck.sections(), export.key
+
+
+FORMS = {
+    "json rows": lambda deck: json.dumps(
+        {"cards": [{"Name": line.name, "Count": line.quantity, "Section": line.section} for line in deck.lines]}
+    ),
+    "json counts": lambda deck: json.dumps({"deck": deck.sections()}),
+    "quantities last": lambda deck: "".join(f"{line.section}\n{line.name} {line.quantity}\n" for line in deck.lines),
+    "remarks": lambda deck: "".join(f"{line.section}\n{line.quantity} {line.name} // keep\n" for line in deck.lines),
+    "one line": lambda deck: " ".join(
+        f"{key}: " + " ".join(f"{count} {name}" for name, count in cards.items())
+        for key, cards in deck.sections().items()
+        if cards
+    ),
+}
+
+
+@GAMES
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_that_no_game_exports(shared, game, form):
+    desk = real_desk(shared, game)
+    deck = random_deck(desk, Random(1))
+    assert desk.deck(FORMS[form](deck)).sections() == deck.sections()
+
+
+@GAMES
+def test_nobody_sideboards_when_a_penalty_decided_game_1(shared, game):
+    desk = real_desk(shared, game)
+    deck = random_deck(desk, Random(1))
+    changed = deck.moved(deck.of("main")[0].name, 1, "main", "sideboard")
+    skipped = desk.present(deck, changed, game=2, earlier=(EarlierGame(played=False),))
+    assert skipped == desk.present(deck, changed, game=1)
+    assert [code for code, _ in skipped] == ["not_as_registered"]
 
 
 @GAMES

@@ -45,7 +45,7 @@ class AlteredDecks(DeckRules):
     settings = SETTINGS
 
     def read(self, text: str) -> Listing:
-        listing = reading.read_own_forms(text) or super().read(text)
+        listing = reading.read_deck_code(text) or super().read(text)
         return replace(listing, cards=[reading.by_reference(written) for written in listing.cards])
 
     def resolve(self, listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
@@ -70,8 +70,7 @@ class AlteredDecks(DeckRules):
             elif is_hero and not (headed or has_hero) and line.section in (UNPLACED, MAIN):
                 placed[index] = replace(line, section=HERO)
             has_hero = has_hero or placed[index].section == HERO
-        least = (rules.number("main_min") or 0) - has_hero
-        return place_blocks(placed, replace(rules, values={**rules.values, "main_min": least}))
+        return place_blocks(placed, rules, set_apart=int(has_hero))
 
     def check(self, deck: Deck, rules: RulesInForce) -> list[Problem]:
         return construction.check(deck, rules)
@@ -82,7 +81,7 @@ class AlteredDecks(DeckRules):
     def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
         """The rules have no sideboard: a deck changes only where the format gives it cards to change with."""
         deck = presented.deck
-        if presented.game <= 1 or (rules.key not in LIMITED and not registered.of(SIDEBOARD)):
+        if presented.is_first_played or (rules.key not in LIMITED and not registered.of(SIDEBOARD)):
             return checks.check_unchanged(deck.of(*PLAYED), registered.of(*PLAYED), rule_of(rules))
         return [
             *checks.check_registered(_opened(deck), registered.lines, rule_of(rules)),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from engine.cards.card import reference_key
 from engine.cards.catalogue import Catalogue
 from engine.decks.codes import read_code
-from engine.decks.deck import MAIN, SIDEBOARD
+from engine.decks.deck import MAIN
+from engine.decks.documents import is_json
 from engine.decks.listing import Listing, Written
-from engine.decks.objects import read_object
 from engine.decks.problems import Problem, Severity
 from engine.games.altered.decks import deckfmt
 from engine.games.altered.decks.versions import HERO
@@ -17,7 +17,6 @@ from engine.games.altered.reference import PATTERN, Reference
 from engine.text import Text
 
 _CODE = re.compile(r"E[A-Za-z0-9_+-]{7,}")
-_FIELDS = {"hero": HERO, "cards": MAIN, "main": MAIN, "sideboard": SIDEBOARD}
 _TWO_READINGS = Text(
     "This deck code can be read in two ways. Check the cards below, or paste the list as text.",
     "Ce code de deck se lit de deux façons. Vérifiez les cartes ci-dessous, ou collez la liste en texte.",
@@ -29,10 +28,8 @@ class CodeListing(Listing):
     readings: list[deckfmt.Entries] = field(default_factory=list)
 
 
-def read_own_forms(text: str) -> Listing | None:
-    if listing := read_object(text, _FIELDS):
-        return listing
-    readings = None if PATTERN.search(text) else read_code(text, _CODE, deckfmt.readings)
+def read_deck_code(text: str) -> Listing | None:
+    readings = None if PATTERN.search(text) or is_json(text) else read_code(text, _CODE, deckfmt.readings)
     return CodeListing(_written(readings[0]), readings=readings) if readings else None
 
 
@@ -40,13 +37,19 @@ def by_reference(written: Written) -> Written:
     """A reference tells the version, which a name beside it does not."""
     for words in (*written.references, written.name, *(reading.name for reading in written.before)):
         if (found := PATTERN.search(words)) and (reference := Reference.parse(found[0])):
-            return replace(written, name="", references=(str(reference),), before=(), after=(), counted=True)
+            # Words before the quantity, as in “My list: 3 ALT_…”, leave it to a later reading.
+            quantity = next((one.quantity for one in written.after if one.name.startswith(found[0])), written.quantity)
+            return replace(_only_printed(written, (str(reference),)), quantity=quantity)
     # Printed numbers end with their language.
     numbers = (re.sub(r"-(?:EN|FR|DE|ES|IT)$", "", words) for words in (*written.references, written.name))
     references = tuple(number for number in numbers if re.fullmatch(r"[A-Za-z0-9]+(?:-\w+){2,3}", number))
     if written.name.startswith(references) and any(map(str.isdigit, written.name)):
-        return replace(written, name="", references=references, before=(), after=(), counted=True)
+        return _only_printed(written, references)
     return replace(written, counted=written.counted or written.section == HERO)
+
+
+def _only_printed(written: Written, references: tuple[str, ...]) -> Written:
+    return replace(written, name="", references=references, before=(), after=(), counted=True)
 
 
 def choose_reading(listing: CodeListing, catalogue: Catalogue) -> Listing:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from engine.cards import sheet
 from engine.cards.card import Card, name_key
 from engine.cards.source import json_items
 from engine.files.decoding import decode
 from engine.files.opening import OpenFile
-from engine.files.tables import read_table
 from engine.folding import fold
 
-_COLUMNS = ("name_fr", "name_en", "type", "subtype", "element", "extension")
+_COLUMNS = {"name_fr", "name_en", "type", "subtype", "element", "sets"}
 _ELEMENTS = {
     "air": "Air",
     "arcane": "Arcane",
@@ -43,8 +43,9 @@ def reader_for(file: OpenFile) -> Callable[[OpenFile], Iterator[Card]] | None:
         return _script
     if file.head.lstrip().startswith(b"[") and b'"mn_image_link"' in file.head:
         return _tome
-    header = re.findall(rb"\w+", file.head.split(b"\n", 1)[0].lower())
-    return _table if header == [column.encode() for column in _COLUMNS] else None
+    # With a cost or a text besides, it is an organiser's own table.
+    columns = sheet.columns_of(file)
+    return _table if columns >= _COLUMNS and not columns & (sheet.KNOWN_COLUMNS - _COLUMNS) else None
 
 
 def group_of(kind: str) -> str:
@@ -52,9 +53,10 @@ def group_of(kind: str) -> str:
 
 
 def _table(file: OpenFile) -> Iterator[Card]:
-    for row in read_table(file.read())[1:]:
-        french, english, kind, subtype, element, extension = [*row.cells, *[""] * len(_COLUMNS)][: len(_COLUMNS)]
-        yield _card({"fr": french, "en": english}, f"{kind} : {subtype}".strip(" :"), element, extension, {})
+    for _, record in sheet.read_records(file.read()):
+        cells = dict.fromkeys(_COLUMNS, "") | record
+        kind = f"{cells['type']} : {cells['subtype']}".strip(" :")
+        yield _card({"fr": cells["name_fr"], "en": cells["name_en"]}, kind, cells["element"], cells["sets"], {})
 
 
 def _script(file: OpenFile) -> Iterator[Card]:

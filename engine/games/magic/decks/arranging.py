@@ -105,10 +105,7 @@ def _arrange_commander(lines: _Lines, rules: RulesInForce) -> tuple[_Lines, list
     elif twins := _listed_twice(lines, rules):
         lines, problems = [line for line in lines if line not in twins], _notes("read_as", _LISTED_TWICE, twins)
     if is_limited(rules):
-        counted_apart = replace(
-            rules, values={**rules.values, "main_min": (rules.number("main_min") or 0) - size(_of(lines, COMMANDER))}
-        )
-        lines, questions = place_blocks(lines, counted_apart)
+        lines, questions = place_blocks(lines, rules, set_apart=size(_of(lines, COMMANDER)))
         return lines, problems + questions
     lines = _find_companion(lines, rules)
     return _move(lines, _of(lines, UNPLACED), MAIN), problems

@@ -145,8 +145,9 @@ def check_condition(
     vague = [line for line in starting if line.card and not _is_described(line.card)]
     find_breakers = _BREAKERS.get(companion.name)
     if find_breakers and (breakers := find_breakers([line for line in starting if line not in vague])):
-        named = join([*map(called, breakers[:_MOST_NAMED]), *["…"] * (len(breakers) > _MOST_NAMED)], " ; ")
-        return fault("companion_condition", _UNMET.format(card=name, cards=Text(named.en.replace(" ;", ";"), named.fr)))
+        more = ["…"] if len(breakers) > _MOST_NAMED else []
+        named = join([*map(called, breakers[:_MOST_NAMED]), *more], Text("; ", " ; "))
+        return fault("companion_condition", _UNMET.format(card=name, cards=named))
     if severity is Severity.ILLEGAL and (vague or not find_breakers):
         return fault("companion_unsettled", _UNSETTLED.format(card=name), Severity.UNVERIFIED)
     return []

@@ -12,7 +12,7 @@ from engine.decks.card_line import named_card, read_quantity
 from engine.decks.deck import MAIN, SIDEBOARD
 from engine.decks.grammar import Grammar
 from engine.decks.listing import OUTSIDE, TOKENS, Listing
-from engine.decks.reading import MAX_LINES, TOO_MANY_LINES
+from engine.decks.reading import LONGEST_TITLE, MAX_LINES, TOO_MANY_LINES
 from engine.errors import InputError
 from engine.text import Text
 
@@ -69,7 +69,7 @@ class _Handler(ContentHandler):
 
     def endElement(self, name: str) -> None:  # noqa: N802
         if name == "deckname":
-            self.listing.title = self._content.strip()[:120]
+            self.listing.title = self._content.strip()[:LONGEST_TITLE]
         elif name.lower() in ("card", "cards") and self._attributes:
             self._add(self._attributes)
         self._attributes = {}

@@ -20,8 +20,7 @@ _RULE = tournament("3.16")
 def check_sideboarding(registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
     """Swaps need not be even. `presented.uses` names the companion that the player reveals, if any."""
     deck = presented.deck
-    none_played = presented.earlier and not any(game.played for game in presented.earlier)
-    if presented.game <= 1 or none_played:
+    if presented.is_first_played:
         problems = checks.check_unchanged(deck.of(COMMANDER, MAIN), registered.of(COMMANDER, MAIN), _RULE)
     else:
         brought = [line for line in deck.of(*PLAYED) if not (is_limited(rules) and is_free_land(line))]

@@ -7,7 +7,7 @@ from functools import cached_property
 from engine.cards.catalogue import Catalogue
 from engine.decks import checks
 from engine.decks.checks import called, problem
-from engine.decks.deck import Deck, DeckLine, gather
+from engine.decks.deck import Deck, DeckLine, shared_by
 from engine.decks.formats import RulesInForce
 from engine.decks.listing import Listing
 from engine.decks.problems import Problem
@@ -27,7 +27,7 @@ class RiftboundDecks(DeckRules):
     settings = SETTINGS
 
     def read(self, text: str) -> Listing:
-        listing = reading.read_own_forms(text) or super().read(text)
+        listing = reading.read_own_forms(text, self.grammar) or super().read(text)
         return replace(listing, cards=[reading.spell_out(written) for written in listing.cards])
 
     def resolve(self, listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
@@ -49,8 +49,7 @@ class RiftboundDecks(DeckRules):
         """The rule is the 2v2 mode's: teammates who each play their own duel may share anything."""
         problems = []
         for section, (code, number) in _NOT_SHARED.items() if rules.key == "2v2" else ():
-            once_each = [replace(line, quantity=1, line=None) for deck in decks for line in gather(deck.of(section))]
-            shared = (line for line in gather(once_each) if line.quantity > 1)
+            shared = shared_by(decks, section)
             problems += [problem(code, _SHARED.format(card=called(line)), parts.core(number), line) for line in shared]
         return problems
 

@@ -23,6 +23,10 @@ _AFTER_A_DRAW = Text(
     "After a drawn game the deck stays as it was, but {card} has changed.",
     "Après une manche nulle, le deck reste le même ; or {card} a changé.",
 )
+_SAME_BATTLEFIELD = Text(
+    "After a drawn game the battlefield stays the same: {card}.",
+    "Après une manche nulle, le champ de bataille reste le même : {card}.",
+)
 _NO_CHAMPION = Text("The deck needs a chosen champion.", "Il faut un champion élu.")
 _NOT_OWN = Text(
     "{card} is not one of the deck’s battlefields.",
@@ -36,11 +40,11 @@ _USED = Text(
 
 def check_sideboarding(registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
     deck = presented.deck
-    if presented.game <= 1:
+    if presented.is_first_played:
         changes = list(_changes(deck, registered, tournament("403.5", rules)))
     else:
         changes = [*_check_swaps(registered, deck, rules), *_check_after_draw(registered, presented, rules)]
-    return [*changes, *_check_battlefield(presented)]
+    return [*changes, *_check_battlefield(presented), *_check_same_battlefield(presented, rules)]
 
 
 def _changes(deck: Deck, before: Deck, rule: Rule) -> Iterator[Problem]:
@@ -88,3 +92,10 @@ def _check_battlefield(presented: Presentation) -> Iterator[Problem]:
             yield problem("not_own_battlefield", _NOT_OWN.format(card=name), core("481.4.a"))
         elif used.count(name_key(name)) >= presented.deck.counts(BATTLEFIELDS)[line.name]:
             yield problem("battlefield_used", _USED.format(card=called(line)), core("481.5"), line)
+
+
+def _check_same_battlefield(presented: Presentation, rules: RulesInForce) -> Iterator[Problem]:
+    kept = presented.earlier[-1].used if presented.earlier and presented.earlier[-1].drawn else ()
+    if kept and presented.uses and set(map(name_key, kept)) != set(map(name_key, presented.uses)):
+        message = _SAME_BATTLEFIELD.format(card=", ".join(kept))
+        yield problem("battlefield_changed", message, tournament("406.1.b", rules))

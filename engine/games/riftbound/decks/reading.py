@@ -11,13 +11,14 @@ from itertools import groupby
 from engine.decks.card_line import read_quantity
 from engine.decks.codes import read_code
 from engine.decks.deck import MAIN, SIDEBOARD, DeckLine
+from engine.decks.documents import is_json, read_json
+from engine.decks.grammar import Grammar
 from engine.decks.listing import Listing, Reading, Written
-from engine.decks.objects import read_object
-from engine.decks.reading import MAX_LINES, TOO_MANY_LINES
+from engine.decks.reading import LONGEST_TITLE, MAX_LINES, TOO_MANY_LINES
 from engine.errors import InputError
 from engine.games.riftbound.decks import deck_code
 from engine.games.riftbound.decks.formats import NAMED_PRINTINGS
-from engine.games.riftbound.decks.parts import BATTLEFIELDS, CHAMPION, EXTRA_LEGENDS, LEGEND, RUNES
+from engine.games.riftbound.decks.parts import CHAMPION, EXTRA_LEGENDS, LEGEND
 from engine.games.riftbound.printing import Printing
 
 _CODE = re.compile(r"C[A-Z2-7]{9,}", re.IGNORECASE | re.ASCII)
@@ -26,15 +27,6 @@ _SEPARATORS = re.compile(r"[\s$,;\"]+")
 _TTS_PARTS = (1, 2, 41, 44, 56)
 """Where the champion, main deck, battlefields, runes and sideboard start."""
 _MOST_REMARKS = 3
-_FIELDS = {
-    **dict.fromkeys(("legend", "legendid"), LEGEND),
-    **dict.fromkeys(("chosenchampion", "championid"), CHAMPION),
-    **dict.fromkeys(("main", "maindeck", "cards"), MAIN),
-    **dict.fromkeys(("sideboard", "side"), SIDEBOARD),
-    "battlefields": BATTLEFIELDS,
-    "runes": RUNES,
-    "additionallegends": EXTRA_LEGENDS,
-}
 
 
 @dataclass(slots=True)
@@ -42,9 +34,10 @@ class WholeListing(Listing):
     """A list that names its chosen champion and counts it again in the main deck."""
 
 
-def read_own_forms(text: str) -> Listing | None:
-    if listing := read_object(text, _FIELDS):
-        return WholeListing(listing.cards, title=listing.title)
+def read_own_forms(text: str, grammar: Grammar) -> Listing | None:
+    if is_json(text):
+        document = read_json(text, grammar)
+        return WholeListing(document.cards, title=document.title)
     if listing := _read_tts(text) or _read_tts(_from_pixelborn(text)):
         return listing
     deck = read_code(text, _CODE, deck_code.decode)
@@ -112,7 +105,7 @@ def _read_tts(text: str) -> Listing | None:
         raise InputError(TOO_MANY_LINES)
     placed = ((bisect_right(_TTS_PARTS, index), line, word) for index, (line, word) in enumerate(tokens))
     cards = [Written(line, len(list(run)), word, block=block) for (block, line, word), run in groupby(placed)]
-    return Listing(cards, title=remarks[0][1].strip()[:120] if remarks else "")
+    return Listing(cards, title=remarks[0][1].strip()[:LONGEST_TITLE] if remarks else "")
 
 
 def _from_pixelborn(text: str) -> str:

@@ -8,10 +8,9 @@ from functools import cached_property
 from engine.decks import checks
 from engine.decks.blocks import place_blocks
 from engine.decks.checks import called, problem
-from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
+from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, shared_by
 from engine.decks.formats import RulesInForce
 from engine.decks.listing import UNPLACED, Listing, Reading, Written
-from engine.decks.objects import read_object
 from engine.decks.problems import Problem, Severity
 from engine.decks.rules import SIDEBOARD_SECTION, DeckRules, Export, Presentation, Section
 from engine.decks.sideboarding import new_faults
@@ -21,15 +20,6 @@ from engine.games.wakfu.decks.construction import HAVRE_SAC, HERO, PLAYED, kind_
 from engine.games.wakfu.decks.formats import FORMATS, LIMITED, SETTINGS
 from engine.text import Text
 
-_FIELDS = {
-    "hero": HERO,
-    "heros": HERO,
-    "havresac": HAVRE_SAC,
-    "cards": MAIN,
-    "main": MAIN,
-    "reserve": SIDEBOARD,
-    "sideboard": SIDEBOARD,
-}
 _MARKS = {HERO: " (Héros)", HAVRE_SAC: " (Havre-Sac)"}
 _TITLE = re.compile(r"\s*#+ *(.{1,120})")
 
@@ -67,7 +57,7 @@ class WakfuDecks(DeckRules):
     settings = SETTINGS
 
     def read(self, text: str) -> Listing:
-        listing = read_object(text, _FIELDS) or super().read(text)
+        listing = super().read(text)
         title = _TITLE.match(text)
         named = title[1].strip() if title and not self.grammar.heading(title[1]) else ""
         cards = [_as_marked(written) for written in listing.cards]
@@ -100,8 +90,7 @@ class WakfuDecks(DeckRules):
             if kind in _MARKS and kind not in headed | seen and line.section in (UNPLACED, MAIN):
                 line = placed[index] = replace(line, section=kind)
             seen.add(line.section)
-        least = (rules.number("main_min") or 0) - len(seen & _MARKS.keys())
-        return place_blocks(placed, replace(rules, values={**rules.values, "main_min": least}))
+        return place_blocks(placed, rules, set_apart=len(seen & _MARKS.keys()))
 
     def check(self, deck: Deck, rules: RulesInForce) -> list[Problem]:
         return construction.check(deck, rules)
@@ -112,9 +101,8 @@ class WakfuDecks(DeckRules):
 
     def check_team(self, decks: Sequence[Deck], rules: RulesInForce) -> list[Problem]:
         sections = PLAYED if rules.key in LIMITED else ()
-        once_each = [replace(line, quantity=1, line=None) for deck in decks for line in gather(deck.of(*sections))]
         problems = []
-        for line in (line for line in gather(once_each) if line.quantity > 1):
+        for line in shared_by(decks, *sections):
             if "unique" in traits(line):
                 message = _SHARED.format(card=called(line), copies=checks.copies(line.quantity))
                 problems.append(problem("shared_unique", message, rule("901.3a"), line))
@@ -125,7 +113,7 @@ class WakfuDecks(DeckRules):
 
     def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
         deck = presented.deck
-        if presented.game <= 1:
+        if presented.is_first_played:
             return checks.check_unchanged(deck.of(*PLAYED), registered.of(*PLAYED), rule("101.4"))
         swappable = (line for line in deck.of(MAIN, SIDEBOARD) if kind_of(line) != "elemental")
         return [

@@ -113,3 +113,11 @@ def test_a_cut_script_is_refused(tmp_path, script):
     (tmp_path / "cards").write_text(script, encoding="utf-8")
     with pytest.raises(InputError):
         get_game("mage-noir").cards.read([tmp_path])
+
+
+def test_the_table_is_known_however_a_spreadsheet_saved_it(tmp_path):
+    rows = "Mes cartes\rName EN;Name FR;Type;Subtype;Element;Extension;Notes\rThe test;L'essai;Sort;;Feu;Base;ok\r"
+    (tmp_path / "cards").write_bytes(rows.encode("cp1252"))
+    harvest = get_game("mage-noir").cards.read([tmp_path])
+    assert not harvest.additions_only
+    assert [(card.name, card.group, card.facts) for card in harvest.cards] == [("L'essai", "spell", {"element": "Feu"})]

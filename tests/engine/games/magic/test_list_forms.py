@@ -81,6 +81,7 @@ def assert_reads(verdict):
             "{n} {c}+|M12|1",
             "{n} {c}|M12",
         ),
+        *("{n} copies of {c}", "{n} exemplaires de {c}", "☐ {n} {c}", "- [ ] {n} {c}", "{n},00;{c}"),
         *("{n} {c} (MB2) 7", "{n} {c} (MD1)", "{n} {c} (Magic 2012)", "{n} {c} 1,50 €", "{n} {c} - my best card"),
         *("{n} {c} // cantrip", "{n} {c} [M12] 73", "{n} {c} (M12) #73", "{n} {c} (M12 73)", "{n} {c}\t\t$ 0.25"),
         *(
@@ -157,6 +158,9 @@ def test_what_opens_the_sideboard(check, between):
         ("// Deck file for Magic Workstation\n// NAME : Tempo\n// FORMAT : Legacy\n", ""),
         ("Izzet Tempo by Zoé\n\n", "\nSent from my iPhone\n"),
         ("Hello,\n\nHere is my list for Saturday:\n\n", "\nThanks!\n\nhttps://example.org/decks/12\n"),
+        ("Salut\n", "Merci\nZoé Martin\n12 rue des Lilas\n75011 Paris\n"),
+        ("[12/03/2026 18:02] Zoé: ", ""),
+        ("<html><body><p>", "</p></body></html>"),
         ("Burn\n", ""),
         ("Urza's Saga\n\n", ""),
         ("2026 Regionals\n12/05/2026\n1st place\n", "75 Cards Total\n"),
@@ -255,6 +259,27 @@ FORMS = {
     + '</section><section name="Sideboard">'
     + xml(SIDE, '<card qty="{n}" id="1">{c}</card>')
     + "</section></deck>",
+    "sections under any title": table("Anzahl;Name;Type", "{n};{c};Main", "{n};{c};Sideboard"),
+    "a collector number is no quantity": "Name,Set,Number,Board\n"
+    + "".join(f'"{c}",M12,73,{board}\n' * n for board, cards in EXPECTED.items() for c, n in cards.items()),
+    **{
+        f"rows numbered under {header!r}": header
+        + "".join(
+            f"{row};{c};{n};{'main' if row <= len(MAIN) else 'side'}\n" for row, (n, c) in enumerate(MAIN + SIDE, 1)
+        )
+        for header in ("N°;Nom;Quantité;Zone\n", "")
+    },
+    "json lines": json.dumps(
+        {"tags": ["Burn"], "main": lines(MAIN).splitlines(), "sideboard": lines(SIDE).splitlines()}
+    ),
+    "json boards with totals": json.dumps(
+        {
+            "boards": {
+                board: {"count": 60, "cards": {f"k{c}": {"quantity": n, "card": {"name": c}} for c, n in cards.items()}}
+                for board, cards in EXPECTED.items()
+            }
+        }
+    ),
     "json counts": json.dumps(EXPECTED),
     "json objects": json.dumps(
         {
@@ -305,6 +330,16 @@ def test_workbooks(check, sheets):
     verdict = check(workbook(**sheets))
     assert_reads(verdict)
     assert_reads(check(verdict.text))
+
+
+def test_a_card_after_the_closing_words_still_counts(check):
+    verdict = check("59 Island\nThanks!\n1 Ponder\n1 Lightening Bolt\nZoé")
+    assert verdict.deck.sections()["main"] == {"Island": 59, "Ponder": 1, "Lightening Bolt": 1}
+
+
+def test_a_json_card_is_reported_at_its_line(check):
+    verdict = check('{"main": {\n"Island": 55,\n"Ponder": 5}}')
+    assert [(problem.code, problem.line) for problem in verdict.problems] == [("too_many_copies", 3)]
 
 
 def test_compressed_uploads(check):

@@ -216,6 +216,12 @@ def test_481_5_a_battlefield_serves_once_a_match(desk, ornn):
     assert desk.present(deck, deck, earlier=earlier, uses=("Void Gate",)) == [("not_own_battlefield", "481.4.a")]
 
 
+def test_tr_406_1_b_the_battlefield_stays_after_a_drawn_game(desk, ornn):
+    deck, earlier = desk.deck(ornn), (EarlierGame(drawn=True, used=("Seat of Power",)),)
+    assert desk.present(deck, deck, earlier=earlier, uses=("Seat of Power",)) == []
+    assert desk.present(deck, deck, earlier=earlier, uses=("Veiled Temple",)) == [("battlefield_changed", "TR 406.1.b")]
+
+
 def test_tr_602_4_a_limited_deck_is_rebuilt_from_its_pool(desk):
     deck = desk.deck("25 Defy\n12 Calm Rune\nSideboard\n26 Cleave", "sealed")
     assert desk.present(deck, desk.deck("26 Cleave\n12 Fury Rune", "sealed"), "sealed") == []
