@@ -8,9 +8,9 @@ from a2wsgi import WSGIMiddleware
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator
-from django.apps import apps
 from django.utils.module_loading import module_has_submodule
 
+from ronde.apps import active_apps
 from ronde.wsgi import application as pages
 
 PAGE_THREADS = 8
@@ -18,7 +18,7 @@ PAGE_THREADS = 8
 
 def socket_routes() -> list[Any]:
     """The `socket_urlpatterns` of every installed app that has a `sockets` module."""
-    with_sockets = (app for app in apps.get_app_configs() if module_has_submodule(app.module, "sockets"))
+    with_sockets = (app for app in active_apps() if module_has_submodule(app.module, "sockets"))
     return [route for app in with_sockets for route in import_module(f"{app.name}.sockets").socket_urlpatterns]
 
 

@@ -10,6 +10,7 @@ import environ
 
 from ronde.data_folder import DATABASE_FILE, data_folder, is_demo, secret_key
 from ronde.static_version import static_version
+from ronde.stored_tables import may_hold
 from ronde.translations.catalogue import compile_catalogue
 
 django_stubs_ext.monkeypatch()
@@ -118,6 +119,11 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     # Django turns prepared statements off; only the own-seat page asks for them.
     DATABASES["default"].setdefault("OPTIONS", {}).update(prepare_threshold=5, connect_timeout=10)
+
+# Rooms stored while the table was on still point at matches and accounts. Their app then stays, to follow a re-pair,
+# a deletion or a migration, but it has no page, socket or task.
+DORMANT_APPS = ["online"] if not ONLINE and may_hold(DATABASES["default"], "online_room") else []
+INSTALLED_APPS += DORMANT_APPS
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

@@ -1,5 +1,6 @@
 """A match's course, from game to game and to its result. Callers hold the room's lock."""
 
+from django.conf import settings as django_settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -40,7 +41,7 @@ def advance(room: Room, *, quietly: bool = False) -> None:
     """
     if not quietly:
         refresh_room(room, staff_too=True)
-    if not seating_of(room.pk).is_open:
+    if not django_settings.ONLINE or not seating_of(room.pk).is_open:
         return
     if room.match and not room.game:
         _note_waiting_penalties(room, room.match)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.conf import settings as django_settings
 from django.db.models import Prefetch
 from django.utils import timezone
 
@@ -18,7 +19,7 @@ def open_rooms(round_: Round) -> list[Room]:
     """One for each table still to be played that has none, or one for each pair of teammates facing each other."""
     event, stage = round_.event, round_.stage
     settings = settings_of(event)
-    if not settings.is_remote:
+    if not (settings.is_remote and django_settings.ONLINE):
         return []
     seats = Prefetch("seats", Seat.objects.select_related("entry").prefetch_related("entry__players"))
     matches = round_.matches.outstanding().filter(rooms=None).prefetch_related(seats)

@@ -5,7 +5,6 @@ from functools import cache
 
 import segno
 from django import template
-from django.apps import apps
 from django.conf import settings
 from django.template.context import Context
 from django.utils.html import format_html
@@ -14,6 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from accounts.links import absolute_url
 from accounts.wording import localise
 from engine.text import Text
+from ronde.apps import active_apps
 
 register = template.Library()
 register.filter(absolute_url)
@@ -40,7 +40,7 @@ def slot(context: Context, name: str) -> SafeString:
 @cache
 def _slot_templates(name: str) -> list[str]:
     root = settings.BASE_DIR / "templates"
-    found = [path for app in apps.get_app_configs() for path in root.glob(f"{app.label}/slots/{name}/*.html")]
+    found = [path for app in active_apps() for path in root.glob(f"{app.label}/slots/{name}/*.html")]
     return [path.relative_to(root).as_posix() for path in sorted(found, key=lambda path: path.name)]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.text import Text
 from ronde.cli.console import ALL_WELL, Commands, complain, print_json, say
+from ronde.startup import start_django
 
 _EXISTS = Text(
     "{file} already exists. Choose another name, or add --replace.",
@@ -40,7 +41,7 @@ def back_up(arguments: argparse.Namespace) -> int:
         raise InputError(_EXISTS.format(file=file))
     if not file.parent.is_dir():
         raise InputError(_NO_FOLDER.format(folder=file.parent))
-    _start_with_every_app()
+    start_django()
     from ronde.backups.writing import write_backup
 
     if _holds_only_the_demo():
@@ -56,7 +57,9 @@ def back_up(arguments: argparse.Namespace) -> int:
 
 
 def restore(arguments: argparse.Namespace) -> int:
-    _start_with_every_app()
+    # The backup may hold games, which are kept even if this site has the online table off.
+    os.environ["RONDE_ONLINE"] = "1"
+    start_django()
     from ronde.backups.restoring import restore_backup
 
     rows, kept = restore_backup(arguments.file, replace=arguments.replace)
@@ -67,14 +70,6 @@ def restore(arguments: argparse.Namespace) -> int:
         if kept:
             say(_KEPT.format(file=kept))
     return ALL_WELL
-
-
-def _start_with_every_app() -> None:
-    """Games stored while the online table was on belong in the backup even when it is off."""
-    from ronde.startup import start_django
-
-    os.environ["RONDE_ONLINE"] = "1"
-    start_django()
 
 
 def _holds_only_the_demo() -> bool:
