@@ -4,9 +4,10 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login, logout, update_session_auth_hash
-from django.contrib.auth.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.middleware.csrf import rotate_token
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
@@ -43,6 +44,12 @@ def hand_entries_over(request: HttpRequest, user: User, **_details: Any) -> None
     for player in adopt_guest(user, guest):
         warning = _("%(event)s: your account already has an entry there. Ask the desk which one to keep.")
         messages.warning(request, warning % {"event": player.event})
+
+
+@receiver(user_logged_out)
+def void_offline_copy(request: HttpRequest, **_details: Any) -> None:
+    """`kept.js` ties what a browser keeps to this token, which Django renews only on signing in."""
+    rotate_token(request)
 
 
 def _take_guest(request: HttpRequest) -> User | None:

@@ -7,6 +7,7 @@ from django.urls import path
 from accounts.permissions import Permission
 from tournaments import live
 from tournaments.models import Event
+from tournaments.queries.claims import claim_of
 from tournaments.viewer import Viewer
 
 
@@ -36,6 +37,8 @@ class EventSocket(AsyncJsonWebsocketConsumer):
             groups.append(live.staff_group(event.pk))
         if viewer.player:
             groups.append(live.entry_group(viewer.player.entry_id))
+        elif claim := claim_of(viewer.actor, event):
+            groups.append(live.entry_group(claim.player.entry_id))
         return groups
 
 

@@ -16,7 +16,8 @@ from django.middleware.security import SecurityMiddleware
 from django.utils import translation
 
 from ronde.middleware import content_security_policy
-from ronde.quick_seat.lookup import Situation, find_seat
+from ronde.quick_seat.lookup import find_seat
+from ronde.quick_seat.statement import Situation
 from ronde.quick_seat.stencil import Stencil, make_stencil
 
 Headers = list[tuple[str, str]]

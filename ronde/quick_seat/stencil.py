@@ -14,7 +14,8 @@ from django.utils import timezone
 from django.utils.html import escape
 
 from accounts.models import User
-from ronde.quick_seat.lookup import OwnSeat, Situation
+from ronde.quick_seat.lookup import OwnSeat
+from ronde.quick_seat.statement import Situation
 from tournaments.clock import Clock
 from tournaments.models import Entry, Match, Player, Report, Result, Round, Seat
 from tournaments.viewer import Viewer
@@ -69,7 +70,9 @@ def make_stencil(path: str, situation: Situation) -> Stencil:
 
 
 def _stand_in_match(round_: Round, situation: Situation) -> Match:
-    match = Match(pk=_MATCH, round=round_, table=_TABLE if situation.has_table else None)
+    match = Match(
+        pk=_MATCH, round=round_, table=_TABLE if situation.has_table else None, version=situation.match_version
+    )
     entries = [
         Entry(pk=mark, event=round_.event, number=_ENTRY, name=str(mark), status=situation.status)
         for mark in range(_FIRST_NAME, _FIRST_NAME + situation.seats)

@@ -21,6 +21,7 @@ from tests.support.api_world import LIST
 from tests.support.factories import PASSWORD, finish_round, make_event, make_user, play_round, start_round
 from tests.support.online import act, begin, keep_hands
 from tests.support.world import RULEBOOK
+from tournaments.actions.claims import claim_entry
 from tournaments.actions.event_file import export_event
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.models import Event
@@ -85,7 +86,9 @@ class Scene:
 
     def trios(self):
         event = make_event(self.world.owner, team_size=3)
-        add_entries(self.world.owner, event, [NewEntry([Person(f"{t}{n}") for n in "123"]) for t in "AB"])
+        users = {"A1": self.world.player}
+        teams = [NewEntry([Person(t + n, user=users.get(t + n)) for n in "123"]) for t in "AB"]
+        add_entries(self.world.owner, event, teams)
         self.names |= {"event": event.slug, "match": start_round(event).matches.get().pk}
 
     def pool(self):
@@ -195,6 +198,7 @@ def _for_accounts(world):
 
 
 def _for_events(world):
+    unlinked = world.event.players.filter(user=None).last()
     new = {"organisation": world.names["organisation"], "game": "magic", "format": "modern", "name": "Open"}
     soon = (timezone.now() + timedelta(days=7)).isoformat()
     roster = base64.b64encode("Nom;Email\nZoé;zoe@example.org".encode("cp1252")).decode()
@@ -216,6 +220,8 @@ def _for_events(world):
         "remove_absent": Example(before=lambda s: s.upcoming(check_in="desk")),
         "update_player": Example({"name": "Ada L."}),
         "relink_player": Example({"email": make_user().email}),
+        "claim_entry": Example({"code": world.event.join_code, "player": unlinked.pk}),
+        "withdraw_my_claim": Example(before=lambda s: claim_entry(unlinked, world.owner)),
         "show_private_link": Example(before=Scene.walk_in),
         "register": Example(before=Scene.upcoming),
         "update_my_seat": Example({"wants_mail": False}),
@@ -257,6 +263,7 @@ def _for_rounds(world):
         "move_match": Example({"table": 40}),
         "mark_no_show": Example({"entries": [world.names["entry"]]}),
         "enter_duel_results": Example({"duels": [{"position": 0, "score": WIN}]}, before=Scene.trios),
+        "report_my_duel": Example(WIN, before=Scene.trios),
         "swap_entries": Example(preview | {"entries": [first, second]}),
         "pair_by_hand": Example(preview | {"tables": [[first, second]]}),
         "re_pair_tables": Example(REASON | {"tables": [world.other.table]}, before=after_a_drop),

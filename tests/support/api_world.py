@@ -21,6 +21,7 @@ from online.actions.chat import say
 from online.actions.settings import configure_remote_play
 from tests.support.factories import make_event, make_user, play_round, start_round
 from tournaments.actions.alerts import announce
+from tournaments.actions.claims import claim_entry
 from tournaments.actions.no_shows import mark_no_show
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.actions.series import save_series
@@ -66,6 +67,7 @@ def make_world():
         "match": match.pk,
         "entry": own.entry.number,
         "player": own.pk,
+        "claim": claim_entry(event.players.filter(user=None).last(), None).claims.get().pk,
         "grant": event.staff.get().pk,
         "announcement": announce(owner, event, "Lunch").pk,
         "no_show": round_.no_shows.get().pk,

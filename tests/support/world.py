@@ -36,6 +36,7 @@ from tests.support.floor import at, draft_of, entry, round_of
 from tests.support.online import act, begin, keep_hands
 from tests.support.routes import page_routes
 from tournaments.actions.alerts import announce
+from tournaments.actions.claims import claim_entry
 from tournaments.actions.events import create_event, finish_event
 from tournaments.actions.no_shows import mark_no_show
 from tournaments.actions.registration import NewEntry, Person, add_entries, join_as_guest, register
@@ -136,6 +137,7 @@ _READERS = {
     "tournaments:import": "owner",
     "tournaments:create": "owner",
     "tournaments:join": "anonymous",
+    "tournaments:find_name": "anonymous",
     "tournaments:private_link": "anonymous",
 }
 
@@ -271,6 +273,7 @@ def _run_an_event(shop):
         match=at(round_, 1).pk,
         no_show_id=round_.no_shows.get().pk,
         dropped=6,
+        claim=claim_entry(entry(event, 5).players.get(), None).claims.get().pk,
         player=decklist.player_id,
         decklist=decklist.pk,
         plan=save_plan(player, decklist, shop.typed("plan"), [], shop.typed("plan")).pk,

@@ -17,7 +17,7 @@ from tournaments.actions.drops import set_status
 from tournaments.actions.waiting import fill_places
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
-from tournaments.models import Entry, Event, Player
+from tournaments.models import Entry, Event, Player, Round
 from tournaments.private_links import link_path, player_behind
 from tournaments.queries.registration import players_without_account
 
@@ -36,11 +36,10 @@ def open_private_link(token: str, visitor: User | None) -> User:
         holder = player.user
         if visitor is None:
             # A second device shares the guest, unless that would open the guest's other events too.
-            shares = holder and holder.is_active and not holder.players.exclude(pk=player.pk).exists()
-            visitor = holder if holder and shares else create_guest(player.name)
+            visitor = holder if holder and _has_nothing_else(holder, player) else create_guest(player.name)
         if visitor != holder:
-            _free_account(event, visitor)
-            _link(player, visitor)
+            free_account(event, visitor)
+            link_player(player, visitor)
         record(event, visitor, LINK_OPENED, player.entry, entries=[player.entry])
         return visitor
 
@@ -79,13 +78,13 @@ def relink_player(actor: User, player: Player, account: User | None) -> None:
         if account == player.user:
             return
         if account and (other := event.players.filter(user=account).select_related("entry").first()):
-            _link(other, None)
+            link_player(other, None)
             record(event, actor, LINKED, other.entry, before={"account": account.name}, after={"account": None})
             if _is_double(other.entry, player.entry):
                 set_status(actor, other.entry, Entry.Status.WITHDRAWN)
                 fill_places(event)
         before, after = {"account": player.user and player.user.name}, {"account": account and account.name}
-        _link(player, account)
+        link_player(player, account)
         record(event, actor, LINKED, player.entry, before=before, after=after, entries=[player.entry])
 
 
@@ -100,15 +99,35 @@ def adopt_guest(account: User, guest: User) -> list[Player]:
             if player.user != guest:
                 continue
             try:
-                _free_account(player.event, account)
+                free_account(player.event, account)
             except RefusedError:
                 kept.append(player)
                 continue
-            _link(player, account)
+            link_player(player, account)
             before, after = {"account": guest.name}, {"account": account.name}
             record(player.event, account, LINKED, player.entry, before=before, after=after)
     guest.push_subscriptions.update(user=account)
+    guest.claims.exclude(player__event__in=account.claims.values("player__event")).update(user=account)
     return kept
+
+
+def free_account(event: Event, account: User) -> None:
+    """An account plays one entry an event, and only a withdrawn one gives way."""
+    event.players.filter(user=account, entry__status=Entry.Status.WITHDRAWN).update(user=None)
+    if other := event.players.filter(user=account).first():
+        words = {"name": other}
+        raise RefusedError(gettext("You already play this event as %(name)s. Ask the desk.") % words, "already_playing")
+
+
+def link_player(player: Player, account: User | None) -> None:
+    """Only a guest keeps the link, which is their one way back in. The caller holds the lock."""
+    player.user = account
+    if account:
+        account.claims.filter(player__event=player.event_id).delete()
+        player.claims.update(is_refused=True)
+    if not (account and account.is_guest):
+        player.link_salt = new_token()
+    player.save(update_fields=["user", "link_salt"])
 
 
 def _player_or_refuse(token: str) -> Player:
@@ -117,25 +136,13 @@ def _player_or_refuse(token: str) -> Player:
     raise RefusedError(gettext("This link no longer works. Sign in, or ask the desk for a new one."), "bad_link")
 
 
-def _free_account(event: Event, account: User) -> None:
-    """An account plays one entry an event, and only a withdrawn one gives way."""
-    event.players.filter(user=account, entry__status=Entry.Status.WITHDRAWN).update(user=None)
-    if other := event.players.filter(user=account).first():
-        words = {"name": other}
-        raise RefusedError(gettext("You already play this event as %(name)s. Ask the desk.") % words, "already_playing")
-
-
-def _link(player: Player, account: User | None) -> None:
-    """Only a guest keeps the link, which is their one way back in."""
-    player.user = account
-    if not (account and account.is_guest):
-        player.link_salt = new_token()
-    player.save(update_fields=["user", "link_salt"])
+def _has_nothing_else(guest: User, player: Player) -> bool:
+    return guest.is_active and not guest.players.exclude(pk=player.pk).exists() and not guest.claims.exists()
 
 
 def _is_double(entry: Entry, kept: Entry) -> bool:
     expected = (Entry.Status.ACTIVE, Entry.Status.WAITING)
-    unplayed = not entry.seats.filter(round__status="published").exists()
+    unplayed = not entry.seats.filter(round__status=Round.Status.PUBLISHED).exists()
     same = entry.folded_name == kept.folded_name and entry.event.team_size == 1
     return same and unplayed and entry.status in expected and kept.status in expected
 

@@ -1,5 +1,6 @@
 """Results as players give them: one reports, another confirms, and a conflict goes to staff."""
 
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from django.core.exceptions import PermissionDenied
@@ -14,6 +15,7 @@ from tournaments.actions.results import is_being_played, propose, store_result, 
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
 from tournaments.models import Entry, Event, Match, Round
+from tournaments.models.match import StoredScore
 from tournaments.scores import Score, ScoreKind
 
 REPORTED = Change("result.reported", _("Result reported"))
@@ -25,15 +27,26 @@ class ReportStatus(StrEnum):
     CONFLICT = "conflict"
 
 
-def report_result(actor: User, match: Match, score: Score, *, drop: bool = False) -> ReportStatus:
-    """To confirm is to report the same score."""
+def report_result(
+    actor: User, match: Match, score: Score, *, drop: bool = False, seen_version: int | None = None
+) -> ReportStatus:
+    """To confirm is to report the same score. `seen_version` is the match's version when the form was shown."""
     event = match.round.event
     with changing(event, match):
         entry = Entry.objects.filter(seats__match=match, players__user=actor).first()
         if entry is None or match.round.status != Round.Status.PUBLISHED:
             raise PermissionDenied
-        status = _file_report(actor, event, entry, match, without_no_shows(match, score))
+        score = without_no_shows(match, score)
+        if result := match.result:
+            status = status_once_recorded(result.score, score, match.entries)
+        elif seen_version in (None, match.version):
+            status = _file_report(actor, entry, match, score)
+        else:
+            raise RefusedError(gettext("Not saved: the staff changed this table meanwhile. Report again."), "stale")
         if drop and entry.is_active:
+            if not is_being_played(match):
+                why = gettext("That round is over, and you are still in the event. To drop, leave it now.")
+                raise RefusedError(why, "not_current")
             drop_entry(actor, entry)
         return status
 
@@ -50,27 +63,39 @@ def accept_reports(actor: User, round_: Round) -> int:
         return len(undisputed)
 
 
-def _file_report(actor: User, event: Event, entry: Entry, match: Match, score: Score) -> ReportStatus:
-    if event.reporting == Event.Reporting.STAFF:
-        raise RefusedError(gettext("In this event, give your result to the staff."), "staff_only")
-    if result := match.result:
-        if result.score == score:
-            return ReportStatus.CONFIRMED
-        words = {"result": result.score.describe(match.entries)}
+def status_once_recorded(recorded: Score, reported: Score, names: Sequence[object]) -> ReportStatus:
+    if recorded != reported:
+        words = {"result": recorded.describe(names)}
         raise RefusedError(gettext("“%(result)s” is already recorded. Ask the staff to change it.") % words, "recorded")
+    return ReportStatus.CONFIRMED
+
+
+def refuse_unless_reportable(match: Match, score: Score) -> None:
+    if match.round.event.reporting == Event.Reporting.STAFF:
+        raise RefusedError(gettext("In this event, give your result to the staff."), "staff_only")
     playable = score.kind in (ScoreKind.PLAYED, ScoreKind.INTENTIONAL_DRAW)
     by_games = Score.of(score.wins, score.draws, score.kind).without(score.out_of_draw)
     if not playable or score != by_games or not is_being_played(match):
         raise RefusedError(gettext("Only the staff can enter this result."), "staff_only")
+
+
+def status_of(event: Event, reports: Iterable[StoredScore]) -> ReportStatus:
+    scores = [(tuple(report.wins), report.draws) for report in reports]
+    if len(set(scores)) > 1:
+        return ReportStatus.CONFLICT
+    needed = 2 if event.reporting == Event.Reporting.CONFIRMED else 1
+    return ReportStatus.CONFIRMED if len(scores) >= needed else ReportStatus.WAITING
+
+
+def _file_report(actor: User, entry: Entry, match: Match, score: Score) -> ReportStatus:
+    refuse_unless_reportable(match, score)
     propose(match, score)
-    entries = match.entries
+    event, entries = match.round.event, match.entries
     earlier = match.reports.filter(entry=entry).first()
     match.reports.update_or_create(entry=entry, defaults={"entered_by": actor, **score.as_fields()})
     before = earlier.score.describe(entries) if earlier else None
     record(event, actor, REPORTED, match, before=before, after=score.describe(entries), entries=entries)
-    if match.in_conflict:
-        return ReportStatus.CONFLICT
-    if event.reporting == Event.Reporting.CONFIRMED and match.reports.count() < 2:
-        return ReportStatus.WAITING
-    store_result(actor, match, score)
-    return ReportStatus.CONFIRMED
+    status = status_of(event, match.reports.all())
+    if status == ReportStatus.CONFIRMED:
+        store_result(actor, match, score)
+    return status

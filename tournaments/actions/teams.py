@@ -21,7 +21,7 @@ from tournaments.actions.scoring import default_scoring
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
 from tournaments.models import Entry, Event, Match
-from tournaments.queries.teams import SeatDuel, seat_duels, seat_results_version
+from tournaments.queries.teams import SeatDuel, seat_duels, seat_results_version, team_score
 from tournaments.scores import Score, check_score
 from tournaments.signals import result_proposed, seat_result_proposed, seat_results_changed
 
@@ -68,11 +68,11 @@ def store_seat_results(
     duels = {duel.position: duel for duel in seat_duels(match)}
     if not duels or not scores.keys() <= duels.keys():
         raise RefusedError(gettext("This match has no such seat."), "no_seat")
-    before = _team_score(list(duels.values()))
+    before = team_score(list(duels.values()))
     for position, score in scores.items():
         if score != duels[position].score:
             _store_seat(actor, match, duels[position], score, reason)
-    after = _team_score(seat_duels(match))
+    after = team_score(seat_duels(match))
     if after != before:
         _store_team_score(actor, match, after, reason, current=current)
     seat_results_changed.send(Match, match=match)
@@ -83,24 +83,13 @@ def _store_seat(actor: User | None, match: Match, duel: SeatDuel, score: Score |
         check_score(score, seats=2, wins_needed=match.round.stage.wins_needed, may_draw=True)
         seat_result_proposed.send(Match, match=match, position=duel.position, score=score)
     match.seat_results.filter(position=duel.position).update(is_current=False)
+    match.seat_reports.filter(player__position=duel.position).delete()
     if score:
         match.seat_results.create(position=duel.position, entered_by=actor, **score.as_fields())
     before, after = (each.describe(duel.players) if each else None for each in (duel.score, score))
     subject = f"{match} · {duel.letter}"
     entries = match.entries
     record(match.round.event, actor, SEAT_ENTERED, subject, before=before, after=after, reason=reason, entries=entries)
-
-
-def _team_score(duels: list[SeatDuel]) -> Score | None:
-    """Seats won by each team, once those still playing cannot change who won."""
-    finished = [duel.score.outcomes for duel in duels if duel.score]
-    wins = [sum(outcomes[side] == Outcome.WIN for outcomes in finished) for side in (0, 1)]
-    playing = len(duels) - len(finished)
-    if playing and abs(wins[0] - wins[1]) <= playing:
-        return None
-    if all(outcomes == (Outcome.LOSS, Outcome.LOSS) for outcomes in finished):
-        return Score.all_lose(2)
-    return Score.of(wins, len(finished) - sum(wins))
 
 
 def _store_team_score(actor: User | None, match: Match, score: Score | None, reason: str, *, current: bool) -> None:

@@ -54,14 +54,14 @@ class Adoption(Output):
     left = LinkedPlayer(many=True, help_text="They stay the guest's, because the account plays that event too.")
 
 
-def _refuse_if_spent(call: Call, throttle: Throttle) -> None:
+def refuse_if_spent(call: Call, throttle: Throttle) -> None:
     if throttle.is_spent(call.request._request):
         raise Throttled(throttle.seconds)
 
 
 @api.post("join-codes/read/", Audience.PUBLIC, EventSerializer, body=GivenCode)
 def read_join_code(call: Call) -> Event:
-    _refuse_if_spent(call, WRONG_CODES)
+    refuse_if_spent(call, WRONG_CODES)
     if event := Event.objects.filter(join_code="".join(filter(str.isalnum, call.data["code"].upper()))).first():
         return event
     WRONG_CODES.count(call.request._request)
@@ -73,7 +73,7 @@ def read_join_code(call: Call) -> Event:
 def join_as_guest(call: Call) -> dict[str, Any]:
     """Register without an account. The token has the `play` scope alone."""
     event, data = read_join_code(call), call.data
-    _refuse_if_spent(call, NEW_GUESTS)
+    refuse_if_spent(call, NEW_GUESTS)
     if not data["is_namesake"] and event.entries.expected().filter(folded_name=fold(data["name"])).exists():
         raise RefusedError(_("Somebody of this name is registered already."), "namesake")
     guest = registration.join_as_guest(event, data["name"], teammates=data["teammates"], team_name=data["team_name"])

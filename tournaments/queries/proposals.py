@@ -117,7 +117,8 @@ def is_open(match: Match) -> bool:
     # A penalty follows its player to the new table, but a result that it replaced would be lost.
     if result and match.results.exclude(kind=ScoreKind.PENALTY).exists():
         return False
-    return not match.reports.all() and not any(duel.is_current for duel in match.seat_results.all())
+    is_reported = match.reports.all() or match.seat_reports.all()
+    return not is_reported and not any(duel.is_current for duel in match.seat_results.all())
 
 
 def open_tables(round_: Round) -> list[Match]:
@@ -134,7 +135,7 @@ def spare_byes(round_: Round, *, missed_too: bool = False) -> list[Match]:
 
 
 def _detailed(round_: Round) -> MatchQuerySet:
-    return Match.objects.filter(round=round_).with_details().prefetch_related("seat_results")
+    return Match.objects.filter(round=round_).with_details().prefetch_related("seat_results", "seat_reports")
 
 
 def _matches_seating(round_: Round, entries: Sequence[Entry]) -> list[Match]:

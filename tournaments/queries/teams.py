@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+from engine.results import Outcome
 from tournaments.models import Match, Player
 from tournaments.scores import Score
 
@@ -30,3 +31,15 @@ def seat_duels(match: Match) -> list[SeatDuel]:
 def seat_results_version(match: Match) -> int:
     """Rises with every seat result entered or cleared, and with the match's own result."""
     return match.version + sum(2 - current for current in match.seat_results.values_list("is_current", flat=True))
+
+
+def team_score(duels: list[SeatDuel]) -> Score | None:
+    """Seats won by each team, once those still playing cannot change who won."""
+    finished = [duel.score.outcomes for duel in duels if duel.score]
+    wins = [sum(outcomes[side] == Outcome.WIN for outcomes in finished) for side in (0, 1)]
+    playing = len(duels) - len(finished)
+    if playing and abs(wins[0] - wins[1]) <= playing:
+        return None
+    if all(outcomes == (Outcome.LOSS, Outcome.LOSS) for outcomes in finished):
+        return Score.all_lose(2)
+    return Score.of(wins, len(finished) - sum(wins))

@@ -1,4 +1,4 @@
-from tournaments.urls import entries, events, rounds, stages
+from tournaments.urls import entries, events, phone, rounds, stages
 
 app_name = "tournaments"
-urlpatterns = [*events.urlpatterns, *entries.urlpatterns, *rounds.urlpatterns, *stages.urlpatterns]
+urlpatterns = [*events.urlpatterns, *entries.urlpatterns, *rounds.urlpatterns, *phone.urlpatterns, *stages.urlpatterns]

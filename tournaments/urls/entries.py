@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import desk, entries, joining, links
+from tournaments.views import desk, entries, links
 
 urlpatterns = [
     path("events/<slug:event>/register/", entries.register_self, name="register"),
@@ -19,10 +19,5 @@ urlpatterns = [
     path("events/<slug:event>/desk/players/<int:player>/relink/", links.relink, name="relink"),
     path("events/<slug:event>/desk/players/<int:player>/mail-link/", links.mail, name="mail_link"),
     path("events/<slug:event>/desk/players/<int:player>/revoke-link/", links.revoke, name="revoke_link"),
-    path("join/", joining.enter_code, name="enter_code"),
-    path("join/<slug:code>/", joining.join, name="join"),
-    path("me/<slug:token>/", joining.private_link, name="private_link"),
     path("profile/history/", entries.history, name="history"),
-    path("profile/take-account/", joining.take_account, name="take_account"),
-    path("profile/stay-guest/", joining.stay_guest, name="stay_guest"),
 ]

@@ -8,17 +8,12 @@ from tournaments.views import (
     latecomers,
     pairings,
     paper,
-    phone,
     projector,
     repairs,
     results,
-    seat,
 )
 
 urlpatterns = [
-    path("events/<slug:event>/seat/", seat.seat, name="seat"),
-    path("events/<slug:event>/seat/matches/", seat.history, name="own_matches"),
-    path("events/<slug:event>/seat/<int:match>/report/", seat.report, name="report"),
     path("events/<slug:event>/pairings/", pairings.pairings, name="pairings"),
     path("events/<slug:event>/pairings/<int:number>/", pairings.pairings, name="pairings"),
     path("events/<slug:event>/control/", control.control, name="control"),
@@ -50,11 +45,6 @@ urlpatterns = [
     path("events/<slug:event>/control/print/", paper.menu, name="print"),
     path("events/<slug:event>/control/print/<slug:kind>.pdf", paper.document, name="pdf"),
     path("events/<slug:event>/settings/hall/", hall.hall, name="hall"),
-    path("events/<slug:event>/seat/mail/", alerts.own_mail, name="own_mail"),
     path("events/<slug:event>/control/screens/", projector.screens, name="screens"),
     path("events/<slug:event>/projector/", projector.projector, name="projector"),
-    path("push/", alerts.push, name="push"),
-    path("manifest.webmanifest", phone.manifest, name="manifest"),
-    path("service-worker.js", phone.service_worker, name="service_worker"),
-    path("offline/", phone.offline, name="offline"),
 ]

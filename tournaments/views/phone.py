@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 
 from accounts.views.access import Audience, page
+from tournaments.stand_in import OFFLINE_TEMPLATE
 
 ICON_SIZES = (192, 512)
 
@@ -42,4 +43,4 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 @page(Audience.PUBLIC)
 def offline(request: HttpRequest) -> HttpResponse:
     """The same for everyone: the worker keeps it, and its script fills in the table that this browser last saw."""
-    return render(request, "tournaments/phone/offline.html")
+    return render(request, OFFLINE_TEMPLATE)

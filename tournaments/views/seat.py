@@ -1,15 +1,16 @@
 """A player's own page: table, opponent and clock first."""
 
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control
 
-from accounts.views.access import POST, Audience, signed_in
-from tournaments.actions.reports import ReportStatus, report_result
+from accounts.views.access import Audience
 from tournaments.forms.results import ReportForm
-from tournaments.models import Entry, Event, Match, Round
+from tournaments.forms.seat_reports import SeatReportForm
+from tournaments.models import Entry, Event, Match, Player, Round
 from tournaments.models.match import MatchQuerySet
+from tournaments.queries.claims import claim_of
+from tournaments.queries.seat_reports import ReportedDuel, follows_its_seats, own_duel
 from tournaments.queries.structure import current_round
 from tournaments.views.access import EventRequest, event_page
 
@@ -17,27 +18,23 @@ SEAT_TEMPLATE = "tournaments/seat.html"
 
 
 @event_page(Audience.SIGNED_IN)
+@cache_control(private=True, no_cache=True)
 def seat(request: EventRequest, event: Event) -> HttpResponse:
-    player = request.viewer.player
+    own = request.viewer.player
+    claim = claim_of(request.user, event) if own is None or own.entry.status == Entry.Status.WITHDRAWN else None
+    player = claim.player if claim else own
     if player is None:
         return redirect(event)
     round_ = current_round(event)
     match = matches_of(player.entry).filter(round=round_).first() if round_ else None
-    page = render(request, SEAT_TEMPLATE, seat_context(player.entry, round_, match))
-    page["Cache-Control"] = "private, no-cache"
-    return page
-
-
-def seat_context(entry: Entry, round_: Round | None, match: Match | None) -> dict[str, object]:
-    """`ronde.quick_seat` renders the page from this too."""
-    context: dict[str, object] = {"entry": entry, "round": round_, "match": match}
-    context["announcements"] = entry.event.announcements.all()
-    if match and not match.result:
-        reports = match.reports.all()
-        context["form"] = ReportForm(None, match)
-        context["own_report"] = next((report for report in reports if report.entry_id == entry.pk), None)
-        context["other_report"] = next((report for report in reports if report.entry_id != entry.pk), None)
-    return context
+    if claim:
+        # Until staff confirm, only what the public pairings show.
+        context = _table_context(player.entry, round_, match) | {"claim": claim}
+    else:
+        context = seat_context(player.entry, round_, match)
+        if match and event.team_size > 1:
+            context |= _duel_context(player, match)
+    return render(request, SEAT_TEMPLATE, context)
 
 
 @event_page(Audience.PLAYER)
@@ -46,24 +43,34 @@ def history(request: EventRequest, event: Event) -> HttpResponse:
     return render(request, "tournaments/seat_history.html", {"matches": matches_of(request.viewer.player.entry)})
 
 
+def seat_context(entry: Entry, round_: Round | None, match: Match | None) -> dict[str, object]:
+    """`ronde.quick_seat` renders the page from this too."""
+    context = _table_context(entry, round_, match)
+    if match and not match.result:
+        reports = match.reports.all()
+        context["form"] = ReportForm(None, match)
+        context["own_report"] = next((report for report in reports if report.entry_id == entry.pk), None)
+        context["other_report"] = next((report for report in reports if report.entry_id != entry.pk), None)
+    return context
+
+
 def matches_of(entry: Entry) -> MatchQuerySet:
     own = Match.objects.filter(seats__entry=entry, round__status=Round.Status.PUBLISHED)
     return own.select_related("round__stage").order_by("-round__number").with_details()
 
 
-@event_page(Audience.PLAYER, POST)
-def report(request: EventRequest, event: Event, match: int) -> HttpResponse:
-    own = Match.objects.filter(round__in=event.rounds.published(), seats__entry__players=request.viewer.player)
-    if not own.filter(pk=match).exists():
-        messages.error(request, _("Not saved: the pairings have changed. Check your table."))
-        return redirect("tournaments:seat", event.slug)
-    played = get_object_or_404(own, pk=match)
-    form = ReportForm(request.POST, played)
-    if not form.is_valid():
-        messages.error(request, _("Choose a result."))
-    elif (
-        report_result(signed_in(request), played, form.score(), drop=form.cleaned_data["drop"])
-        == ReportStatus.CONFIRMED
-    ):
-        messages.success(request, _("The result is recorded."))
-    return redirect("tournaments:seat", event.slug)
+def _table_context(entry: Entry, round_: Round | None, match: Match | None) -> dict[str, object]:
+    return {"entry": entry, "round": round_, "match": match, "announcements": entry.event.announcements.all()}
+
+
+def _duel_context(player: Player, match: Match) -> dict[str, object]:
+    duel = own_duel(match, player)
+    if duel is None or duel.score or not follows_its_seats(match):
+        return {}
+    reports = list(match.seat_reports.filter(player__position=duel.position).select_related("player"))
+    return {
+        "own_duel": ReportedDuel(match, duel, reports),
+        "duel_form": SeatReportForm(None, match, duel),
+        "own_duel_report": next((report for report in reports if report.player == player), None),
+        "other_duel_report": next((report for report in reports if report.player != player), None),
+    }

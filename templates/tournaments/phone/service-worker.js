@@ -2,7 +2,15 @@
 
 const CACHE = "ronde{% get_static_prefix %}{{ LANGUAGE_CODE }}";
 const OFFLINE_PAGE = "{% url 'tournaments:offline' %}";
-const FILES = ["{% static 'ronde/base.css' %}", "{% static 'ronde/components.css' %}", "{% static 'tournaments/offline.js' %}"];
+const FILES = [
+  "{% static 'ronde/base.css' %}",
+  "{% static 'ronde/components.css' %}",
+  "{% static 'tournaments/floor.css' %}",
+  "{% static 'tournaments/clock.js' %}",
+  "{% static 'tournaments/held_report.js' %}",
+  "{% static 'tournaments/kept.js' %}",
+  "{% static 'tournaments/offline.js' %}",
+];
 const STOOD_IN_FOR = /^\/(events\/[\w-]+\/seat\/)?$/;
 // A hall's Wi-Fi more often hangs than fails.
 const PATIENCE_MS = 10_000;
@@ -17,7 +25,8 @@ self.addEventListener("activate", (event) => {
 });
 
 async function networkOrOffline(request) {
-  const fetching = fetch(request);
+  // Going back would otherwise take an old table from the browser's cache.
+  const fetching = fetch(request, { cache: "no-cache" });
   const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fetching.catch(() => undefined), timeout]);
   if (response && response.status < 502) return response;

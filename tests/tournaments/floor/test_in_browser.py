@@ -1,95 +1,11 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.factories import make_event, make_user
-from tests.support.floor import at, entry, round_of
+from tests.support.floor import round_of
 from tournaments.actions.alerts import announce
-from tournaments.actions.clock import extend_match, set_clock, start_clock
-from tournaments.actions.repairs import swap_entries
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def zoe(site_url):
-    return make_user("Zoé")
-
-
-def test_a_seat_follows_the_socket_and_polls_without_one(visit, zoe):
-    owner = make_user("Owner")
-    event = make_event(owner, players=[zoe], walk_ins=3)
-    page = visit(f"/events/{event.slug}/seat/", zoe, phone=True)
-    expect(page.locator("html")).to_have_attribute("data-socket", "open")
-    round_ = round_of(event, (1, 2), (3, 4))
-    expect(page.locator("#seat .name")).to_have_text("P001")
-
-    set_clock(owner, round_, 0)
-    start_clock(owner, round_)
-    expect(page.locator(".time-called")).to_be_visible()
-    expect(page.locator(".time-called")).to_contain_text(event.game.policy.timing(event.format).end_of_time.en)
-    extend_match(owner, at(round_, 1), 5)
-    expect(page.locator(".time-called")).to_be_hidden()
-
-    page.route_web_socket("**/sockets/**", lambda socket: socket.close())
-    page.clock.install()
-    page.reload()
-    expect(page.locator("html")).to_have_attribute("data-socket", "closed")
-    swap_entries(owner, round_, entry(event, 2), entry(event, 3), "Asked")
-    page.clock.run_for(11_000)
-    expect(page.locator("#seat .name")).to_have_text("P002")
-
-
-def test_the_last_table_shows_offline_until_the_player_signs_out(visit, zoe):
-    event = make_event(players=[zoe], walk_ins=1)
-    round_of(event, (1, 2))
-    seat = f"/events/{event.slug}/seat/"
-    page = visit(seat, zoe, phone=True, language="fr")
-    expect(page.get_by_role("button", name="Me notifier sur cet appareil")).to_be_visible()
-    devtools = page.context.new_cdp_session(page)
-    assert devtools.send("Page.getAppManifest")["errors"] == []
-    faults = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
-    assert {fault["errorId"] for fault in faults} <= {"in-incognito"}
-
-    page.context.set_offline(True)
-    expect(page.get_by_text("Pas de connexion")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text("Copie hors connexion")).to_be_visible()
-    expect(page.locator("#copy")).to_contain_text("Ronde 1 Table 1 contre P001", use_inner_text=False)
-    page.context.set_offline(False)
-    page.goto("/accounts/logout/")
-    page.locator("main form button").click()
-    page.wait_for_url("/")
-    page.context.set_offline(True)
-    page.goto(seat)
-    expect(page.get_by_text("Le site est injoignable")).to_be_visible()
-    assert "P001" not in page.content()
-
-
-def test_the_worker_asks_to_show_what_is_pushed(visit, zoe, site_url):
-    event = make_event(players=[zoe])
-    page = visit(f"/events/{event.slug}/seat/", zoe, permissions=["notifications"])
-    expect(page.locator("#push")).to_be_visible()
-    devtools, registrations = page.context.new_cdp_session(page), []
-    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda news: registrations.extend(news["registrations"]))
-    devtools.send("ServiceWorker.enable")
-    for _ in range(100):
-        page.wait_for_timeout(0 if registrations else 100)
-    shown = {"title": "Round 1, table 4", "body": "You play against Malo.", "path": "/", "tag": "table"}
-    target = {"origin": site_url, "registrationId": registrations[0]["registrationId"]}
-    # A machine without a desktop does not reliably display notifications, so this notes what the worker asks for.
-    (worker,) = page.context.service_workers
-    worker.evaluate("""() => {
-        self.shown = new Promise((resolve) => {
-            ServiceWorkerRegistration.prototype.showNotification = async (title, options) =>
-                resolve([title, options.body, options.data]);
-            setTimeout(resolve, 15000);
-        });
-    }""")
-    page.wait_for_function("() => navigator.serviceWorker.controller?.state === 'activated'")
-    devtools.send("ServiceWorker.deliverPushMessage", target | {"data": json.dumps(shown)})
-    assert worker.evaluate("self.shown") == ["Round 1, table 4", "You play against Malo.", "/"]
 
 
 def test_the_projector_scrolls_through_every_name_and_shows_announcements(visit):

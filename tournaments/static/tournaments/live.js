@@ -4,6 +4,7 @@
 const POLL_MS = 10_000;
 // An open socket can be deaf: the phone changed network, or the server lost its broker.
 const QUIET_SOCKET_MS = 60_000;
+const DOUBT_MS = 8000;
 const GIVE_UP_MS = 20_000;
 const LEAST_GAP_MS = 700;
 const socketPath = document.querySelector("meta[name=live-socket]").content;
@@ -58,29 +59,47 @@ function swap(page) {
   document.dispatchEvent(new CustomEvent("live:refreshed"));
 }
 
+// Undefined when the site did not answer.
+export async function fetchPage(address, options = {}) {
+  const turn = ++asked;
+  const lose = () => turn > shown && sayIfLost(true);
+  // A hall's Wi-Fi more often hangs than fails.
+  const doubt = setTimeout(lose, DOUBT_MS);
+  try {
+    const response = await fetch(address, { ...options, cache: "no-store", signal: AbortSignal.timeout?.(GIVE_UP_MS) });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // Neither a proxy's apology nor a Wi-Fi portal is the site.
+    if (response.status < 500 && page.getElementById("content")) return { response, page, turn };
+  } catch {
+    // The same as no answer.
+  } finally {
+    clearTimeout(doubt);
+  }
+  lose();
+}
+
+export function show({ response, page, turn }) {
+  // A slow reply must not cover a newer one.
+  if (turn < shown) return;
+  shown = turn;
+  sayIfLost(false);
+  if (response.ok) swap(page);
+}
+
 async function refresh() {
   pending = undefined;
   missed = document.hidden;
   if (missed) return;
   refreshedAt = Date.now();
-  const turn = ++asked;
-  try {
-    const options = { headers: { "X-Live": "1" }, cache: "no-store", signal: AbortSignal.timeout?.(GIVE_UP_MS) };
-    const response = await fetch(location.href, options);
-    const text = await response.text();
-    // A slow reply must not cover a newer one.
-    if (turn < shown) return;
-    shown = turn;
-    sayIfLost(response.status >= 500);
-    if (response.ok) swap(new DOMParser().parseFromString(text, "text/html"));
-  } catch {
-    if (turn > shown) sayIfLost(true);
-  }
+  const reply = await fetchPage(location.href);
+  if (reply?.response.redirected) document.dispatchEvent(new CustomEvent("live:redirected"));
+  if (reply) show(reply);
 }
 
-function sayIfLost(lost) {
-  missed = lost;
-  for (const notice of document.querySelectorAll("[data-connection-lost]")) notice.hidden = !lost;
+function sayIfLost(isLost) {
+  missed = isLost;
+  for (const notice of document.querySelectorAll("[data-connection-lost]")) notice.hidden = !isLost;
+  document.dispatchEvent(new CustomEvent("live:connection", { detail: { isLost } }));
 }
 
 function refreshSoon(spread = 0) {
@@ -105,6 +124,8 @@ function connect() {
 if (regions(document).length) {
   for (const region of regions(document)) servedAs.set(region, fingerprint(region));
   connect();
+  // Going back, or restoring a tab, may show a page of any age from the browser's cache.
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") refreshSoon();
   const isDeaf = () => socket.readyState !== WebSocket.OPEN || Date.now() - refreshedAt > QUIET_SOCKET_MS;
   setInterval(() => (missed || isDeaf()) && refreshSoon(), POLL_MS);
   document.addEventListener("visibilitychange", () => document.hidden || refreshSoon());

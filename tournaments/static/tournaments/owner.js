@@ -1,10 +1,9 @@
-// What a browser keeps for one player must not outlive their sign-in: the offline copy, and notifications.
+// What a browser keeps for one player must not outlive their sign-in: the offline copy, a held report, notifications.
 
 const user = document.querySelector("script[data-user]").dataset.user;
 
 function forget() {
-  localStorage.removeItem("ronde:seat");
-  localStorage.removeItem("ronde:owner");
+  for (const name of ["ronde:seat", "ronde:report", "ronde:owner"]) localStorage.removeItem(name);
   navigator.serviceWorker?.getRegistration().then(async (worker) => {
     await (await worker?.pushManager?.getSubscription())?.unsubscribe();
   }).catch(() => {});

@@ -1,68 +1,87 @@
-// Keeps a copy of the player's table for when the connection drops, and subscribes this browser to notifications.
+// Makes a player's page outlast the connection: it keeps a copy for offline.js, and sends the report that was held.
+
+import { holdReports, showHeldReport } from "./held_report.js";
+import { heldReport, seatCopy } from "./kept.js";
+import { fetchPage, show } from "./live.js";
+
+const WAY_IN = /^\/(join|me)\/[\w-]+\//;
+const seatPath = location.pathname;
+const replies = document.getElementById("report-replies");
+const roundShown = () => document.querySelector("#seat h2").textContent;
+
+let isGone = false;
+let isSending = false;
+let round = roundShown();
+
+// The address in the QR code is the one that a player will open again.
+function waysIn() {
+  const from = document.referrer.startsWith(`${location.origin}/`) && new URL(document.referrer).pathname.match(WAY_IN);
+  const earlier = seatCopy.read();
+  return from ? [from[0]] : earlier?.seatPath === seatPath ? earlier.waysIn : [];
+}
 
 function keepCopy() {
-  const copy = document.getElementById("seat").cloneNode(true);
-  // A stored clock would be wrong.
-  for (const part of copy.querySelectorAll(".row, .time-called, a")) part.remove();
-  const kept = { path: location.pathname, event: document.querySelector("h1").textContent, html: copy.innerHTML };
-  try {
-    localStorage.setItem("ronde:seat", JSON.stringify({ ...kept, at: Date.now() }));
-  } catch {
-    // Storage is switched off or full: the page works without it.
+  if (isGone) return;
+  const seat = document.getElementById("seat").cloneNode(true);
+  for (const link of seat.querySelectorAll("a")) link.remove();
+  const copy = { seatPath, waysIn: waysIn(), at: Date.now(), event: document.querySelector("h1").textContent };
+  const isKept = seatCopy.write({ ...copy, seat: seat.innerHTML, report: document.getElementById("report").innerHTML });
+  if (isKept && !isSecureContext) cacheStandIn(["/", seatPath, ...copy.waysIn]);
+}
+
+// See `tournaments.stand_in`. Where the cache already has it, nothing goes to the network.
+function cacheStandIn(paths) {
+  const options = { headers: { "X-Stand-In": document.documentElement.lang }, credentials: "omit" };
+  const fetches = [...paths.map((path) => fetch(path, options)), fetch(new URL("offline.js", import.meta.url))];
+  Promise.all(fetches.map(async (reply) => (await reply).blob())).then(
+    () => (document.documentElement.dataset.standIn = "cached"),
+    () => {},
+  );
+}
+
+async function sendHeldReport() {
+  const held = heldReport.read();
+  if (isSending || held?.seatPath !== seatPath) return;
+  isSending = true;
+  replies.replaceChildren();
+  showHeldReport(seatPath, { isSending });
+  const reply = await fetchPage(held.action, { method: "POST", body: new URLSearchParams(held.body) });
+  isSending = false;
+  const isCorrected = heldReport.read()?.body !== held.body;
+  if (reply) {
+    if (!isCorrected) heldReport.erase();
+    const isSeat = reply.page.getElementById("seat") !== null;
+    replies.append(...(isSeat ? reply.page.querySelectorAll("main > .notice") : [document.getElementById("not-sent").content.cloneNode(true)]));
+    if (isSeat) show(reply);
   }
+  showHeldReport(seatPath);
+  if (isCorrected) sendHeldReport();
 }
 
-async function tell(form, fields) {
-  const body = new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...fields });
-  const response = await fetch(form.action, { method: "POST", body });
-  if (response.status !== 204) throw new Error("refused", { cause: (await response.json()).message });
+function dropOldNews() {
+  if (round === roundShown()) return;
+  round = roundShown();
+  for (const notice of document.querySelectorAll(":is(main, #report-replies) > .notice.success")) notice.remove();
 }
 
-async function subscribe(form, pushManager) {
-  // First of all, because Safari only asks in direct answer to a tap.
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("denied");
-  const { key } = await (await fetch(form.action)).json();
-  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
-  const { endpoint, keys } = subscription.toJSON();
-  try {
-    await tell(form, { endpoint, ...keys });
-  } catch (error) {
-    await subscription.unsubscribe();
-    throw error;
-  }
-  return subscription;
-}
+// Going back may show an old page from the browser's cache, which must not replace a newer copy.
+if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") keepCopy();
+holdReports(seatPath, sendHeldReport);
+sendHeldReport();
+window.addEventListener("online", sendHeldReport);
+for (const follow of [keepCopy, dropOldNews, sendHeldReport]) document.addEventListener("live:refreshed", follow);
 
-async function unsubscribe(form, subscription) {
-  await tell(form, { endpoint: subscription.endpoint, remove: "" });
-  await subscription.unsubscribe();
-  return null;
-}
+// Signed out, or the entry went to another phone: this table is no longer theirs.
+document.addEventListener("live:redirected", () => {
+  isGone = true;
+  window.onbeforeunload = null;
+  seatCopy.erase();
+  location.reload();
+});
 
-async function offerNotifications(form) {
-  await navigator.serviceWorker.register(form.dataset.worker);
-  const { pushManager } = await navigator.serviceWorker.ready;
-  if (!pushManager) return;
-  const [button, status] = form.querySelectorAll("button, [role=status]");
-  let subscription = await pushManager.getSubscription();
-  const label = () => (button.textContent = subscription ? form.dataset.off : form.dataset.on);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    status.textContent = "";
-    try {
-      subscription = await (subscription ? unsubscribe(form, subscription) : subscribe(form, pushManager));
-    } catch (error) {
-      status.textContent = error.cause ?? form.dataset.failed;
-    }
-    label();
-  });
-  label();
-  form.hidden = false;
-}
-
-keepCopy();
-document.addEventListener("live:refreshed", keepCopy);
-
-// Browsers have no service worker over plain HTTP, nor in some private windows; the button then stays hidden.
-const pushForm = document.getElementById("push");
-if (pushForm && navigator.serviceWorker) offerNotifications(pushForm).catch(() => {});
+// Without a service worker, reloading now would replace the table with the browser's error page.
+document.addEventListener("live:connection", ({ detail: { isLost } }) => {
+  if (isSecureContext) return;
+  document.documentElement.style.overscrollBehaviorY = isLost ? "contain" : "";
+  window.onbeforeunload = isLost ? (event) => event.preventDefault() : null;
+});

@@ -46,7 +46,9 @@ def test_a_phone_joins_by_name_alone(client, event):
 
 
 def test_a_namesake_is_asked_before_joining(client, event):
-    assert "already registered" in client.post(event.join_path, {"name": "p001"}).text
+    register(make_user("Ana"), event)
+    assert "already registered with an account" in client.post(event.join_path, {"name": "ana"}).text
+    assert "already on the list?" in client.post(event.join_path, {"name": "p001"}).text
     client.post(event.join_path, {"name": "p001", "namesake": ""})
     assert plays(client, event) == "p001 (2)"
 
@@ -56,7 +58,7 @@ def test_an_old_code_or_an_event_without_guests_makes_no_guest(client, event):
     renew_join_code(owner_of(event), event)
     assert client.post(old, {"name": "Zoé"}).status_code == 404
     update_event(owner_of(event), event, allows_guests=False)
-    assert client.post(event.join_path, {"name": "Zoé"}).url == reverse("tournaments:register", args=[event.slug])
+    assert client.post(event.join_path, {"name": "Zoé"}).url == f"{reverse('account_login')}?next={event.join_path}"
     assert not User.objects.filter(email=None).exists()
 
 
