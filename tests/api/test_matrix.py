@@ -16,7 +16,7 @@ JUDGES = {"card", "notes", "question", "chat"}
 DESK = {"card", "mail", "join code"}
 OPEN_POSTS = {
     *("check_list", "sign_up", "ask_for_password_reset", "create_token", "set_up_site"),
-    *("read_join_code", "join_as_guest", "read_private_link", "open_private_link"),
+    *("read_join_code", "join_as_guest", "read_private_link", "open_private_link", "claim_entry"),
 }
 
 
