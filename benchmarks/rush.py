@@ -5,6 +5,7 @@ It starts a PostgreSQL, a Redis and the commands of docker/compose.yaml on loopb
 
 import argparse
 import os
+import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -23,6 +24,8 @@ def main() -> int:
     parser.add_argument("players", type=int, nargs="?", default=4096)
     parser.add_argument("--only", choices=["rush", "costs"])
     arguments = parser.parse_args()
+    # A socket a player, at both ends.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     variables = {"DJANGO_SETTINGS_MODULE": "benchmarks.hall.settings", "GRANIAN_WORKERS": WEB_WORKERS}
     with tempfile.TemporaryDirectory() as folder, deployed(Path(folder), **variables) as server:
         server.migrate()

@@ -11,6 +11,7 @@ from random import Random
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
+from benchmarks.hall.open_pages import open_pages
 from benchmarks.hall.phones import CSRF_SECRET, Reply, fetch_as_each
 from benchmarks.hall.seeding import Hall
 from tests.support.deployment import Deployment
@@ -27,8 +28,10 @@ _SHOWN = re.compile(r'<strong>(\d+)</strong>.*?<p class="name">([^<]+)</p>', re.
 
 def measure(server: Deployment, hall: Hall) -> list[bool]:
     event, port = hall.event.get_absolute_url(), urlsplit(server.url).port or 0
+    seat, sessions = f"{event}seat/", list(hall.sessions.values())
     # Players have had their page open during the round before.
-    fetch_as_each(port, f"{event}seat/", list(hall.sessions.values())[:200])
+    fetch_as_each(port, seat, sessions[:200])
+    Random(1).shuffle(sessions)
 
     def publish() -> None:
         with _desk(server, hall) as desk:
@@ -37,10 +40,17 @@ def measure(server: Deployment, hall: Hall) -> list[bool]:
     def pair_again() -> None:
         re_pair_tables(hall.owner, hall.draft, None, "Benchmark")
 
-    held = [_rush(server, hall, "Publishing", publish), _rush(server, hall, "Re-pairing", pair_again)]
+    def at_once() -> list[Reply]:
+        return fetch_as_each(port, seat, sessions)
+
+    held = [_rush(server, hall, "Publishing", publish, at_once), _rush(server, hall, "Re-pairing", pair_again, at_once)]
     held.append(_compare(port, hall))
-    for name, process in server.processes.items():
-        print(f"Memory of {name}: {_megabytes(process.pid)} MB")
+    start = time.perf_counter()
+    with open_pages(server.sockets_url, hall.event.slug, sessions) as pages:
+        print(f"{len(sessions)} sockets opened in {time.perf_counter() - start:.1f} s")
+        held.append(_rush(server, hall, "Re-pairing, told by socket", pair_again, lambda: pages.refetch(port, seat)))
+        for name, process in server.processes.items():
+            print(f"Memory of {name}: {_megabytes(process.pid)} MB")
     return held
 
 
@@ -51,7 +61,9 @@ def _desk(server: Deployment, hall: Hall) -> Organiser:
     return desk
 
 
-def _rush(server: Deployment, hall: Hall, name: str, change: Callable[[], None]) -> bool:
+def _rush(
+    server: Deployment, hall: Hall, name: str, change: Callable[[], None], fetch: Callable[[], list[Reply]]
+) -> bool:
     event, done = hall.event.get_absolute_url(), threading.Event()
 
     def keep_score(matches: list[int]) -> int:
@@ -62,8 +74,6 @@ def _rush(server: Deployment, hall: Hall, name: str, change: Callable[[], None])
                     return entered
         return len(matches)
 
-    sessions = list(hall.sessions.values())
-    Random(1).shuffle(sessions)
     before = _seats(hall)
     start = time.perf_counter()
     change()
@@ -72,7 +82,7 @@ def _rush(server: Deployment, hall: Hall, name: str, change: Callable[[], None])
     with ThreadPoolExecutor(SCOREKEEPERS) as staff:
         desks = [staff.submit(keep_score, playing[desk::SCOREKEEPERS]) for desk in range(SCOREKEEPERS)]
         try:
-            replies = fetch_as_each(urlsplit(server.url).port or 0, f"{event}seat/", sessions)
+            replies = fetch()
             seconds = time.perf_counter() - start
         finally:
             done.set()
