@@ -9,9 +9,13 @@ from engine.decks.rules import DeckRules
 from online.models import RemoteSettings, SiteSettings
 from online.queries.settings import site_settings
 from online.queries.sideboarding import leaders_of, rearrange, swappable_cards
+from tournaments.models.stage import MAX_MINUTES
+from tournaments.queries.structure import current_stage
+from online.models.settings import DAY
 from tournaments.forms.events import format_choices
 
 LONGEST_LIST = 20_000
+USUAL_ROUND_DAYS = 7
 
 
 def _list_field(*, required: bool) -> forms.CharField:
@@ -20,6 +24,13 @@ def _list_field(*, required: bool) -> forms.CharField:
 
 
 class RemoteSettingsForm(forms.ModelForm[RemoteSettings]):
+    pace = forms.ChoiceField(
+        label=_("A round is played"),
+        widget=forms.RadioSelect,
+        choices=[("together", _("At all tables at once")), ("days", _("Over several days, when its players agree"))],
+    )
+    round_days = forms.IntegerField(label=_("Days a round"), required=False, min_value=1, max_value=MAX_MINUTES // DAY)
+
     class Meta:
         model = RemoteSettings
         fields = [
@@ -33,11 +44,32 @@ class RemoteSettingsForm(forms.ModelForm[RemoteSettings]):
             "card_images",
         ]
         widgets = {"mode": forms.RadioSelect, "link": forms.URLInput}
+        help_texts = {"check_in_minutes": _("After that, a no-show is proposed to the staff.")}
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any, settings: RemoteSettings) -> None:
+        self.had_long_rounds = settings.has_long_rounds
+        initial = {
+            "pace": "days" if settings.has_long_rounds else "together",
+            "round_days": current_stage(settings.event).round_minutes // DAY or USUAL_ROUND_DAYS,
+            "check_in_minutes": settings.check_in_minutes or RemoteSettings().check_in_minutes,
+        }
+        super().__init__(data, instance=settings, initial=initial)
         if not site_settings().card_images:
             del self.fields["card_images"]
+
+    def clean(self) -> None:
+        needed = "round_days" if self.cleaned_data.get("pace") == "days" else "check_in_minutes"
+        if needed not in self.errors and not self.cleaned_data.get(needed):
+            self.add_error(needed, self.fields[needed].error_messages["required"])
+
+    def values(self) -> dict[str, Any]:
+        """For `configure_remote_play`. Stages keep lengths of their own unless the days are changed."""
+        values = dict(self.cleaned_data)
+        days = values.pop("round_days")
+        if values.pop("pace") != "days":
+            return values
+        is_new = not self.had_long_rounds or "round_days" in self.changed_data
+        return values | {"check_in_minutes": None, "round_days": days if is_new else None}
 
 
 class SiteSettingsForm(forms.ModelForm[SiteSettings]):

@@ -6,21 +6,32 @@ from accounts.models import User
 from accounts.permissions import Permission, require_administrator
 from online.actions.rooms import open_rooms
 from online.models import RemoteSettings
+from online.models.settings import DAY
+from tournaments.actions.stages import update_stage
 from online.queries.settings import site_settings
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
 from tournaments.models import Event
-from tournaments.queries.structure import current_round
+from tournaments.queries.structure import current_round, current_stage
 
 CHANGED = Change("remote.changed", _("Remote play settings changed"), for_everyone=True)
 
 
-def configure_remote_play(actor: User, event: Event, **values: Any) -> RemoteSettings:
-    """`values` are fields of `RemoteSettings`. A match that has begun stays where it is being played."""
+def configure_remote_play(actor: User, event: Event, *, round_days: int | None = None, **values: Any) -> RemoteSettings:
+    """`values` are fields of `RemoteSettings`, and `round_days` is the length of the rounds to come.
+
+    A match that has begun stays where it is being played.
+    """
     with acting(actor, Permission.MANAGE_EVENT, event):
         settings = RemoteSettings.objects.get_or_create(event=event)[0]
+        had_long_rounds = settings.is_remote and settings.has_long_rounds
         if changes := update_fields(settings, values):
             record(event, actor, CHANGED, event, before=changes["before"], after=changes["after"])
+        has_long_rounds = settings.is_remote and settings.has_long_rounds
+        if has_long_rounds and round_days:
+            _time_stages(actor, event, round_days)
+        elif had_long_rounds and not has_long_rounds:
+            _time_stages(actor, event, None)
         waiting = event.rooms.filter(started_at=None, finished_at=None)
         if settings.is_remote:
             waiting.update(has_table=settings.mode == RemoteSettings.Mode.TABLE)
@@ -36,3 +47,14 @@ def allow_card_images(actor: User, allowed: bool) -> None:
     settings = site_settings()
     settings.card_images = allowed
     settings.save()
+
+
+def _time_stages(actor: User, event: Event, days: int | None) -> None:
+    """Without `days`, rounds that lasted days go back to the length in the game's policy."""
+    timing = event.game.policy.timing(event.format)
+    for stage in event.stages.filter(number__gte=current_stage(event).number):
+        if days:
+            update_stage(actor, stage, round_minutes=days * DAY)
+        elif stage.round_minutes >= DAY:
+            usual = timing.playoff_minutes if stage.is_elimination else timing.swiss_minutes
+            update_stage(actor, stage, round_minutes=usual)

@@ -42,10 +42,10 @@ def watch(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_EVENT, FORM)
 def settings(request: EventRequest, event: Event) -> HttpResponse:
-    form = RemoteSettingsForm(submitted(request), instance=settings_of(event))
+    form = RemoteSettingsForm(submitted(request), settings_of(event))
     if form.is_valid():
         with refusals_on(form):
-            configure_remote_play(signed_in(request), event, **form.cleaned_data)
+            configure_remote_play(signed_in(request), event, **form.values())
             messages.success(request, _("Saved."))
             return redirect("online:settings", event.slug)
     return render(request, "online/settings.html", {"form": form})
