@@ -2,17 +2,18 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.wording import localise
 from engine.decks.deck import Deck
 from engine.decks.rules import DeckRules
 from online.models import RemoteSettings, SiteSettings
+from online.models.settings import DAY
 from online.queries.settings import site_settings
-from online.queries.sideboarding import leaders_of, rearrange, swappable_cards
+from online.queries.sideboarding import Swappable, leaders_of, rearrange, swappable_cards
+from tournaments.forms.events import format_choices
 from tournaments.models.stage import MAX_MINUTES
 from tournaments.queries.structure import current_stage
-from online.models.settings import DAY
-from tournaments.forms.events import format_choices
 
 LONGEST_LIST = 20_000
 USUAL_ROUND_DAYS = 7
@@ -47,7 +48,7 @@ class RemoteSettingsForm(forms.ModelForm[RemoteSettings]):
         help_texts = {"check_in_minutes": _("After that, a no-show is proposed to the staff.")}
 
     def __init__(self, data: Any, settings: RemoteSettings) -> None:
-        self.had_long_rounds = settings.has_long_rounds
+        self.had_long_rounds = settings.is_remote and settings.has_long_rounds
         initial = {
             "pace": "days" if settings.has_long_rounds else "together",
             "round_days": current_stage(settings.event).round_minutes // DAY or USUAL_ROUND_DAYS,
@@ -107,8 +108,16 @@ class SideboardingForm(forms.Form):
             choices = [(name, name) for name in leader.names]
             self.fields[leader.section.key] = forms.ChoiceField(label=localise(leader.section.label), choices=choices)
 
-    def card_fields(self) -> list[tuple[Any, forms.BoundField]]:
+    def card_fields(self) -> list[tuple[Swappable, forms.BoundField]]:
         return [(card, self[f"card{number}"]) for number, card in enumerate(self.cards)]
+
+    def columns(self) -> list[tuple[StrOrPromise, list[tuple[Swappable, forms.BoundField]]]]:
+        """What could come in is beside what could go out."""
+        rows = self.card_fields()
+        return [
+            (_("Deck"), [row for row in rows if not row[0].aside]),
+            (_("Sideboard"), [row for row in rows if row[0].aside]),
+        ]
 
     def leader_fields(self) -> list[forms.BoundField]:
         return [self[leader.section.key] for leader in self.leaders]

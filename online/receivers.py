@@ -10,7 +10,7 @@ from accounts.models import User
 from engine.penalties.effects import Effects
 from judging.signals import duel_effects_changed, effects_changed
 from online.actions import settings
-from online.actions.deadlines import follow_clock
+from online.actions.deadlines import follow_clock, start_clock_of_long_round
 from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
@@ -27,6 +27,11 @@ from tournaments.signals import (
     round_restored,
     seat_results_changed,
 )
+
+
+@receiver(round_published)
+def start_long_round(actor: User, **sent: Any) -> None:
+    start_clock_of_long_round(actor, sent["round"])
 
 
 @receiver([round_published, round_restored])

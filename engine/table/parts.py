@@ -110,6 +110,11 @@ class Person:
     def judge(cls, name: str) -> "Person":
         return cls("judge", name=name)
 
+    @property
+    def label(self) -> str:
+        """The name without the “ #12” that may follow it, which only keeps namesakes apart."""
+        return self.name.rpartition(" #")[0] or self.name
+
 
 SPECTATOR = Person("spectator")
 SERVER = Person("server", name="Ronde")

@@ -34,7 +34,7 @@ class Table:
         **values: object,
     ) -> None:
         """`{who}` is the seat's name, and `{cards}` names those that each reader may know."""
-        who = self.actor.name if seat is None else self.state.name(seat)
+        who = self.actor.label if seat is None else self.state.name(seat)
         self.events.append(write_event(self.state, kind, seat, text, cards, {"who": who, **values}))
 
     def glimpse(self, cards: Iterable[Card]) -> list[Glimpse]:

@@ -13,6 +13,7 @@ from accounts.models import User
 from engine.table.machine import Step, apply
 from engine.table.parts import SPECTATOR, Person, RefusalError
 from engine.table.state import State
+from engine.text import Text
 from online import history
 from online.actions.judges import call_judge_to_room
 from online.actions.match import advance, note_outcome, reopen
@@ -114,7 +115,7 @@ def _draw_consequences(actor: User, person: Person, room: Room, kind: str, befor
             reopen(actor, room)
         elif kind != "inspect" and not seating_of(room.pk).is_open:
             raise room_closed()
-        said = step.events[0]["text"].get(actor.language) if step.events else None
+        said = Text.from_json(step.events[0]["text"]) if step.events else None
         record(room.event, actor, JUDGE_CHANGES[kind], room, after=said)
     elif _newly_needs_judge(before, step.state):
         # The request stands even if the table may call no more.

@@ -7,8 +7,8 @@ from accounts.permissions import Permission, require_administrator
 from online.actions.rooms import open_rooms
 from online.models import RemoteSettings
 from online.models.settings import DAY
-from tournaments.actions.stages import update_stage
 from online.queries.settings import site_settings
+from tournaments.actions.stages import update_stage
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
 from tournaments.models import Event

@@ -33,8 +33,14 @@ def describe_room(room: Room, actor: Actor, person: Person, seating: Seating) ->
         "can_chat": not watches,
         "can_call_judge": person.role == "player" and seating.is_open and room.event_id is not None,
         "replay_url": reverse("online:replay", args=[room.key, game.number]) if game and replays else None,
+        "judging_url": judging_url(room) if person.role == "judge" else None,
         "seed": history.setup_of(game).seed if game and may_see_seeds(room, actor) else None,
     }
+
+
+def judging_url(room: Room) -> str | None:
+    """The table's page for judges, with its call, penalties and extension."""
+    return reverse("judging:table", args=[room.event.slug, room.match_id]) if room.event and room.match_id else None
 
 
 def _spectators_notice(settings: RemoteSettings) -> str | None:

@@ -1,4 +1,6 @@
-"""What this app's slots need. Each tag costs one query."""
+"""What this app's slots need. Each tag costs one query at most."""
+
+from datetime import datetime
 
 from django import template
 from django.db.models import Q
@@ -6,6 +8,7 @@ from django.db.models import Q
 from online.models import Place, RemoteSettings
 from online.queries.rooms import current_place
 from online.queries.settings import settings_of
+from online.queries.time import round_end
 from tournaments.models import Event, Player, Round
 
 register = template.Library()
@@ -22,6 +25,11 @@ def remote_settings(event: Event) -> RemoteSettings:
 @register.simple_tag
 def online_place(player: Player) -> Place | None:
     return current_place(player)
+
+
+@register.simple_tag
+def end_of_round(round_: Round) -> datetime | None:
+    return round_end(round_)
 
 
 @register.simple_tag

@@ -19,6 +19,7 @@ from online.queries.decks import may_bring_list, registered_list
 from online.queries.games import games_of
 from online.queries.score import tally_of
 from online.queries.settings import room_settings
+from online.queries.status import judging_url
 from online.queries.time import check_in_deadline, is_here, late_sides, room_clock
 from online.views.access import room_page
 from tournaments.forms.results import ReportForm
@@ -43,6 +44,7 @@ def show(request: HttpRequest, room: Room) -> HttpResponse:
         room.refresh_from_db()
     context = _describe(room, places, place) | _report(room, place)
     context |= {"room": room, "place": place, "is_judge": is_judge, "is_invited": is_invited, "list_form": form}
+    context["judging_url"] = judging_url(room) if is_judge else None
     if not is_invited:
         context |= {"chat": list(room.chat.order_by("-pk")[:MESSAGES_SHOWN]), "message_id": secrets.token_hex(8)}
         context["games"] = games_of(room, places, actor)

@@ -11,8 +11,9 @@ from engine.decks.deck import Deck, DeckLine
 from engine.games import get_game
 from online.actions.practice import open_practice
 from online.actions.settings import allow_card_images, configure_remote_play
+from online.queries.settings import settings_of
 from online.queries.sideboarding import leaders_of, rearrange
-from tests.support.factories import make_staff, make_user, owner_of
+from tests.support.factories import make_event, make_staff, make_user, owner_of
 from tests.support.online import act, begin, keep_hands, make_remote_event, next_game, state_of, users_of
 from tournaments.models import Event
 
@@ -133,3 +134,29 @@ def test_the_seat_page_leads_to_the_room_where_chat_stays_text(room):
     assert room.get_absolute_url() in player.get(reverse("tournaments:seat", args=[room.event.slug])).text
     page = player.post(reverse("online:say", args=[room.key]), {"id": "\x00", "text": "<i>Hi</i>"}, follow=True)
     assert "&lt;i&gt;Hi&lt;/i&gt;" in page.text
+
+
+def test_rounds_of_days_are_set_up_and_undone_from_the_settings_page(db):
+    event = make_event()
+    usual, browser = list(event.stages.values_list("round_minutes", flat=True)), browser_of(owner_of(event))
+    form = {"mode": "table", "check_in_minutes": 10, "reminder_hours": 24, "spectator_delay": 120, "round_days": 7}
+
+    def save(**fields):
+        reply = browser.post(reverse("online:settings", args=[event.slug]), form | fields)
+        minutes = list(event.stages.values_list("round_minutes", flat=True))
+        return reply.status_code, settings_of(event).check_in_minutes, minutes
+
+    assert save(pace="days", round_days="") == save(pace="together", check_in_minutes="") == (200, 10, usual)
+    assert save(pace="days") == (302, None, [7 * 1440] * 2)
+    event.stages.filter(number=2).update(round_minutes=2000)
+    assert save(pace="days", spectators="on") == (302, None, [7 * 1440, 2000])
+    assert save(pace="days", round_days=3) == (302, None, [3 * 1440] * 2)
+    assert save(pace="together") == (302, 10, usual)
+    assert save(pace="days", mode="in_person") == (302, None, usual)
+    assert save(pace="days") == (302, None, [7 * 1440] * 2)
+
+
+def test_a_judge_goes_from_the_room_to_the_tables_call_and_penalties(dealt):
+    address = reverse("judging:table", args=[dealt.event.slug, dealt.match_id])
+    pages = [browser_of(user).get(dealt.get_absolute_url()) for user in (owner_of(dealt.event), users_of(dealt)[0])]
+    assert [address in page.text for page in pages] == [True, False]

@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from accounts.errors import RefusedError
 from accounts.models import OutboxMessage
@@ -149,7 +151,7 @@ def test_a_round_of_days_writes_to_its_players_and_reminds_them_once(long_round)
     watch_deadlines()
     assert take_mail() == [(second.email, "A message about your match")]
     earlier = timezone.now() - timedelta(days=6, hours=1)
-    Round.objects.update(published_at=earlier)
+    Round.objects.update(clock_ends_at=earlier + timedelta(days=7))
     Room.objects.update(opened_at=earlier)
     type(second).objects.filter(pk=second.pk).update(language="fr")
     watch_deadlines()
@@ -158,6 +160,14 @@ def test_a_round_of_days_writes_to_its_players_and_reminds_them_once(long_round)
         (first.email, "Your match is still to be played"),
         (second.email, "Votre match reste à jouer"),
     ]
+
+
+def test_a_round_of_days_runs_from_its_publication_and_the_seat_page_gives_its_end(long_round, client):
+    round_ = Round.objects.get()
+    assert (round_.clock_ends_at - round_.published_at).days == 7
+    client.force_login(users_of(long_round)[0])
+    end = date_format(round_.clock_ends_at.astimezone(round_.event.zone), "DATETIME_FORMAT")
+    assert f"played online, by {end}" in client.get(reverse("tournaments:seat", args=[round_.event.slug])).text
 
 
 def test_in_a_round_of_days_an_old_check_in_starts_nothing(long_round):

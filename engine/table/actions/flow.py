@@ -50,7 +50,7 @@ def pass_priority(table: Table, request: Request) -> None:
     if request.flag("until_end"):
         state.yielding = sorted({*state.yielding, request.seat})
     text = Text("{who} passes ({phase}).", "{who} passe ({phase}).")
-    table.log(text, request.seat, kind="minor", phase=table.setup.phases[state.phase].name)
+    table.log(text, request.seat, kind="pass", phase=table.setup.phases[state.phase].name)
     turns.pass_priority(table)
 
 

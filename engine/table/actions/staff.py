@@ -53,4 +53,4 @@ def give_loss(table: Table, request: Request) -> None:
 
 def adjudicate(table: Table, request: Request) -> None:
     winner = request.player("seat") if request.has("seat") else None
-    endings.finish(table, winner, Text("Decided by {who}.", "Décision de {who}.").format(who=table.actor.name))
+    endings.finish(table, winner, Text("Decided by {who}.", "Décision de {who}.").format(who=table.actor.label))

@@ -203,3 +203,9 @@ def test_a_seating_that_the_game_lacks_is_refused():
 def test_starting_life_is_shown_before_anybody_is_asked_anything(game, counter):
     state = Sitting(make_setup(game)).state
     assert ([prompt["key"] for prompt in state.prompts], state.count(0, counter)) == (["starter"], 20)
+
+
+def test_the_log_names_a_judge_without_the_number_that_keeps_namesakes_apart():
+    game = Sitting.begun("magic")
+    game.do(Person.judge("Maud #12"), "inspect")
+    assert (game.said(), game.state.inspectors) == (["Maud looks at the hidden zones."], ["Maud #12"])

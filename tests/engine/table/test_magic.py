@@ -125,3 +125,8 @@ def test_two_headed_giant_shares_life_turns_and_hands():
     assert [len(zones[f"hand.{seat}"]["cards"]) for seat in POD] == [7, 7, 0, 0]
     game.do(3, "concede")
     assert game.state.outcome["winner"] == 0
+
+
+def test_the_command_zone_is_laid_out_only_where_something_goes_in_it():
+    formats = ("standard", "commander", "planechase")
+    assert ["command.0" in make_setup("magic", key).zones for key in formats] == [False, True, True]

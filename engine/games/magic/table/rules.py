@@ -102,7 +102,10 @@ class MagicTable(TableRules):
 
     def zones(self, setup: Setup) -> list[Zone]:
         extra = variants.EXTRA_DECKS.get(setup.format)
-        return [*_ZONES, _COMMAND, *([extra] if extra else [])]
+        if extra:
+            return [*_ZONES, _COMMAND, extra]
+        starts = {self.sections.get(section) for player in setup.players for section in player.deck}
+        return [*_ZONES, _COMMAND] if _COMMAND.key in starts else list(_ZONES)
 
     def counters(self, state: State, seat: int) -> list[Counter]:
         shared = variants.is_giant(state.setup)

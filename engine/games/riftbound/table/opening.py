@@ -26,7 +26,7 @@ def choose_battlefields(table: Table) -> None:
             table.move(card, "gone")
         if table.state.within("sites", seat):
             text = Text(
-                "Choose your battlefield for this game.", "Choisissez votre champ de bataille pour cette manche."
+                "Choose your battlefield for this game.", "Choisissez votre champ de bataille pour cette partie."
             )
             table.ask(seat, form("battlefield", text, cards=pick([f"sites.{seat}"], 1, 1)))
 

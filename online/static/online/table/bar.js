@@ -145,7 +145,7 @@ function drawMoves() {
       .filter((seat) => seat !== mySeat())
       .map(nameOf)
       .join(", ");
-    return names && make("span.waiting", {}, say("Waiting for {names}", "En attente de {names}", { names }));
+    return names && make("span.waiting", {}, say("Waiting for {names}", "On attend {names}", { names }));
   }
   const phase = layout.phases.find(({ key }) => key === view.phase);
   const stacked = view.zones.stack?.count > 0;
@@ -184,6 +184,12 @@ function drawCommands() {
     : store.view.commands.filter(fits).map((command) => button(read(command.text), () => runCommand(command, cards)));
 }
 
+function turnsLeft(n) {
+  return n
+    ? say("Time: this turn + {n}", "Temps écoulé : ce tour + {n}", { n })
+    : say("Time: last turn", "Temps écoulé : dernier tour");
+}
+
 export function drawBar() {
   const { view } = store;
   // A form that is being filled in must survive the other player's actions.
@@ -197,8 +203,7 @@ export function drawBar() {
   ]);
   if (key !== asked || !view.prompts[0]?.fields.length) fill(byId("question"), drawQuestion());
   asked = key;
-  const left =
-    view.time && !view.time.over && say("Time: {n} more", "Temps écoulé : encore {n}", { n: view.time.turns_left });
+  const left = view.time && !view.time.over && turnsLeft(view.time.turns_left);
   fill(
     byId("controls"),
     make(

@@ -156,6 +156,8 @@ export function drawTools() {
     view?.role === "judge" && !store.isReplay && menu(say("Judge", "Arbitrage"), judgeItems),
     view?.role === "spectator" && make("span.badge", {}, say("Spectator", "Spectateur")),
     room.can_call_judge && button(say("Call a judge", "Arbitre !"), callJudge),
+    room.judging_url &&
+      make("a.button.small", { href: room.judging_url }, say("Call and penalties", "Appel et pénalités")),
     room.replay_url && make("a.button.small", { href: room.replay_url }, say("Replay", "Revoir")),
     button("?", showHelp, "", { "aria-label": say("Help", "Aide") }),
     room.notice && make("p.notice", {}, read(room.notice)),
