@@ -35,8 +35,8 @@ def test_a_site_that_holds_rooms_works_on_without_the_table_and_loses_no_game(tm
     room = Room.objects.get(pk=room.pk)
     assert (event.rounds.count(), Room.objects.count(), Room.objects.filter(finished_at=None).count()) == (2, 2, 0)
     assert history.latest_state(room.game).version + 1 == Move.objects.count() == moves
-    assert f'"name":"{leaver.name}"' not in room.game.setup
-    assert f'"name":"{stayer.name}"' in room.game.setup
+    names = {player.name for player in history.setup_of(room.game).players}
+    assert names & {leaver.name, stayer.name} == {stayer.name}
     assert ChatMessage.objects.get().author == stayer
 
 
