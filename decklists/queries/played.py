@@ -1,6 +1,5 @@
 """What was played, among the lists that a viewer may see."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,6 +27,15 @@ class Played:
     cards: list[Share]
 
 
+@dataclass(slots=True)
+class _Tally:
+    """It says where its name stands rather than the name, since it is cached and the lists may be hidden."""
+
+    decklist: int
+    line: int = 0
+    lists: int = 0
+
+
 def what_was_played(game: Game, lists: QuerySet[Decklist]) -> Played | None:
     """None when the publisher forbids play rates, or when there is nothing to compare."""
     if not game.allows_play_rates:
@@ -36,26 +44,37 @@ def what_was_played(game: Game, lists: QuerySet[Decklist]) -> Played | None:
     mark = lists.aggregate(total=Count("pk"), keys=Sum("pk"), latest=Max("submitted_at"))
     if mark["total"] < 2:
         return None
-    key = f"played:{mark['total']}:{mark['keys']}:{mark['latest'].timestamp()}"
-    return cache.get_or_set(key, lambda: _count(lists, mark["total"]), _KEPT_SECONDS)
+    key = f"most-played:{mark['total']}:{mark['keys']}:{mark['latest'].timestamp()}"
+    archetypes, cards = cache.get_or_set(key, lambda: _count(lists), _KEPT_SECONDS) or ([], [])
+    sources = lists.filter(pk__in=[tally.decklist for tally in (*archetypes, *cards)])
+    found = {pk: (archetype, deck["lines"]) for pk, archetype, deck in sources.values_list("pk", "archetype", "cards")}
+
+    def share(name: str, tally: _Tally) -> Share:
+        return Share(name, tally.lists, round(100 * tally.lists / mark["total"]))
+
+    return Played(
+        mark["total"],
+        [share(found[each.decklist][0], each) for each in archetypes if each.decklist in found],
+        [share(found[each.decklist][1][each.line]["name"], each) for each in cards if each.decklist in found],
+    )
 
 
-def _count(lists: QuerySet[Decklist], total: int) -> Played:
-    spellings: dict[str, str] = {}
-    archetypes: Counter[str] = Counter()
-    cards: Counter[str] = Counter()
-    for archetype, deck in lists.values_list("archetype", "cards").iterator(200):
+def _count(lists: QuerySet[Decklist]) -> tuple[list[_Tally], list[_Tally]]:
+    archetypes: dict[str, _Tally] = {}
+    cards: dict[str, _Tally] = {}
+    for pk, archetype, deck in lists.values_list("pk", "archetype", "cards").iterator(200):
         if archetype:
-            archetypes[spellings.setdefault(fold(archetype), archetype)] += 1
+            archetypes.setdefault(fold(archetype), _Tally(pk)).lists += 1
         # Cards without a cost, such as lands and runes, would fill the chart and say nothing.
-        cards.update({line["name"] for line in deck["lines"] if _has_cost(line["card"] or {})})
-    return Played(total, _shares(archetypes, total), _shares(cards, total))
+        lines = {line["name"]: number for number, line in enumerate(deck["lines"]) if _has_cost(line["card"] or {})}
+        for name, number in lines.items():
+            cards.setdefault(name, _Tally(pk, number)).lists += 1
+    return _most_played(archetypes), _most_played(cards)
 
 
 def _has_cost(card: dict[str, object]) -> bool:
     return bool(card.get("cost") or card.get("cost_text"))
 
 
-def _shares(counts: Counter[str], total: int) -> list[Share]:
-    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:SHOWN]
-    return [Share(name, count, round(100 * count / total)) for name, count in ranked]
+def _most_played(tallies: dict[str, _Tally]) -> list[_Tally]:
+    return [tallies[name] for name in sorted(tallies, key=lambda name: (-tallies[name].lists, name))[:SHOWN]]
