@@ -12,6 +12,7 @@ from accounts.wording import localise
 from decklists.models import Decklist
 from engine.decks.problems import Severity
 from tournaments.models import Event, Player
+from tournaments.private_links import link_path
 
 
 def address_of(player: Player) -> str:
@@ -25,7 +26,8 @@ def tell_of_recheck(decklist: Decklist) -> None:
     with translation.override(_language_of(player)):
         words = {"event": event.name, "status": decklist.get_status_display()}
         opening = _("Your list for %(event)s was checked again because cards or rules changed. Verdict: %(status)s.")
-        body = [opening % words, *_faults(decklist), *_closing(event, player)]
+        path = _list_path(event) if player.user else event.get_absolute_url()
+        body = [opening % words, *_faults(decklist), *_closing(event, path)]
         queue_mail([Mail(address_of(player), _("%(event)s: your decklist was checked again") % words, "\n".join(body))])
 
 
@@ -38,8 +40,10 @@ def remind(event: Event, late: Iterable[tuple[Player, Decklist | None]]) -> None
                 body = [_("Your list for %(event)s needs your attention.") % words, *_faults(decklist)]
             else:
                 body = [_("You have not submitted a list for %(event)s yet.") % words]
+            # Without an account, the private link is the only way to the list.
+            path = _list_path(event) if player.user else link_path(player)
             subject = _("%(event)s: decklist reminder") % words
-            mails.append(Mail(address_of(player), subject, "\n".join([*body, *_closing(event, player)])))
+            mails.append(Mail(address_of(player), subject, "\n".join([*body, *_closing(event, path)])))
     queue_mail(mails)
 
 
@@ -51,10 +55,13 @@ def _faults(decklist: Decklist) -> list[str]:
     return [f"- {localise(problem.message)}" for problem in decklist.problems if problem.severity is not Severity.NOTE]
 
 
-def _closing(event: Event, player: Player) -> list[str]:
+def _list_path(event: Event) -> str:
+    return reverse("decklists:mine", args=[event.slug])
+
+
+def _closing(event: Event, path: str) -> list[str]:
     lines = [""]
     if event.list_deadline:
         moment = formats.date_format(event.list_deadline.astimezone(event.zone), "DATETIME_FORMAT")
         lines.append(_("Deadline: %(moment)s") % {"moment": f"{moment} ({event.time_zone})"})
-    path = reverse("decklists:mine", args=[event.slug]) if player.user else event.get_absolute_url()
     return [*lines, absolute_url(path)]

@@ -15,6 +15,7 @@ _event = [
     path("lists/<int:decklist>/export/<slug:form>/", lists.export, name="export"),
     path("list-desk/", staff.overview, name="staff"),
     path("list-desk/sheets/", lists.sheets, name="sheets"),
+    path("list-desk/import/", staff.import_many, name="import"),
     path("list-desk/remind/", staff.remind, name="remind"),
     path("list-desk/accepted/", staff.accept, name="accept"),
     path("list-desk/accepted/<int:accepted>/withdraw/", staff.withdraw, name="withdraw"),

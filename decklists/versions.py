@@ -23,6 +23,12 @@ def current_lists(checker: Checker) -> QuerySet[Decklist]:
     return checker.event.decklists.filter(format_key=checker.format_key, from_stage=checker.from_stage, is_current=True)
 
 
+def team_lists(checker: Checker, player: Player) -> QuerySet[Decklist]:
+    # By the players' keys: given a join, SQLite reads every list of the event.
+    team = [player.pk] if checker.event.team_size == 1 else list(player.entry.players.values_list("pk", flat=True))
+    return current_lists(checker).filter(player__in=team)
+
+
 def add_version(
     checker: Checker, player: Player, verdict: Verdict, actor: User | None, origin: str, name: str, reason: str = ""
 ) -> Decklist:
@@ -52,7 +58,7 @@ def settle_team(checker: Checker, player: Player) -> None:
     """Give each list of a team the problems that they have together."""
     if checker.event.team_size == 1:
         return
-    lists = list(current_lists(checker).filter(player__entry_id=player.entry_id))
+    lists = list(team_lists(checker, player))
     problems = stored(checker.check_team([decklist.deck for decklist in lists], player.pk))
     for decklist in lists:
         decklist.team_problems = problems

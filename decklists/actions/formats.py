@@ -11,10 +11,11 @@ from accounts.errors import RefusedError
 from accounts.models import Organisation, User
 from accounts.permissions import Permission, require, require_administrator
 from accounts.wording import one_line
-from decklists.actions.rechecks import ask_recheck, recheck
+from decklists.actions.rechecks import ask_recheck, recheck_soon
 from decklists.models import EventFormat, FormatRuling, HouseFormat
 from decklists.queries.catalogue import SiteCatalogue, catalogue_of
 from decklists.queries.formats import house_format_of
+from decklists.wording import rulings_in_both_languages
 from engine.cards.card import Card, name_key, reference_key
 from engine.decks.formats import Kind, Ruling
 from engine.games import Game, get_game
@@ -58,7 +59,7 @@ def use_house_format(actor: User, event: Event, format_key: str, house: HouseFor
         if house:
             EventFormat.objects.create(event=event, format_key=format_key, house=house)
         record(event, actor, HOUSE_CHOSEN, format_key, before=before and before.name, after=house and house.name)
-    recheck(event, event.decklists.filter(format_key=format_key))
+    recheck_soon(event, event.decklists.filter(format_key=format_key))
 
 
 @transaction.atomic
@@ -74,7 +75,7 @@ def add_rulings(
         raise RefusedError(gettext("The end must come after the start."), "bad_dates")
     named, unknown = _name_cards(rulings, catalogue_of(game, house.organisation_id if house else None))
     FormatRuling.objects.bulk_create(FormatRuling(**scope, **_columns(ruling)) for ruling in named)
-    _changed(actor, game, house, after=[ruling.to_json() for ruling in named])
+    _changed(actor, game, house, added=named)
     return unknown
 
 
@@ -82,7 +83,7 @@ def add_rulings(
 def remove_ruling(actor: User, row: FormatRuling) -> None:
     _require_editor(actor, row.house)
     row.delete()
-    _changed(actor, get_game(row.game_key), row.house, before=[row.ruling.to_json()])
+    _changed(actor, get_game(row.game_key), row.house, removed=[row.ruling])
 
 
 def _require_editor(actor: User, house: HouseFormat | None) -> None:
@@ -122,10 +123,11 @@ def _best_names(words: str, found: Mapping[str, Sequence[Card]]) -> list[str]:
 
 
 def _changed(
-    actor: User, game: Game, house: HouseFormat | None, *, before: object = None, after: object = None
+    actor: User, game: Game, house: HouseFormat | None, *, removed: Sequence[Ruling] = (), added: Sequence[Ruling] = ()
 ) -> None:
     events = Event.objects.filter(house_formats__house=house) if house else Event.objects.filter(game_key=game.key)
     ask_recheck(events)
     if house:
+        before, after = (rulings_in_both_languages(each, game) for each in (removed, added))
         for event in events.filter(status__in=[Event.Status.REGISTRATION, Event.Status.RUNNING]):
             record(event, actor, HOUSE_EDITED, house, before=before, after=after)

@@ -7,7 +7,7 @@ from accounts.permissions import Permission, may, require
 from accounts.wording import localise
 from decklists.models import Decklist
 from decklists.queries.checking import Checker
-from decklists.queries.lists import answers_for, from_stage, is_locked
+from decklists.queries.lists import answers_for, is_locked
 from decklists.versions import add_version, current_lists, settle_team, stored
 from engine.decks.problems import Status
 from engine.decks.verdict import Verdict
@@ -29,9 +29,16 @@ def submit_list(
     if not answers_for(actor, player):
         require(actor, Permission.MANAGE_LISTS, event)
     stage = stage or event.stages.earliest("number")
-    checker = Checker(event, stage.format_key, from_stage(stage))
+    checker = Checker.for_stage(stage)
     # Reading a file may take a moment, so it is done before the lock.
     verdict = readable(checker.check(source, player.pk))
+    return save_list(actor, player, stage, checker, verdict, name=name, reason=reason)
+
+
+def save_list(
+    actor: User, player: Player, stage: Stage, checker: Checker, verdict: Verdict, *, name: str = "", reason: str = ""
+) -> Decklist:
+    event = checker.event
     with changing(event, player, stage):
         stage.event = event
         by_staff = not answers_for(actor, player) or (is_locked(stage) and may(actor, Permission.MANAGE_LISTS, event))

@@ -9,7 +9,7 @@ from accounts.errors import RefusedError
 from accounts.models import User
 from accounts.wording import one_line
 from decklists.models import Decklist, SideboardPlan
-from decklists.queries.sideboarding import Move
+from decklists.queries.sideboarding import Move, refuse_without_sideboard
 from decklists.storable import storable
 
 MAX_PLANS = 100
@@ -26,6 +26,7 @@ def save_plan(
     """A plan is kept even when the swaps are not allowed: its page says so."""
     if decklist.player.user_id != actor.pk or (plan and plan.author_id != actor.pk):
         raise PermissionDenied
+    refuse_without_sideboard(decklist)
     if plan is None and actor.sideboard_plans.filter(player=decklist.player).count() >= MAX_PLANS:
         raise RefusedError(_("You have too many plans for this event. Delete one first."), "too_many_plans")
     plan = plan or SideboardPlan(author=actor, player=decklist.player, format_key=decklist.format_key)

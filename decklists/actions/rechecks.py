@@ -1,6 +1,7 @@
 """Judging lists again after the catalogue, a ban, a pool or the event has changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -10,58 +11,104 @@ from decklists.mail import tell_of_recheck
 from decklists.models import Decklist, PendingRecheck
 from decklists.queries.checking import Checker
 from decklists.storable import storable
-from decklists.versions import add_version, current_lists, save_verdict, settle_team, stored
+from decklists.versions import add_version, current_lists, save_verdict, settle_team, stored, team_lists
 from engine.decks.deck import Deck
 from engine.decks.problems import Severity, Status
 from engine.decks.verdict import Verdict
+from engine.files.opening import Progress
+from tournaments import live
 from tournaments.audit import Change, record
 from tournaments.locking import changing
 from tournaments.models import Event
 
 RECHECKED = Change("list.rechecked", _("Decklist checked again"))
 
+MOST_AT_ONCE = 50
+_BATCH = 200
+_TASK = "decklists.tasks.recheck_lists"
+
 
 def ask_recheck(events: QuerySet[Event]) -> None:
     """Of these events, those that have not started."""
     due = events.filter(status=Event.Status.REGISTRATION, decklists__isnull=False).values_list("pk", flat=True)
     if PendingRecheck.objects.bulk_create(PendingRecheck(event_id=pk) for pk in due.order_by().distinct()):
-        start_task("decklists.tasks.recheck_lists")
+        start_task(_TASK)
+
+
+def recheck_soon(event: Event, lists: QuerySet[Decklist]) -> None:
+    """After a decision of staff, so also in an event that has started. Only a few lists are worth waiting for."""
+    lists = lists.filter(is_current=True)
+    players = list(lists.values_list("player", flat=True))
+    if len(players) <= MOST_AT_ONCE and not _requests(event):
+        _recheck(event, lists)
+    elif players:
+        PendingRecheck.objects.create(event=event, players=players)
+        start_task(_TASK)
+        live.refresh(event)
 
 
 def recheck_due() -> int:
     """Returns how many verdicts changed."""
     changed = 0
     while pending := PendingRecheck.objects.select_related("event").last():
-        event = pending.event
-        # Requests made from here on stay for another turn.
-        served = list(PendingRecheck.objects.filter(event=event).values_list("pk", flat=True))
-        changed += recheck(event, event.decklists.all(), before_start_only=True)
-        PendingRecheck.objects.filter(pk__in=served).delete()
+        changed += _serve(pending.event)
     return changed
 
 
-def recheck(event: Event, lists: QuerySet[Decklist], *, before_start_only: bool = False) -> int:
+def _requests(event: Event) -> list[int]:
+    return list(PendingRecheck.objects.filter(event=event).order_by("pk").values_list("pk", flat=True))
+
+
+def _serve(event: Event) -> int:
+    """All of an event's requests at once. They stay for another turn if one more comes, or if the event starts."""
+    keys, status = _requests(event), event.status
+    served = PendingRecheck.objects.filter(pk__in=keys)
+    asked = [request.players for request in served]
+    lists = event.decklists.filter(is_current=True)
+    if None not in asked or status != Event.Status.REGISTRATION:
+        lists = lists.filter(player__in={player for players in asked for player in players or ()})
+
+    def is_outdated() -> bool:
+        return event.status != status or _requests(event) != keys
+
+    def report(done: int, total: int) -> None:
+        served.update(percent_done=100 * done // total)
+        live.refresh(event)
+
+    changed = _recheck(event, lists, is_outdated, report)
+    if not is_outdated():
+        served.delete()
+        live.refresh(event)
+    return changed
+
+
+def _recheck(
+    event: Event,
+    lists: QuerySet[Decklist],
+    is_outdated: Callable[[], bool] = lambda: False,
+    progress: Progress | None = None,
+) -> int:
     """The event is locked for one list at a time, and only when something about it differs."""
-    changed = 0
-    lists = lists.filter(is_current=True).order_by()
-    for format_key, from_stage in set(lists.values_list("format_key", "from_stage")):
-        checker = Checker(event, format_key, from_stage)
-        for decklist in _in_batches(lists.filter(format_key=format_key, from_stage=from_stage)):
-            verdict = checker.check(decklist.text, decklist.player_id)
-            if verdict.status is Status.UNREADABLE or (event.team_size == 1 and _still_holds(decklist, verdict)):
-                continue
-            with changing(event):
-                if before_start_only and event.status != Event.Status.REGISTRATION:
-                    return changed
-                if current := current_lists(checker).filter(pk=decklist.pk).first():
-                    changed += _apply(checker, current, verdict)
+    changed, checker_of = 0, cache(partial(Checker, event))
+    for decklist in _in_batches(lists, progress):
+        checker = checker_of(decklist.format_key, decklist.from_stage)
+        verdict = checker.check(decklist.text, decklist.player_id)
+        if verdict.status is Status.UNREADABLE or (event.team_size == 1 and _still_holds(decklist, verdict)):
+            continue
+        with changing(event):
+            if is_outdated():
+                break
+            if current := current_lists(checker).filter(pk=decklist.pk).first():
+                changed += _apply(checker, current, verdict)
     return changed
 
 
-def _in_batches(lists: QuerySet[Decklist]) -> Iterable[Decklist]:
+def _in_batches(lists: QuerySet[Decklist], progress: Progress | None) -> Iterable[Decklist]:
     keys = list(lists.values_list("pk", flat=True))
-    for start in range(0, len(keys), 200):
-        yield from Decklist.objects.filter(pk__in=keys[start : start + 200])
+    for start in range(0, len(keys), _BATCH):
+        if progress:
+            progress(start, len(keys))
+        yield from Decklist.objects.filter(pk__in=keys[start : start + _BATCH])
 
 
 def _still_holds(decklist: Decklist, verdict: Verdict) -> bool:
@@ -74,7 +121,7 @@ def _cards(deck: Deck) -> list[tuple[str, int, str, bool]]:
 
 def _apply(checker: Checker, decklist: Decklist, verdict: Verdict) -> int:
     player = decklist.player
-    team = current_lists(checker).filter(player__entry_id=player.entry_id).select_related("player__user")
+    team = team_lists(checker, player).select_related("player__user").defer("cards", "text")
     before = {each.player_id: (each.status, _faults(each)) for each in team}
     if _cards(decklist.deck) == _cards(verdict.deck):
         decklist.own_problems = stored(verdict.problems)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,13 +13,14 @@ from accounts.permissions import Permission, require
 from accounts.wording import one_line
 from decklists import mail
 from decklists.actions.lists import readable
-from decklists.actions.rechecks import recheck
+from decklists.actions.rechecks import recheck_soon
 from decklists.models import AcceptedCard, Decklist, Pool
 from decklists.queries.checking import Checker
-from decklists.queries.lists import from_stage, is_limited, lists_in
+from decklists.queries.lists import is_limited, lists_in
 from decklists.queries.readiness import Readiness, with_lists
 from decklists.storable import storable
 from decklists.versions import current_lists
+from engine.cards.card import name_key
 from engine.decks.verdict import Verdict, read_pool
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
@@ -41,7 +43,7 @@ def accept_card(actor: User, event: Event, name: str, reason: str) -> AcceptedCa
             name=name, defaults={"reason": reason, "accepted_by": actor}
         )
         record(event, actor, ACCEPTED, name, reason=reason)
-    recheck(event, event.decklists.exclude(status=Decklist.Status.LEGAL))
+    recheck_soon(event, _lists_questioning(event, name))
     return accepted
 
 
@@ -50,7 +52,15 @@ def withdraw_acceptance(actor: User, accepted: AcceptedCard) -> None:
     with acting(actor, Permission.MANAGE_LISTS, event, accepted):
         accepted.delete()
         record(event, actor, WITHDRAWN, accepted.name)
-    recheck(event, event.decklists.exclude(own_problems=[]))
+    recheck_soon(event, _lists_questioning(event, accepted.name))
+
+
+def _lists_questioning(event: Event, card: str) -> QuerySet[Decklist]:
+    """An accepted card keeps its problems, as notes."""
+    lists = event.decklists.filter(is_current=True)
+    problems = lists.exclude(own_problems=[]).values_list("pk", "own_problems")
+    keys = [pk for pk, found in problems if any(name_key(each.get("card", "")) == name_key(card) for each in found)]
+    return lists.filter(pk__in=keys)
 
 
 def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, *, shared: bool = False) -> Verdict:
@@ -59,7 +69,7 @@ def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, 
     require(actor, Permission.MANAGE_LISTS, event)
     if not is_limited(stage):
         raise RefusedError(gettext("Only sealed and draft formats have a pool."), "not_limited")
-    checker = Checker(event, stage.format_key, from_stage(stage))
+    checker = Checker.for_stage(stage)
     verdict = readable(read_pool(checker.decks, source, checker.catalogue))
     values = {"text": storable(verdict.text), "cards": storable(verdict.deck.to_json()), "is_shared": shared}
     with acting(actor, Permission.MANAGE_LISTS, event, player):
@@ -75,7 +85,7 @@ def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, 
             )
         before, after = {"cards": earlier.deck.size()} if earlier else None, {"cards": verdict.deck.size()}
         record(event, actor, POOL_RECORDED, player, before=before, after=after, entries=[player.entry])
-    recheck(event, current_lists(checker).filter(player__in=holders))
+    recheck_soon(event, current_lists(checker).filter(player__in=holders))
     return verdict
 
 

@@ -17,7 +17,7 @@ from accounts.views.access import Audience
 from decklists.actions import catalogue, jobs
 from decklists.editions import current_edition
 from decklists.models import AddedCard, Catalogue
-from decklists.queries.catalogue import catalogue_of
+from decklists.queries.catalogue import cards_added_by, catalogue_of
 from engine.games import get_game
 
 site = Endpoints("Cards")
@@ -58,10 +58,6 @@ def _add(call: Call, organisation: Organisation | None) -> dict[str, int]:
     return {"count": catalogue.add_cards(call.actor, game, game.cards.read_sheet(call.data["source"]), organisation)}
 
 
-def _added(organisation: Organisation | None) -> QuerySet[AddedCard]:
-    return AddedCard.objects.filter(organisation=organisation).order_by("game_key", "key")
-
-
 @games.get("cards/", Audience.PUBLIC, CardNames, query=Search)
 def complete_card_name(call: GameCall) -> dict[str, list[str]]:
     return {"names": catalogue_of(call.game).complete(call.query["q"])}
@@ -96,7 +92,7 @@ def stop_refreshing_cards(call: GameCall) -> dict[str, Any]:
 
 @site.get("added-cards/", ADMINISTRATOR, AddedCardSerializer, paged=True)
 def list_site_cards(call: Call) -> QuerySet[AddedCard]:
-    return _added(None)
+    return cards_added_by(None)
 
 
 @site.post("added-cards/", ADMINISTRATOR, Count, body=CardSheet, creates=True)
@@ -107,12 +103,12 @@ def add_site_cards(call: Call) -> dict[str, int]:
 
 @site.delete("added-cards/<int:card>/", ADMINISTRATOR)
 def remove_site_card(call: Call, card: int) -> None:
-    catalogue.remove_added_card(call.actor, get_object_or_404(_added(None), pk=card))
+    catalogue.remove_added_card(call.actor, get_object_or_404(cards_added_by(None), pk=card))
 
 
 @houses.get("added-cards/", Permission.CREATE_EVENTS, AddedCardSerializer, paged=True)
 def list_own_cards(call: OrganisationCall) -> QuerySet[AddedCard]:
-    return _added(call.organisation)
+    return cards_added_by(call.organisation)
 
 
 @houses.post("added-cards/", Permission.CREATE_EVENTS, Count, body=CardSheet, creates=True)
@@ -123,4 +119,4 @@ def add_own_cards(call: OrganisationCall) -> dict[str, int]:
 
 @houses.delete("added-cards/<int:card>/", Permission.CREATE_EVENTS)
 def remove_own_card(call: OrganisationCall, card: int) -> None:
-    catalogue.remove_added_card(call.actor, get_object_or_404(_added(call.organisation), pk=card))
+    catalogue.remove_added_card(call.actor, get_object_or_404(cards_added_by(call.organisation), pk=card))

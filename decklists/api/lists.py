@@ -11,14 +11,14 @@ from accounts.api.endpoints import Endpoints, download
 from accounts.api.shapes import Input, ModelOutput, Number, Output, Reason, Search, Source, Words
 from accounts.permissions import Permission
 from accounts.views.access import Audience
-from decklists.actions import lists, staff
+from decklists.actions import importing, lists, staff
 from decklists.api.shapes import DecklistSerializer, VerdictSerializer, sections_field
 from decklists.models import AcceptedCard, Decklist, Pool
 from decklists.queries.checking import Checker
-from decklists.queries.lists import from_stage, list_stages, lists_in, versions_of
+from decklists.queries.lists import list_stages, stage_in_play, versions_of
 from decklists.queries.played import Played, what_was_played
 from decklists.queries.readiness import Readiness, with_lists
-from decklists.queries.visibility import visible_lists
+from decklists.queries.visibility import visible_lists, visible_lists_in
 from engine.decks.verdict import Verdict
 from engine.folding import fold
 from tournaments.api.calls import EventCall
@@ -49,6 +49,22 @@ class OwnList(Cards):
 
 class EnteredList(Cards, Reason):
     name = Words(100)
+
+
+class ManyLists(Cards):
+    replace = serializers.BooleanField(default=False, help_text="Also for players who already have a list.")
+
+
+class LeftOutList(Output):
+    place = serializers.CharField()
+    name = serializers.CharField()
+    why = serializers.CharField()
+
+
+class ListsImported(Output):
+    saved = DecklistSerializer(many=True)
+    kept = serializers.IntegerField(help_text="Players who had a list already.")
+    left_out = LeftOutList(many=True)
 
 
 class NewPool(Cards):
@@ -100,8 +116,7 @@ class PlayRates(Output):
 def stage_asked(call: EventCall) -> Stage:
     if number := call.data.pop("stage", None) or call.query.pop("stage", None):
         return call.stage(number)
-    stages = list_stages(call.event)
-    return next((stage for stage in reversed(stages) if stage.is_open), stages[0])
+    return stage_in_play(list_stages(call.event))
 
 
 def _visible(call: EventCall) -> QuerySet[Decklist]:
@@ -109,13 +124,11 @@ def _visible(call: EventCall) -> QuerySet[Decklist]:
 
 
 def _played(call: EventCall) -> QuerySet[Decklist]:
-    played = lists_in(stage_asked(call)).filter(player__entry__in=call.event.entries.taking_part())
-    return _visible(call).filter(pk__in=played.values("pk"))
+    return visible_lists_in(call.viewer, stage_asked(call)).select_related("player__entry")
 
 
 def _checker(call: EventCall) -> Checker:
-    stage = stage_asked(call)
-    return Checker(call.event, stage.format_key, from_stage(stage))
+    return Checker.for_stage(stage_asked(call))
 
 
 @api.get("decklists/", Audience.PUBLIC, DecklistSerializer, query=ListFilter, paged=True)
@@ -179,6 +192,13 @@ def enter_list(call: EventCall, player: int) -> Decklist:
     """For anyone, also once lists are locked."""
     stage = stage_asked(call)
     return lists.submit_list(call.actor, call.player(player), stage=stage, **call.data)
+
+
+@api.post("decklists/import/", MANAGE, ListsImported, body=ManyLists)
+def import_lists(call: EventCall) -> importing.ImportedLists:
+    """A sheet with a row for each player, or a zip archive of files named after them."""
+    files = [("", call.data["source"])]
+    return importing.import_lists(call.actor, stage_asked(call), files, replace=call.data["replace"])
 
 
 @api.put("players/<int:player>/pool/", MANAGE, VerdictSerializer, body=NewPool)

@@ -7,18 +7,11 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.wording import localise, one_line
 from decklists.forms.lists import DateInput
+from decklists.wording import KINDS
 from engine.decks.formats import Kind, RulesInForce, Ruling, Value
 from engine.games import Game
 from tournaments.forms.events import format_choices
 
-KINDS = {
-    Kind.BANNED: pgettext_lazy("card", "Banned"),
-    Kind.RESTRICTED: pgettext_lazy("card", "Restricted"),
-    Kind.ALLOWED: pgettext_lazy("card", "Allowed"),
-    Kind.BANNED_AS_LEADER: _("Banned as a commander"),
-    Kind.BANNED_TOGETHER: _("Banned together"),
-    Kind.SET: _("Legal set"),
-}
 LARGEST_SETTING = 1000
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
@@ -8,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 from accounts.numbers import whole_number
 from engine.decks.problems import Choice
 from engine.decks.verdict import MAX_BYTES
+from engine.files.tables import MAX_BYTES as MAX_TABLE_BYTES
 from engine.text import Text
 from tournaments.forms.events import format_choices
 
@@ -66,3 +68,18 @@ class CheckForm(CardsForm):
     day = forms.DateField(label=pgettext_lazy("day of play", "Played on"), required=False, widget=DateInput)
 
     field_order = ["format", "day"]
+
+
+class ImportForm(forms.Form):
+    text = forms.CharField(
+        label=_("Or paste a spreadsheet’s cells"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 5, "spellcheck": "false"}),
+    )
+    replace = forms.BooleanField(label=_("Also for players who already have a list"), required=False)
+
+    def contents(self, uploads: Iterable["UploadedFile[Any]"]) -> Iterator[tuple[str, bytes | str]]:
+        for upload in uploads:
+            yield upload.name or "", upload.read(MAX_TABLE_BYTES + 1)
+        yield "", self.cleaned_data["text"]

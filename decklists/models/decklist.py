@@ -135,6 +135,9 @@ class PendingRecheck(models.Model):
     """An event whose lists must be judged again. A row, so that a dead broker loses nothing."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    players = models.JSONField(null=True, blank=True)
+    """The ids of those whose lists staff have put in question. Without any: everyone, unless the event has started."""
+    percent_done = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return str(self.event)

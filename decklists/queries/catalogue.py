@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
+from accounts.models import Organisation
 from decklists.models import AddedCard, Catalogue, Edition, Lookup
 from engine.cards.card import Card, merge_cards, name_key
 from engine.cards.catalogue import MemoryCatalogue, NearNames
@@ -109,6 +110,11 @@ class SiteCatalogue:
         found = {key: name for names in (added, self._published.names) for key, name in names.items() if wanted in key}
         best = sorted(found, key=lambda key: (not key.startswith(wanted), len(key), key))
         return [found[key] for key in best[:_COMPLETIONS]]
+
+
+def cards_added_by(organisation: Organisation | None) -> QuerySet[AddedCard]:
+    """With None, those of the whole site."""
+    return AddedCard.objects.filter(organisation=organisation).order_by("game_key", "key")
 
 
 def catalogue_of(game: Game, organisation_id: int | None = None) -> SiteCatalogue:

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from decklists.models import Decklist, Pool
 from decklists.queries.catalogue import SiteCatalogue, catalogue_of
 from decklists.queries.formats import rules_in_force
+from decklists.queries.lists import from_stage
 from engine.decks.deck import Deck
 from engine.decks.problems import Problem
 from engine.decks.rules import Presentation
 from engine.decks.verdict import Verdict, judge
 from engine.games import Build
-from tournaments.models import Event
+from tournaments.models import Event, Stage
 
 
 class Checker:
@@ -22,6 +24,10 @@ class Checker:
         self.event, self.format_key, self.from_stage = event, format_key, from_stage
         self.decks = event.game.decks
         self.rules = rules_in_force(event, format_key)
+
+    @classmethod
+    def for_stage(cls, stage: Stage) -> Self:
+        return cls(stage.event, stage.format_key, from_stage(stage))
 
     @cached_property
     def catalogue(self) -> SiteCatalogue:

@@ -27,5 +27,4 @@ def house_format_of(event: Event, format_key: str) -> HouseFormat | None:
 
 def rules_in_force(event: Event, format_key: str) -> RulesInForce:
     """On the day that the event starts, where it is played."""
-    rules = rules_of(event.game, format_key, house_format_of(event, format_key))
-    return rules.at(event.starts_at.astimezone(event.zone).date())
+    return rules_of(event.game, format_key, house_format_of(event, format_key)).at(event.starts_on)

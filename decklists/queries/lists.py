@@ -21,6 +21,11 @@ def list_stages(event: Event) -> list[Stage]:
     return stages
 
 
+def stage_in_play(stages: list[Stage]) -> Stage:
+    """Among `list_stages`."""
+    return next((stage for stage in reversed(stages) if stage.is_open), stages[0])
+
+
 def is_limited(stage: Stage) -> bool:
     return stage.format.build is not Build.CONSTRUCTED
 

@@ -31,7 +31,7 @@ def with_lists(stage: Stage, *, dropped: bool = False) -> QuerySet[Any]:
             list_id=Subquery(own.values("pk")[:1]),
             list_name=Subquery(own.values("name")[:1]),
         )
-        .order_by("entry__folded_name", "entry__namesake", "position")
+        .order_by("entry", "position")
     )
 
 

@@ -4,11 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
+from accounts.errors import RefusedError
 from decklists.models import Decklist
 from decklists.queries.formats import rules_in_force
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
 from engine.decks.problems import Problem, Severity
 from engine.decks.rules import Presentation, Section
+from tournaments.models import Event
 
 
 class Move(NamedTuple):
@@ -28,6 +32,15 @@ class Trial:
     @property
     def is_allowed(self) -> bool:
         return not self.missing and all(problem.severity is not Severity.ILLEGAL for problem in self.problems)
+
+
+def has_sideboard(event: Event, format_key: str) -> bool:
+    return rules_in_force(event, format_key).number("sideboard_max") != 0
+
+
+def refuse_without_sideboard(decklist: Decklist) -> None:
+    if not has_sideboard(decklist.event, decklist.format_key):
+        raise RefusedError(_("This format has no sideboard."), "no_sideboard")
 
 
 class Sideboarder:

@@ -31,6 +31,12 @@ def visible_lists(viewer: Viewer) -> QuerySet[Decklist]:
     return lists.filter(allowed)
 
 
+def visible_lists_in(viewer: Viewer, stage: Stage) -> QuerySet[Decklist]:
+    """The current lists of those who have, or had, a place."""
+    played = lists_in(stage).filter(player__entry__in=viewer.event.entries.taking_part())
+    return visible_lists(viewer).filter(pk__in=played.values("pk"))
+
+
 def lists_at_my_table(viewer: Viewer) -> list[Decklist]:
     """The lists of the viewer's present opponents, in a stage that opens them."""
     round_, player = current_round(viewer.event), viewer.player

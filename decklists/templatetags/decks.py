@@ -16,18 +16,19 @@ from django.utils.translation import get_language, gettext
 
 from accounts.wording import localise
 from decklists import layout
-from decklists.forms.formats import KINDS
-from decklists.models import Decklist, EventFormat
+from decklists.models import Decklist, EventFormat, PendingRecheck
 from decklists.queries.formats import house_format_of
 from decklists.queries.lists import list_stages
 from decklists.queries.readiness import Readiness, count_readiness
+from decklists.wording import ruling_in_words, setting_value
 from engine.decks.deck import Deck, DeckLine
-from engine.decks.formats import Kind, Ruling, Value
+from engine.decks.formats import Ruling
 from engine.decks.problems import Problem, Severity
 from engine.games import Game
 from tournaments.models import Event, Player, Stage
 
 register = template.Library()
+register.filter(setting_value)
 
 _RULE_NUMBER = re.compile(r"\d[\w.]*")
 _TONES = {"legal": "good", "unverified": "warn", "missing": "warn", "illegal": "bad", "unreadable": "bad"}
@@ -100,8 +101,7 @@ def format_name(event: Event, format_key: str) -> dict[str, Any]:
         path = reverse("decklists:house", args=[event.organisation.slug, house.pk])
     else:
         path = reverse("decklists:format", args=[event.game_key, format_key])
-    day = event.starts_at.astimezone(event.zone).date()
-    return {"format": event.game.format(format_key), "house": house, "url": f"{path}?day={day}"}
+    return {"format": event.game.format(format_key), "house": house, "url": f"{path}?day={event.starts_on}"}
 
 
 @register.filter
@@ -122,27 +122,20 @@ def format_of(decklist: Decklist) -> str:
     return localise(decklist.event.game.format(decklist.format_key).name)
 
 
-@register.filter
-def setting_value(value: Value) -> str:
-    if isinstance(value, bool):
-        return gettext("Yes") if value else gettext("No")
-    return "—" if value is None else str(value)
-
-
 @register.inclusion_tag("decklists/parts/ruling.html")
 def ruling_cells(ruling: Ruling, game: Game) -> dict[str, Any]:
-    if ruling.kind is Kind.VALUE:
-        label = game.decks.settings.get(ruling.subject)
-        kind, subject = localise(label) if label else ruling.subject, setting_value(ruling.value)
-    else:
-        extra = {Kind.BANNED_TOGETHER: f" + {ruling.value}", Kind.RESTRICTED: f" ({ruling.value or 1})"}
-        kind, subject = str(KINDS[ruling.kind]), ruling.subject + extra.get(ruling.kind, "")
+    kind, subject = ruling_in_words(ruling, game)
     return {"kind": kind, "subject": subject, "ruling": ruling}
 
 
 @register.simple_tag
 def readiness_by_stage(event: Event) -> list[tuple[Stage, dict[Readiness, int]]]:
     return [(stage, count_readiness(stage)) for stage in list_stages(event)]
+
+
+@register.inclusion_tag("decklists/parts/rechecking.html")
+def recheck_progress(event: Event) -> dict[str, Any]:
+    return {"pending": PendingRecheck.objects.filter(event=event).defer("players").last()}
 
 
 @register.simple_tag

@@ -1,7 +1,6 @@
 """The administrator's catalogues, and an organisation's own formats and cards."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -17,7 +16,8 @@ from decklists.actions.formats import create_house_format
 from decklists.actions.jobs import ask_download, ask_import, stop_refreshing
 from decklists.forms.catalogues import SheetForm
 from decklists.forms.formats import HouseFormatForm
-from decklists.models import AddedCard, Catalogue, Edition
+from decklists.models import Catalogue, Edition
+from decklists.queries.catalogue import cards_added_by
 from decklists.views.public import game_or_404
 from engine.games import all_games, get_game
 from tournaments.views.access import paged
@@ -33,7 +33,7 @@ def catalogues(request: HttpRequest) -> HttpResponse:
     context = {
         "games": [(game, states.get(key), editions.get(key)) for key, game in all_games().items()],
         "sheet_form": form,
-        "page": paged(request, _added(None)),
+        "page": paged(request, cards_added_by(None)),
     }
     return render(request, "decklists/catalogues.html", context)
 
@@ -61,7 +61,7 @@ def stop(request: HttpRequest, game: str) -> HttpResponse:
 
 @page(Audience.ADMINISTRATOR, POST)
 def remove_card(request: HttpRequest, card: int) -> HttpResponse:
-    remove_added_card(signed_in(request), get_object_or_404(_added(None), pk=card))
+    remove_added_card(signed_in(request), get_object_or_404(cards_added_by(None), pk=card))
     return redirect("decklists:catalogues")
 
 
@@ -77,18 +77,14 @@ def house_rules(request: HttpRequest, organisation: Organisation) -> HttpRespons
             name = form.cleaned_data["name"]
             house = create_house_format(signed_in(request), organisation, get_game(game_key), format_key, name)
             return redirect("decklists:edit_house", organisation.slug, house.pk)
-    context = {"form": form, "sheet_form": sheet_form, "page": paged(request, _added(organisation))}
+    context = {"form": form, "sheet_form": sheet_form, "page": paged(request, cards_added_by(organisation))}
     return render_organisation(request, organisation, "decklists/house_rules.html", context)
 
 
 @organisation_page(Permission.CREATE_EVENTS, POST)
 def remove_own_card(request: HttpRequest, organisation: Organisation, card: int) -> HttpResponse:
-    remove_added_card(signed_in(request), get_object_or_404(_added(organisation), pk=card))
+    remove_added_card(signed_in(request), get_object_or_404(cards_added_by(organisation), pk=card))
     return redirect("decklists:house_rules", organisation.slug)
-
-
-def _added(organisation: Organisation | None) -> QuerySet[AddedCard]:
-    return AddedCard.objects.filter(organisation=organisation).order_by("game_key", "key")
 
 
 def _sheet_form(request: HttpRequest) -> SheetForm:

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from decklists.forms.lists import CardsForm
-from decklists.queries.lists import list_stages
+from decklists.queries.lists import list_stages, stage_in_play
 from engine.decks.verdict import MAX_BYTES, Verdict
 from engine.games import Game
 from tournaments.models import Event, Stage
@@ -49,7 +49,7 @@ def chosen_stage(request: HttpRequest, event: Event) -> tuple[Stage, list[Stage]
             if str(stage.number) == wanted:
                 return stage, stages
         raise Http404
-    return next((stage for stage in reversed(stages) if stage.is_open), stages[0]), stages
+    return stage_in_play(stages), stages
 
 
 def for_stage(path: str, stage: Stage) -> str:

@@ -61,7 +61,7 @@ def choose(request: EventRequest, event: Event) -> HttpResponse:
         for key in formats.keys() & request.POST.keys():
             chosen = next((each for each in houses if str(each.pk) == request.POST[key]), None)
             use_house_format(signed_in(request), event, key, chosen)
-        messages.success(request, _("The format is saved, and the lists were checked again."))
+        messages.success(request, _("The format is saved, and lists are now judged by it."))
         return redirect(request.path)
     rows = [
         (each, house_format_of(event, key), [house for house in houses if house.format_key == key])

@@ -10,9 +10,9 @@ from accounts.permissions import Permission
 from accounts.views.access import Audience
 from decklists.layout import differences
 from decklists.models import Decklist
-from decklists.queries.lists import list_stages, lists_in, versions_of
+from decklists.queries.lists import list_stages, versions_of
 from decklists.queries.played import what_was_played
-from decklists.queries.visibility import visible_lists
+from decklists.queries.visibility import visible_lists, visible_lists_in
 from decklists.views.editing import chosen_stage
 from engine.decks.problems import Severity
 from tournaments.models import Event, Stage
@@ -26,15 +26,14 @@ def _visible(request: EventRequest, decklist: int) -> Decklist:
 @event_page(Audience.PUBLIC)
 def index(request: EventRequest, event: Event) -> HttpResponse:
     stage, stages = chosen_stage(request, event)
-    played = lists_in(stage).filter(player__entry__in=event.entries.taking_part())
-    lists = visible_lists(request.viewer).filter(pk__in=played.values("pk"))
+    lists = visible_lists_in(request.viewer, stage)
     rows = lists.select_related("player__entry").defer("cards", "text", "own_problems")
     if wanted := searched(request):
         rows = rows.filter(Q(player__entry__folded_name__contains=wanted) | Q(archetype__icontains=wanted))
     context = {
         "stage": stage,
         "stages": stages,
-        "page": paged(request, rows.order_by("player__entry__folded_name", "player__position", "pk")),
+        "page": paged(request, rows.order_by("player__entry", "player__position", "pk")),
         "played": what_was_played(event.game, lists),
     }
     return render(request, "decklists/index.html", context)
@@ -72,9 +71,8 @@ def sheet(request: EventRequest, event: Event, decklist: int) -> HttpResponse:
 
 @event_page(Permission.VIEW_LISTS)
 def sheets(request: EventRequest, event: Event) -> HttpResponse:
-    played = lists_in(chosen_stage(request, event)[0]).filter(player__entry__in=event.entries.taking_part())
-    lists = visible_lists(request.viewer).filter(pk__in=played.values("pk")).select_related("player__entry")
-    page = paged(request, lists.order_by("player__entry__folded_name", "player__position", "pk"))
+    lists = visible_lists_in(request.viewer, chosen_stage(request, event)[0]).select_related("player__entry")
+    page = paged(request, lists.order_by("player__entry", "player__position", "pk"))
     return render(request, "decklists/sheets.html", {"lists": page, "page": page})
 
 

@@ -14,7 +14,8 @@ from decklists.forms.lists import ListForm
 from decklists.models import Decklist
 from decklists.queries.catalogue import catalogue_of
 from decklists.queries.checking import Checker
-from decklists.queries.lists import earlier_lists, from_stage, is_locked, list_of
+from decklists.queries.lists import earlier_lists, is_locked, list_of
+from decklists.queries.sideboarding import has_sideboard
 from decklists.queries.visibility import lists_at_my_table
 from decklists.views.editing import chosen_stage, for_stage, is_live_check, live_verdict, render_editor, wants_to_save
 from tournaments.models import Event
@@ -28,7 +29,7 @@ def mine(request: EventRequest, event: Event) -> HttpResponse:
     team = list(me.entry.players.filter(Q(user=None) | Q(user=user))) if event.team_size > 1 else []
     player = next((each for each in team if str(each.position) == request.GET.get("teammate")), me)
     stage, stages = chosen_stage(request, event)
-    checker = Checker(event, stage.format_key, from_stage(stage))
+    checker = Checker.for_stage(stage)
     check = partial(checker.check, player_id=player.pk)
     if is_live_check(request):
         return live_verdict(request, event.game, check)
@@ -50,6 +51,7 @@ def mine(request: EventRequest, event: Event) -> HttpResponse:
         "current": current,
         "earlier": earlier,
         "pool": pool,
+        "offers_plans": current and player == me and has_sideboard(event, stage.format_key),
         "locked": locked,
         "at_my_table": lists_at_my_table(request.viewer) if event.has_started else (),
     }

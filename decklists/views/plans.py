@@ -11,7 +11,7 @@ from decklists.forms.plans import PlanForm
 from decklists.layout import differences
 from decklists.models import SideboardPlan
 from decklists.queries.lists import list_of
-from decklists.queries.sideboarding import Move, Sideboarder
+from decklists.queries.sideboarding import Move, Sideboarder, has_sideboard, refuse_without_sideboard
 from decklists.views.editing import chosen_stage, for_stage
 from tournaments.models import Event
 from tournaments.views.access import EventRequest, event_page
@@ -28,6 +28,7 @@ def plans(request: EventRequest, event: Event) -> HttpResponse:
     decklist = list_of(request.viewer.player, stage)
     if decklist is None:
         raise RefusedError(_("Submit a list first."), "no_list")
+    refuse_without_sideboard(decklist)
     sideboarder = Sideboarder(decklist)
     own = list(_own_plans(request).filter(format_key=stage.format_key))
     edited = next((plan for plan in own if str(plan.pk) == request.GET.get("plan")), None)
@@ -40,7 +41,7 @@ def plans(request: EventRequest, event: Event) -> HttpResponse:
     trials = [(plan, sideboarder.attempt(Move(*move) for move in plan.moves)) for plan in own]
     context = {
         "stage": stage,
-        "stages": stages,
+        "stages": [each for each in stages if has_sideboard(event, each.format_key)],
         "form": form,
         "edited": edited,
         "trial": sideboarder.attempt(form.moves()) if form.is_valid() else None,

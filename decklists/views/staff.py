@@ -1,5 +1,7 @@
+from collections import Counter
 from functools import partial
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,9 +11,10 @@ from django.utils.translation import ngettext
 
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in, submitted
+from decklists.actions.importing import import_lists
 from decklists.actions.lists import submit_list
 from decklists.actions.staff import accept_card, record_pool, remind_players, withdraw_acceptance
-from decklists.forms.lists import PoolForm, StaffListForm
+from decklists.forms.lists import ImportForm, PoolForm, StaffListForm
 from decklists.queries.catalogue import catalogue_of
 from decklists.queries.checking import Checker
 from decklists.queries.lists import from_stage, is_limited, is_locked, list_of
@@ -52,7 +55,7 @@ def overview(request: EventRequest, event: Event) -> HttpResponse:
 def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
     found = get_object_or_404(event.players.all(), pk=player)
     stage, stages = chosen_stage(request, event)
-    checker = Checker(event, stage.format_key, from_stage(stage))
+    checker = Checker.for_stage(stage)
     check = partial(checker.check, player_id=found.pk)
     if is_live_check(request):
         return live_verdict(request, event.game, check)
@@ -70,10 +73,28 @@ def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
 
 
 @event_page(Permission.MANAGE_LISTS, FORM)
+def import_many(request: EventRequest, event: Event) -> HttpResponse:
+    stage, stages = chosen_stage(request, event)
+    form = ImportForm(submitted(request))
+    context: dict[str, object] = {
+        "stage": stage,
+        "stages": stages,
+        "form": form,
+        "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    }
+    if form.is_valid():
+        with refusals_on(form):
+            contents = form.contents(request.FILES.getlist("files"))
+            imported = import_lists(signed_in(request), stage, contents, replace=form.cleaned_data["replace"])
+            context |= {"imported": imported, "statuses": Counter(each.status for each in imported.saved).most_common()}
+    return render(request, "decklists/import.html", context)
+
+
+@event_page(Permission.MANAGE_LISTS, FORM)
 def pool(request: EventRequest, event: Event, player: int) -> HttpResponse:
     found = get_object_or_404(event.players.all(), pk=player)
     stage, stages = chosen_stage(request, event)
-    checker = Checker(event, stage.format_key, from_stage(stage))
+    checker = Checker.for_stage(stage)
     check = partial(read_pool, checker.decks, catalogue=checker.catalogue)
     if is_live_check(request):
         return live_verdict(request, event.game, check, is_pool=True)

@@ -221,7 +221,7 @@ def _rule(actor: User, penalty: Penalty, before: Ruling | None, ruling: Ruling, 
     ruling.version = before.version + 1 if before else 1
     ruling.judge, ruling.judge_name, ruling.ruled_at = actor, actor.name, timezone.now()
     ruling.save()
-    was, now = (str(version) if version and not version.is_rescinded else None for version in (before, ruling))
+    was, now = (version.title if version and not version.is_rescinded else None for version in (before, ruling))
     record(penalty.event, actor, change, penalty, before=was, after=now, entries=penalty.entries)
     if match and effects:
         apply_to_match(actor, match, effects)

@@ -9,7 +9,7 @@ from accounts.models import Organisation, User
 from accounts.wording import localise
 from engine.penalties.house import HouseRule
 from engine.penalties.scale import Sanction
-from engine.text import Text
+from engine.text import Text, join
 from tournaments.models import Entry, Event, Match, Player
 
 LONGEST_NAME = 100
@@ -134,7 +134,11 @@ class Ruling(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{localise(self.label)} · {localise(Text.from_json(self.infraction))}"
+        return localise(self.title)
+
+    @property
+    def title(self) -> Text:
+        return join((self.label, Text.from_json(self.infraction)), " · ")
 
     @property
     def label(self) -> Text:

@@ -28,7 +28,7 @@ def find_players(event: Event, folded: str) -> list[Player]:
     if event.team_size == 1:
         for word in folded.split():
             players = players.filter(entry__folded_name__contains=word)
-        return list(players.order_by("entry__folded_name")[:MOST_PLAYERS_FOUND])
+        return list(players.order_by("entry")[:MOST_PLAYERS_FOUND])
     named = ((player, fold(f"{player.name} {player.entry.name}")) for player in players)
     return [player for player, name in named if all(word in name for word in folded.split())][:MOST_PLAYERS_FOUND]
 

@@ -18,6 +18,7 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.draws.prepare_stage": A_STEP,
     "tournaments.actions.latecomers.seat_latecomer": A_STEP,
     "tournaments.actions.registration.folded": "It writes nothing.",
+    "decklists.actions.lists.save_list": A_STEP,
     "judging.actions.effects.apply_to_entry": A_STEP,
     "judging.actions.extensions.grant_extension": "A step of other actions; extend_match has the endpoint.",
 }

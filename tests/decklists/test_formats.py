@@ -87,6 +87,7 @@ def test_an_organiser_derives_a_house_format_in_the_browser(event, zoe, player, 
     assert (status(event), "check the spelling: Typo" in shown.text) == ("illegal", True)
     client.post(edit, {"remove": FormatRuling.objects.get(subject="Test Bolt").pk})
     assert (status(event), rules_of(MAGIC, "modern").at(TOMORROW).number("main_min")) == ("legal", 60)
+    assert "Restricted · Test Bolt (1)" in client.get(f"/events/{event.slug}/log/").text
     client.logout()
     assert 'Tiny &lt;b&gt;</a> <span class="badge gold">House format' in client.get(event.get_absolute_url()).text
     assert "Typo" in client.get(edit.removesuffix("edit/")).text

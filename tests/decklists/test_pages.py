@@ -106,6 +106,16 @@ def test_a_plan_is_checked_kept_and_private(client, event, zoe, malo, player, mi
     assert client.post(f"{plans}{plan.pk}/delete/").status_code == 404
 
 
+@pytest.mark.parametrize(("format_key", "offered"), [("modern", True), ("sealed", True), ("commander", False)])
+def test_plans_are_offered_only_where_the_format_has_a_sideboard(client, zoe, format_key, offered):
+    event = make_list_event(zoe, format_key=format_key)
+    submit_list(zoe, player_of(event, zoe), LEGAL)
+    client.force_login(zoe)
+    mine = f"/events/{event.slug}/my-list/"
+    client.post(f"{mine}plans/", {"name": "Mirror"})
+    assert ("Sideboard plans" in client.get(mine).text, SideboardPlan.objects.exists()) == (offered, offered)
+
+
 def test_a_plan_offers_the_changes_of_champion_that_the_game_allows(shared, zoe):
     import_cards(get_game("riftbound"), [shared / "data/riftbound/cards/riftcodex_cards_raw.json.gz"])
     event = make_event(players=[zoe], game="riftbound", format_key="standard", starts_at=DAY)

@@ -19,6 +19,7 @@ from tournaments.actions.events import update_event
 from tournaments.actions.registration import register
 from tournaments.actions.stages import make_cut, update_stage
 from tournaments.actions.teams import set_team_size
+from tournaments.private_links import link_path
 
 LIMITED = "6 Test Bear\n34 Mountain"
 
@@ -150,3 +151,10 @@ def test_reminders_go_to_those_without_a_good_list_in_their_language(zoe, malo):
     assert "5 exemplaires" in mail["body"]
     with pytest.raises(RefusedError, match="a moment ago"):
         remind_players(owner_of(event), stage)
+
+
+def test_a_reminder_gives_a_player_without_an_account_their_private_link(db):
+    event = make_list_event(walk_ins=1)
+    event.players.update(email="walker@example.org")
+    remind_players(owner_of(event), event.stages.first())
+    assert OutboxMessage.objects.get(channel="mail").payload["body"].endswith(link_path(event.players.get()))

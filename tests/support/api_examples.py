@@ -284,6 +284,7 @@ def _for_lists(world):
         "submit_my_list": Example({"text": LIST, "name": "Mono blue"}, before=Scene.upcoming),
         "record_pool": Example({"text": LIST}, before=lambda s: s.upcoming(format_key="sealed")),
         **dict.fromkeys(["get_pool", "get_my_pool"], Example(before=Scene.pool)),
+        "import_lists": Example({"text": f'Nobody,"{LIST}"'}),
         "get_play_rates": Example(before=Scene.public_lists),
         "accept_card": Example(REASON | {"name": "Homemade"}),
         **dict.fromkeys(["create_plan", "replace_plan"], Example(PLAN)),
