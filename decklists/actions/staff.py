@@ -58,8 +58,11 @@ def withdraw_acceptance(actor: User, accepted: AcceptedCard) -> None:
 def _lists_questioning(event: Event, card: str) -> QuerySet[Decklist]:
     """An accepted card keeps its problems, as notes."""
     lists = event.decklists.filter(is_current=True)
-    problems = lists.exclude(own_problems=[]).values_list("pk", "own_problems")
-    keys = [pk for pk, found in problems if any(name_key(each.get("card", "")) == name_key(card) for each in found)]
+    keys = [
+        decklist.pk
+        for decklist in lists.exclude(own_problems=[]).only("event", "own_problems", "team_problems")
+        if name_key(card) in {name_key(problem.card) for problem in decklist.problems}
+    ]
     return lists.filter(pk__in=keys)
 
 

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from decklists.models import Decklist
+from engine.errors import InputError
 from engine.games import Build
 from tournaments.models import Event, Player, Stage
 
@@ -54,6 +55,15 @@ def versions_of(decklist: Decklist) -> QuerySet[Decklist]:
     return Decklist.objects.filter(
         player_id=decklist.player_id, format_key=decklist.format_key, from_stage=decklist.from_stage
     )
+
+
+def editable_text(decklist: Decklist) -> str:
+    """A card a line, since nobody corrects a deck code by hand."""
+    decks = decklist.event.game.decks
+    try:
+        return decklist.text if decks.read(decklist.text).lines else decks.exports[0].write(decklist.deck)
+    except InputError:
+        return decklist.text
 
 
 def answers_for(user: User, player: Player) -> bool:

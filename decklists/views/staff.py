@@ -17,7 +17,7 @@ from decklists.actions.staff import accept_card, record_pool, remind_players, wi
 from decklists.forms.lists import ImportForm, PoolForm, StaffListForm
 from decklists.queries.catalogue import catalogue_of
 from decklists.queries.checking import Checker
-from decklists.queries.lists import from_stage, is_limited, is_locked, list_of
+from decklists.queries.lists import editable_text, from_stage, is_limited, is_locked, list_of
 from decklists.queries.readiness import Readiness, count_readiness, with_lists
 from decklists.views.editing import chosen_stage, for_stage, is_live_check, live_verdict, render_editor, wants_to_save
 from decklists.views.mine import announce
@@ -60,7 +60,7 @@ def enter(request: EventRequest, event: Event, player: int) -> HttpResponse:
     if is_live_check(request):
         return live_verdict(request, event.game, check)
     current = list_of(found, stage)
-    initial = {"text": current.text, "name": current.name} if current else {}
+    initial = {"text": editable_text(current), "name": current.name} if current else {}
     form = StaffListForm(submitted(request), request.FILES or None, initial=initial)
     if wants_to_save(request) and form.is_valid():
         with refusals_on(form):

@@ -7,6 +7,7 @@ from accounts.errors import RefusedError
 from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, refusals_on, signed_in, submitted
+from decklists.queries.lists import editable_text
 from engine.penalties.deck_check import sort_for_counting
 from judging.actions.deck_checks import cancel_check, finish_check, start_check, start_random_check, tick_lines
 from judging.actions.extensions import LONGEST_EXTENSION
@@ -49,7 +50,7 @@ def deck_check(request: EventRequest, event: Event, check: int) -> HttpResponse:
     checked = _check_of(event, check)
     decklist = checked_list(checked)
     initial = {
-        "corrected_list": decklist.text if decklist else "",
+        "corrected_list": editable_text(decklist) if decklist else "",
         "minutes": min(minutes_owed(checked), LONGEST_EXTENSION),
     }
     form = FindingForm(submitted(request), checked.match, Record(checked.player), initial=initial)

@@ -190,3 +190,14 @@ def test_an_organiser_adds_a_missing_card_by_pasting_a_table(client, event, zoe,
     sheet = {"form": "sheet", "game": "magic", "text": "Name\tType\tLegal\nBrand New Wizard\tCreature\tModern"}
     assert "1 card added." in client.post(f"/organisations/{event.organisation.slug}/formats/", sheet, follow=True).text
     assert submit_list(zoe, player, TOO_NEW).status == "legal"
+
+
+def test_staff_correct_a_deck_code_as_lines(shared, zoe, client):
+    riftbound = get_game("riftbound")
+    import_cards(riftbound, [shared / "data/riftbound/cards/riftcodex_cards_raw.json.gz"])
+    event = make_event(players=[zoe], game="riftbound", format_key="standard", starts_at=DAY)
+    player = player_of(event, zoe)
+    coded = submit_list(zoe, player, (shared / "data/riftbound/formats/viktor.tts.txt").read_text())
+    client.force_login(owner_of(event))
+    lines = typed(client.get(f"/events/{event.slug}/list-desk/players/{player.pk}/"))
+    assert ("1 Viktor, " in lines, submit_list(zoe, player, lines).deck.sections()) == (True, coded.deck.sections())
