@@ -51,7 +51,7 @@ NAMES: dict[str, StrOrPromise] = {
     "random": _("At random"),
     "role": _("Role"),
     "scoring_settings": _("Scoring"),
-    "seed": _("Seed"),
+    "seed": _("Random seed"),
     "status": _("Status"),
     "table": _("Table"),
     "tables": _("Tables"),

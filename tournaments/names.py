@@ -19,7 +19,8 @@ def last_name_first(name: str) -> str:
     """“Zoé Le Gall (2)” gives “Le Gall, Zoé (2)”. Capitals, or a comma after it, mark a last name of several words."""
     bare = _ENDING.sub("", name)
     words = bare.split()
-    if "," in bare or len(words) < 2 or _is_initial(words[-1]):
+    # A script without capitals, such as Chinese, is left in its own order.
+    if "," in bare or len(words) < 2 or _is_initial(words[-1]) or bare.upper() == bare.lower():
         return name
     start, end = _span_in_capitals(words) or (len(words) - 1, len(words))
     while start > 1 and _PARTICLES.fullmatch(fold(words[start - 1])):

@@ -27,6 +27,7 @@ from tournaments.names import last_name_first
         ("Zoé M.", "Zoé M."),
         ("Player 12", "Player 12"),
         ("Zoé", "Zoé"),
+        ("山田 さくら", "山田 さくら"),
         ("(2)", "(2)"),
     ],
 )

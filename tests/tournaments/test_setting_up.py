@@ -1,12 +1,16 @@
 import pytest
 
 from accounts.errors import RefusedError
+from accounts.models import Role
 from decklists.actions.formats import create_house_format, use_house_format
-from tests.support.factories import make_event, play_round
+from tests.support.factories import make_event, make_staff, make_user, play_round
 from tournaments.actions.copying import copy_event
+from tournaments.actions.events import finish_event
+from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.series import save_series
 from tournaments.actions.stages import update_stage
 from tournaments.models import Event
+from tournaments.personal_data import erase
 
 
 def test_an_event_joins_a_league_when_it_is_created_and_its_copy_stays_in_it(owner, client):
@@ -52,3 +56,53 @@ def test_lists_of_events_name_the_house_format(owner, client, path):
     client.force_login(owner)
     page = client.get(path).content.decode()
     assert ("· Tiny" in page, "· Modern" in page) == (True, False)
+
+
+def structure_form(client, event):
+    page = client.get(f"/events/{event.slug}/settings/structure/")
+    fields = [field for _stage, form in page.context["stages"] for field in form]
+    typed = {field.html_name: field.value() for field in fields if field.value() is not None}
+    return typed | {"stage": [stage.pk for stage, _form in page.context["stages"]]}
+
+
+def test_one_save_keeps_what_was_typed_in_every_stage_or_nothing(owner, client):
+    event = make_event(owner)
+    client.force_login(owner)
+    path, typed = f"/events/{event.slug}/settings/structure/", structure_form(client, event)
+    typed |= {"stage-1-planned_rounds": 4, "stage-1-format_key": "pauper"}
+    refused = client.post(path, typed | {"stage-2-cut": 1})
+    assert "Fewer than two players" in refused.text
+    assert list(event.stages.values_list("planned_rounds", "cut", "format_key")) == [(None, None, "modern")] * 2
+    client.post(path, typed | {"stage-2-cut": 4})
+    assert list(event.stages.values_list("planned_rounds", "cut", "format_key")) == [
+        (4, None, "pauper"),
+        (None, 4, "pauper"),
+    ]
+
+
+def test_the_desk_offers_the_regulars_who_are_not_in_yet(owner, client):
+    leaver = make_user("Leaver")
+    earlier = make_event(owner, walk_ins=3, players=[leaver])
+    play_round(earlier)
+    erase(leaver, "Player 7")
+    event = copy_event(owner, earlier, name="Week 2", starts_at=earlier.starts_at)
+    add_walk_ins(owner, event, ["p002"])
+    desk = f"/events/{event.slug}/desk/"
+    client.force_login(make_staff(event, Role.ORGANISER))
+    assert "P001" not in client.get(desk).text
+    client.force_login(owner)
+    assert [name for name, _label in client.get(desk).context["form"].fields["regulars"].choices] == ["P001", "P003"]
+    assert client.post(desk, {"names": ""}).context["form"].errors == {"names": ["This field is required."]}
+    client.post(desk, {"regulars": ["P003"], "names": "Zoé"})
+    assert "P003 registered meanwhile." in client.post(desk, {"regulars": ["P003"]}).text
+    assert [entry.label for entry in event.entries.all()] == ["p002", "P003", "Zoé"]
+
+
+def test_a_leagues_table_downloads_as_a_spreadsheet(owner, client):
+    event = make_event(owner, walk_ins=2)
+    play_round(event)
+    finish_event(owner, event)
+    league = save_series(owner, event.organisation, None, events=[event], name="Winter", attendance_points=1)
+    client.force_login(owner)
+    lines = client.get(f"{league.get_absolute_url()}table.csv").content.decode("utf-8-sig").splitlines()
+    assert lines == ['"Rank","Name","Points","Friday Night"', '1,"P001",4,4', '2,"P002",1,1']

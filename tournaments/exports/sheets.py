@@ -11,7 +11,8 @@ from django_stubs_ext import StrOrPromise
 from accounts.wording import localise
 from engine.standings import TIEBREAKERS
 from tournaments.exports.spreadsheets import Cell, Rows
-from tournaments.models import Event, Result, Seat
+from tournaments.models import Event, Result, Seat, Series
+from tournaments.queries.series import series_table
 from tournaments.queries.standings import latest_standings
 
 
@@ -77,6 +78,13 @@ def players_rows(event: Event) -> Rows:
         marks = [_("Yes") if mark else _("No") for mark in (entry.is_paid, entry.checked_in_at)]
         when = timezone.localtime(entry.registered_at, event.zone).strftime("%Y-%m-%d %H:%M")
         rows.append([*who, *marks, entry.awarded_byes, entry.fixed_table, when])
+    return rows
+
+
+def series_rows(series: Series) -> Rows:
+    table = series_table(series)
+    rows: list[list[Cell]] = [[_("Rank"), _("Name"), _("Points"), *(event.name for event in table.events)]]
+    rows += [[line.rank, line.name, line.total, *(cell and cell.points for cell in line.cells)] for line in table.lines]
     return rows
 
 

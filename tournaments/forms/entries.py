@@ -2,7 +2,8 @@ import base64
 import binascii
 import gzip
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 from django import forms
 from django.conf import settings
@@ -28,15 +29,30 @@ class WalkInForm(forms.Form):
         label=_("Names"), max_length=50_000, help_text=_("One player a line."), widget=forms.Textarea({"rows": 3})
     )
 
-    def __init__(self, data: Any, event: Event) -> None:
+    regulars = forms.MultipleChoiceField(
+        label=_("Players of earlier events"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": _("%(value)s registered meanwhile.")},
+    )
+
+    def __init__(self, data: Any, event: Event, regulars: Sequence[str] = ()) -> None:
         super().__init__(data)
+        cast(forms.ChoiceField, self.fields["regulars"]).choices = [(name, name) for name in regulars]
+        self.offers_regulars = bool(regulars)
+        self.fields["names"].required = not regulars
         self.in_teams = event.team_size > 1
         if self.in_teams:
             help_text = gettext("One team of %(size)s a line, its name optional: “Wolves: Ana, Bob”.")
             self.fields["names"].help_text = help_text % {"size": event.team_size}
 
+    def clean(self) -> None:
+        if not self.errors and not self.newcomers():
+            self.add_error("names", self.fields["names"].error_messages["required"])
+
     def newcomers(self) -> list[NewEntry]:
-        return [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
+        ticked = [NewEntry([Person(name)], is_present=True) for name in self.cleaned_data["regulars"]]
+        return ticked + [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
 
     def _entry(self, line: str) -> NewEntry:
         team, _colon, names = line.rpartition(":") if self.in_teams else ("", "", line)

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.standings import TIEBREAKERS, Scoring, Uneven
 from engine.standings.scoring import MAX_POINTS, parse_floor
 from tournaments.models import Stage
-from tournaments.queries.structure import editable_settings
+from tournaments.queries.structure import cut_of, editable_settings, planned_rounds
 
 TIEBREAKER_LABELS = (_("First tiebreaker"), _("Second tiebreaker"), _("Third tiebreaker"), _("Fourth tiebreaker"))
 
@@ -54,6 +54,10 @@ class StageForm(forms.ModelForm[Stage]):
             "separates_clubs": is_swiss and stage.number == 1,
             "third_place": stage.system == Stage.System.SINGLE_ELIMINATION and stage.format.pod_size == 2,
         }
+        automatic = {"planned_rounds": planned_rounds, "cut": cut_of}
+        for name, by_policy in automatic.items():
+            if getattr(stage, name) is None and (name != "cut" or stage.admission == Stage.Admission.RANK):
+                self.fields[name].widget.attrs["placeholder"] = _("%(number)s for now") % {"number": by_policy(stage)}
         editable = editable_settings(stage)
         self.fields = {name: each for name, each in self.fields.items() if name in editable and applies.get(name, True)}
 

@@ -96,4 +96,6 @@ def _print_match(
         sheet.box(x, y, width, seat_height)
         sheet.text(str(match.seeds[seat] or ""), x + 2, baseline, 18, size=size * 0.8, align="right")
         sheet.text(names.get(key or "", ""), x + 25, baseline, width - 42, size=size, bold=won)
-        sheet.text(str(games) if len(match.entries) > 1 else "", x + width - 15, baseline, 11, size=size, align="right")
+        sheet.text(
+            str(games) if len(match.entries) == 2 else "", x + width - 15, baseline, 11, size=size, align="right"
+        )

@@ -39,7 +39,8 @@ def _print_slip(sheet: Sheet, round_: Round, table: TableRow, top: float) -> Non
     wins, drop, signature = right - 275, right - 205, right - 140
     sheet.text(_("Table %(table)s") % {"table": table["table"]}, MARGIN, top + 32, 130, size=18, bold=True)
     sheet.text(f"{round_} · {round_.event}", MARGIN + 140, top + 32, right - MARGIN - 140, size=10, align="right")
-    titles = (_("Games won"), pgettext("result slip", "Drop"), _("Signature"))
+    in_pod = len(table["seats"]) > 2
+    titles = (_("Winner") if in_pod else _("Games won"), pgettext("result slip", "Drop"), _("Signature"))
     for title, x, width in zip(titles, (wins, drop, signature), (68, 60, 140), strict=True):
         sheet.text(title, x, top + 46, width, size=8, align="centre")
     y = top + 50
@@ -51,5 +52,7 @@ def _print_slip(sheet: Sheet, round_: Round, table: TableRow, top: float) -> Non
         sheet.box(drop + 24, y + 4, 12, 12)
         sheet.line(signature, y + BOX, right, y + BOX)
         y += SEAT_HEIGHT
-    sheet.text(_("Drawn games"), MARGIN, y + 13, wins - MARGIN, size=9, align="right")
+    sheet.text(
+        pgettext("pod", "Draw") if in_pod else _("Drawn games"), MARGIN, y + 13, wins - MARGIN, size=9, align="right"
+    )
     sheet.box(wins + 19, y, 30, BOX)

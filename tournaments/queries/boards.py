@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from engine.folding import fold
 from tournaments.models import Event, Round, Stage
-from tournaments.queries.by_name import NameRange, by_name
+from tournaments.queries.by_name import NameRange, NameRow, by_name
 from tournaments.queries.standings import latest_standings
 
 _SIZES = {16: "few", 64: "some", 120: "many"}
@@ -44,7 +44,14 @@ def board_of(stage: Stage, round_: Round | None, ranges: Sequence[NameRange]) ->
     seats = _draft_seats(stage) if round_ is None or round_.stage_id != stage.pk else []
     if seats:
         return Board(_("Draft pods"), _within(seats, ranges), needs_details=True)
-    return Board(_("Pairings"), _within(_pairings(round_), ranges)) if round_ else None
+    if round_ is None:
+        return None
+    in_pods = round_.stage.scoring.pod_size > 2
+    lines = [
+        Line(row.table, row.name, _seat(row.seat) if in_pods and row.table else _opponents(row))
+        for row in by_name(round_)
+    ]
+    return Board(_("Pairings"), _within(lines, ranges), needs_details=in_pods)
 
 
 def standings_board(event: Event) -> Board | None:
@@ -55,13 +62,17 @@ def standings_board(event: Event) -> Board | None:
     return Board(standings.title, lines, is_ranked=True, needs_details=True)
 
 
-def _pairings(round_: Round) -> list[Line]:
-    return [Line(row.table, row.name, " / ".join(row.opponents) or _("No opponent")) for row in by_name(round_)]
+def _opponents(row: NameRow) -> str:
+    return " / ".join(row.opponents) or _("No opponent")
+
+
+def _seat(number: int) -> str:
+    return _("Seat %(seat)s") % {"seat": number}
 
 
 def _draft_seats(stage: Stage) -> list[Line]:
     return [
-        Line(seat.pod, stage.event.listed(seat.entry.label), _("Seat %(seat)s") % {"seat": seat.seat})
+        Line(seat.pod, stage.event.listed(seat.entry.label), _seat(seat.seat))
         for seat in stage.draft_seats.select_related("entry").order_by("entry")
     ]
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import cuts, limited, recomputation, series, stages, standings, teams
+from tournaments.views import cuts, exports, limited, recomputation, series, stages, standings, teams
 
 urlpatterns = [
     path("events/<slug:event>/standings/", standings.standings, name="standings"),
@@ -22,6 +22,11 @@ urlpatterns = [
     path("organisations/<slug:organisation>/series/", series.index, name="all_series"),
     path("organisations/<slug:organisation>/series/new/", series.edit, name="new_series"),
     path("organisations/<slug:organisation>/series/<slug:series>/", series.show, name="series"),
+    path(
+        "organisations/<slug:organisation>/series/<slug:series>/table.<slug:extension>",
+        exports.series_spreadsheet,
+        name="series_spreadsheet",
+    ),
     path("organisations/<slug:organisation>/series/<slug:series>/edit/", series.edit, name="edit_series"),
     path("organisations/<slug:organisation>/series/<slug:series>/delete/", series.delete, name="delete_series"),
 ]

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from accounts.numbers import whole_number
 from accounts.permissions import Permission
 from accounts.views.access import FORM, POST, signed_in
+from engine.standings import TIEBREAKERS
 from tournaments.actions.stages import make_cut, undo_cut
 from tournaments.models import Event
 from tournaments.queries.progress import Step, progress_of
@@ -30,7 +31,9 @@ def cut(request: EventRequest, event: Event) -> HttpResponse:
     tied = bool(rows and missing) and all(
         getattr(rows[-1].standing, name) == getattr(missing[0].standing, name) for name in ("points", "tiebreakers")
     )
-    return render(request, "tournaments/cut.html", {"stage": stage, "rows": rows, "missing": missing, "tied": tied})
+    tiebreakers = [TIEBREAKERS[key] for key in rows[0].scoring.tiebreakers] if rows else []
+    context = {"stage": stage, "rows": rows, "missing": missing, "tied": tied, "tiebreakers": tiebreakers}
+    return render(request, "tournaments/cut.html", context)
 
 
 @event_page(Permission.RUN_ROUNDS, POST)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
-from accounts.permissions import Permission
+from accounts.permissions import Permission, may
 from accounts.views.access import FORM, POST, go_back, refusals_on, signed_in, submitted
 from accounts.wording import one_line
 from tournaments.actions.check_in import mark_paid, remove_absent
@@ -23,6 +23,7 @@ from tournaments.forms.entries import EntryForm, RosterForm, WalkInForm
 from tournaments.models import Entry, Event, Player
 from tournaments.queries.pairings import matches_of
 from tournaments.queries.registration import find_entries, headcount_of
+from tournaments.queries.regulars import regulars_missing_from
 from tournaments.queries.roster import preview_roster
 from tournaments.views.access import EventRequest, event_page, paged
 
@@ -32,7 +33,7 @@ PREVIEWED_ROWS = 300
 
 @event_page(Permission.MANAGE_ENTRIES, FORM)
 def desk(request: EventRequest, event: Event) -> HttpResponse:
-    form = WalkInForm(submitted(request), event)
+    form = WalkInForm(submitted(request), event, _regulars(request, event))
     if form.is_valid():
         with refusals_on(form):
             _announce(request, add_entries(signed_in(request), event, form.newcomers()))
@@ -113,6 +114,13 @@ def clear_absent(request: EventRequest, event: Event) -> HttpResponse:
     removed = ngettext("%(count)s entry withdrawn.", "%(count)s entries withdrawn.", count)
     messages.success(request, removed % {"count": count})
     return redirect("tournaments:desk", event.slug)
+
+
+def _regulars(request: EventRequest, event: Event) -> list[str]:
+    """Only for the organisation's own staff, since they may come from its unlisted events."""
+    takes_them = event.status == Event.Status.REGISTRATION and event.team_size == 1
+    offered = takes_them and may(request.user, Permission.MANAGE_ENTRIES, event.organisation)
+    return regulars_missing_from(event) if offered else []
 
 
 def _announce(request: EventRequest, entries: list[Entry]) -> None:

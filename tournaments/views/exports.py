@@ -1,18 +1,19 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
+from accounts.models import Organisation
 from accounts.permissions import Permission
 from accounts.queries import organisations_where
-from accounts.views.access import FORM, POST, Audience, page, refusals_on, signed_in, submitted
+from accounts.views.access import FORM, POST, Audience, organisation_page, page, refusals_on, signed_in, submitted
 from tournaments.actions.event_file import export_event, import_event
 from tournaments.exports.calendar_file import calendar_file
 from tournaments.exports.public_file import public_file_of
-from tournaments.exports.sheets import SHEETS
-from tournaments.exports.spreadsheets import write_csv, write_xlsx
+from tournaments.exports.sheets import SHEETS, series_rows
+from tournaments.exports.spreadsheets import Rows, write_csv, write_xlsx
 from tournaments.forms.events import EventFileForm
 from tournaments.models import Event
 from tournaments.transfer.lines import MAX_BYTES
@@ -28,13 +29,15 @@ def menu(request: EventRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.EXPORT_EVENT)
 def spreadsheet(request: EventRequest, event: Event, sheet: str, extension: str) -> HttpResponse:
-    if sheet not in SHEETS or extension not in ("csv", "xlsx"):
+    if sheet not in SHEETS:
         raise Http404
-    rows, name = SHEETS[sheet].rows_of(event), f"{event.slug}-{sheet}.{extension}"
-    if extension == "xlsx":
-        return _download(write_xlsx(rows, str(SHEETS[sheet].title)), XLSX, name)
-    content = write_csv(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
-    return _download(content, "text/csv; charset=utf-8", name)
+    return _spreadsheet(SHEETS[sheet].rows_of(event), str(SHEETS[sheet].title), f"{event.slug}-{sheet}", extension)
+
+
+@organisation_page(Permission.CREATE_EVENTS)
+def series_spreadsheet(request: HttpRequest, organisation: Organisation, series: str, extension: str) -> HttpResponse:
+    found = get_object_or_404(organisation.series.all(), slug=series)
+    return _spreadsheet(series_rows(found), _("Standings"), found.slug, extension)
 
 
 @event_page(Permission.EXPORT_EVENT, POST)
@@ -66,6 +69,15 @@ def public_file(request: EventRequest, event: Event) -> HttpResponse:
 @event_page(Audience.PUBLIC)
 def calendar(request: EventRequest, event: Event) -> HttpResponse:
     return _download(calendar_file(event), "text/calendar; charset=utf-8", f"{event.slug}.ics")
+
+
+def _spreadsheet(rows: Rows, title: str, name: str, extension: str) -> HttpResponse:
+    if extension == "xlsx":
+        return _download(write_xlsx(rows, title), XLSX, f"{name}.xlsx")
+    if extension != "csv":
+        raise Http404
+    content = write_csv(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
+    return _download(content, "text/csv; charset=utf-8", f"{name}.csv")
 
 
 def _download(content: bytes, kind: str, name: str) -> HttpResponse:
