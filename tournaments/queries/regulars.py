@@ -4,14 +4,14 @@ from collections import Counter
 
 from tournaments.models import Entry, Event, LogEntry
 
-EVENTS_READ = 12
+EVENTS_READ = 20
 MOST_REGULARS = 80
 
 
 def regulars_missing_from(event: Event) -> list[str]:
-    """Those seen most at the organisation's last events of this game, each under their latest spelling."""
-    same_kind = Event.objects.filter(organisation=event.organisation_id, game_key=event.game_key, team_size=1)
-    played = same_kind.filter(status__in=[Event.Status.RUNNING, Event.Status.FINISHED])
+    """Those seen most at the organisation's last events, each under their latest spelling."""
+    own = Event.objects.filter(organisation=event.organisation_id, team_size=1)
+    played = own.filter(status__in=[Event.Status.RUNNING, Event.Status.FINISHED])
     recent = list(played.reverse().values_list("pk", flat=True)[:EVENTS_READ])
     if not recent:
         return []

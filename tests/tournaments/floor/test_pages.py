@@ -118,7 +118,7 @@ def test_the_projector_shares_the_alphabet_between_screens(staff, client):
     event, _round, _post = staff
     client.logout()
     rows = client.get(f"/events/{event.slug}/projector/", {"names": "A-M"}).context["board"].lines
-    assert [(row.name, row.table) for row in rows] == [("Inès", None), ("Malo Le Gall", 2), ("Maloé", 2)]
+    assert [(row.name, row.number) for row in rows] == [("Inès", None), ("Malo Le Gall", 2), ("Maloé", 2)]
 
 
 def test_the_busy_pages_take_as_many_queries_for_100_players_as_for_8(owner, client):
