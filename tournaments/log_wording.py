@@ -25,6 +25,7 @@ from tournaments.scores import ScoreKind
 
 NAMES: dict[str, StrOrPromise] = {
     "account": _("Account"),
+    "answer_changed": _("New answer"),
     "building_ends_at": _("End of deck building"),
     "bye": _("Points for a bye"),
     "bye_games": _("Games won by a bye"),

@@ -73,7 +73,7 @@ def _entry_of(player: Player) -> dict[str, Any]:
         "player": {name: getattr(player, name) for name in ("name", "email", "wants_mail")},
         **{
             name: getattr(entry, name)
-            for name in ("name", "club", "status", "registered_at", "checked_in_at", "is_paid")
+            for name in ("name", "club", "answer", "status", "registered_at", "checked_in_at", "is_paid")
         },
         "matches": [
             {
@@ -91,6 +91,7 @@ def _rename_player(renaming: Renaming, player: Player) -> None:
     event, entry = renaming.event, player.entry
     forget_mail_to([player.email] if player.email else [])
     event.players.filter(pk=player.pk).update(name=renaming.alias, email="", link_salt=new_token())
+    event.entries.filter(pk=entry.pk).update(answer="")
     name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]
     if name == entry.name:
         return

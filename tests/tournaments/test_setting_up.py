@@ -5,10 +5,11 @@ from accounts.models import Role
 from decklists.actions.formats import create_house_format, use_house_format
 from tests.support.factories import make_event, make_staff, make_user, play_round
 from tournaments.actions.copying import copy_event
-from tournaments.actions.events import finish_event
+from tournaments.actions.events import finish_event, update_event
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.series import save_series
 from tournaments.actions.stages import update_stage
+from tournaments.exports.sheets import players_rows
 from tournaments.models import Event
 from tournaments.personal_data import erase
 
@@ -106,3 +107,31 @@ def test_a_leagues_table_downloads_as_a_spreadsheet(owner, client):
     client.force_login(owner)
     lines = client.get(f"{league.get_absolute_url()}table.csv").content.decode("utf-8-sig").splitlines()
     assert lines == ['"Rank","Name","Points","Friday Night"', '1,"P001",4,4', '2,"P002",1,1']
+
+
+def test_a_leagues_page_leads_to_its_next_events_and_hides_the_unlisted(owner, client):
+    listed = make_event(owner)
+    hidden = copy_event(owner, listed, name="Secret", starts_at=listed.starts_at)
+    update_event(owner, hidden, is_listed=False)
+    league = save_series(owner, listed.organisation, None, events=[listed, hidden], name="Winter")
+    assert list(client.get(league.get_absolute_url()).context["coming"]) == [listed]
+    client.force_login(owner)
+    assert list(client.get(league.get_absolute_url()).context["coming"]) == [listed, hidden]
+    assert client.get("/events/new/", {"series": league.slug}).context["form"].initial["series"] == league
+
+
+def test_the_answer_to_the_organisers_question_reaches_staff_alone_and_goes_with_the_account(owner, client):
+    event, zoe = make_event(owner, question="Your <Riot> ID"), make_user("Zoé")
+    home = event.get_absolute_url()
+    client.force_login(zoe)
+    assert "Your &lt;Riot&gt; ID" in client.post(f"{home}register/").text
+    assert not event.entries.exists()
+    client.post(f"{home}register/", {"answer": "zoe#EUW"})
+    assert [path for path in ("", "players/", "event.json") if "zoe#EUW" in client.get(home + path).text] == []
+    client.force_login(owner)
+    assert "zoe#EUW" in client.get(f"{home}desk/").text
+    client.post(f"{home}desk/1/", {"name": "Zoé", "awarded_byes": 0, "answer": "zoe#FR"})
+    assert [row[-1] for row in players_rows(event)] == ["Answer", "zoe#FR"]
+    assert "zoe#" not in client.get(f"{home}log/").text
+    erase(zoe, "Player 7")
+    assert event.entries.get().answer == ""

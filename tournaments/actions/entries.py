@@ -20,7 +20,13 @@ PLAYER_EDITED = Change("player.edited", _("Player’s details changed"))
 
 
 def update_entry(
-    actor: User, entry: Entry, *, name: str | None = None, club: str | None = None, awarded_byes: int | None = None
+    actor: User,
+    entry: Entry,
+    *,
+    name: str | None = None,
+    club: str | None = None,
+    awarded_byes: int | None = None,
+    answer: str | None = None,
 ) -> None:
     """None leaves a value as it is. Awarded byes apply to the rounds not yet paired."""
     event = entry.event
@@ -28,6 +34,9 @@ def update_entry(
         if awarded_byes is not None and awarded_byes > MAX_ROUNDS:
             raise RefusedError(gettext("At most %(limit)s awarded byes.") % {"limit": MAX_ROUNDS}, "too_many_byes")
         label = entry.label
+        if answer is not None and update_fields(entry, {"answer": one_line(answer)}):
+            # Not the answer itself, which must go when its player deletes their account.
+            record(event, actor, EDITED, label, after={"answer_changed": True})
         values = {"name": name and one_line(name), "club": club and one_line(club), "awarded_byes": awarded_byes}
         if name is not None:
             check_name(one_line(name))

@@ -49,6 +49,7 @@ REGISTRATION_SETTINGS = (
     "entry_fee",
     "currency",
     "payment_url",
+    "question",
     "allows_guests",
 )
 

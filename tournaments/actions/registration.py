@@ -22,6 +22,7 @@ from tournaments.actions.waiting import tell_of_place
 from tournaments.audit import Change, record
 from tournaments.locking import acting, changing
 from tournaments.models import Entry, Event, Player
+from tournaments.models.entry import MAX_ANSWER_LENGTH
 from tournaments.models.event import MAX_ENTRIES
 from tournaments.names import MAX_NAME_LENGTH, folded
 from tournaments.queries.registration import places_left
@@ -43,6 +44,7 @@ class NewEntry:
     club: str = ""
     is_present: bool = False
     """Standing at the desk, so checked in from the start."""
+    answer: str = ""
 
     @property
     def name(self) -> str:
@@ -50,14 +52,17 @@ class NewEntry:
         return one_line(self.team_name) or joined[:MAX_NAME_LENGTH]
 
 
-def register(actor: User, event: Event, *, teammates: Sequence[str] = (), team_name: str = "") -> Entry:
+def register(
+    actor: User, event: Event, *, teammates: Sequence[str] = (), team_name: str = "", answer: str = ""
+) -> Entry:
     """With no place left, the entry joins the waiting list."""
     with changing(event):
         _refuse_outside_hours(event)
         if actor.is_guest and not event.allows_guests:
             raise RefusedError(gettext("This event is for players with an account."), "account_needed")
         people = [Person(actor.name, user=actor), *map(Person, teammates)]
-        newcomer = NewEntry(people, team_name if event.team_size > 1 else "", is_present=event.takes_check_ins_by_phone)
+        team_name = team_name if event.team_size > 1 else ""
+        newcomer = NewEntry(people, team_name, is_present=event.takes_check_ins_by_phone, answer=answer)
         earlier = event.players.filter(user=actor).select_related("entry").first()
         if earlier and earlier.entry.status != Entry.Status.WITHDRAWN:
             raise RefusedError(gettext("You are already registered."), "already_registered")
@@ -69,11 +74,13 @@ def register(actor: User, event: Event, *, teammates: Sequence[str] = (), team_n
 
 
 @transaction.atomic
-def join_as_guest(event: Event, name: str, *, teammates: Sequence[str] = (), team_name: str = "") -> User:
+def join_as_guest(
+    event: Event, name: str, *, teammates: Sequence[str] = (), team_name: str = "", answer: str = ""
+) -> User:
     """For somebody who gave the event's join code. Returns the guest to sign in."""
     check_name(one_line(name))
     guest = create_guest(name)
-    register(guest, event, teammates=teammates, team_name=team_name)
+    register(guest, event, teammates=teammates, team_name=team_name, answer=answer)
     return guest
 
 
@@ -116,6 +123,7 @@ def create_entries(
         entry.set_name(newcomer.name)
         entry.namesake = taken[entry.folded_name] = taken.get(entry.folded_name, 0) + 1
         entry.club = one_line(newcomer.club)[:MAX_NAME_LENGTH]
+        entry.answer = one_line(newcomer.answer)[:MAX_ANSWER_LENGTH]
         entry.status = Entry.Status.ACTIVE if room is None or index < room else Entry.Status.WAITING
         entry.checked_in_at = now if newcomer.is_present and event.takes_check_ins else None
         entries.append(entry)
@@ -155,7 +163,8 @@ def _register_again(actor: User, entry: Entry, newcomer: NewEntry) -> Entry:
     """The entry keeps its list and its paid mark, but not its turn."""
     entry.registered_at = timezone.now()
     entry.checked_in_at = entry.registered_at if newcomer.is_present else None
-    entry.save(update_fields=["registered_at", "checked_in_at"])
+    entry.answer = one_line(newcomer.answer)[:MAX_ANSWER_LENGTH] or entry.answer
+    entry.save(update_fields=["registered_at", "checked_in_at", "answer"])
     set_status(actor, entry, Entry.Status.WAITING if places_left(entry.event) == 0 else Entry.Status.ACTIVE)
     return entry
 

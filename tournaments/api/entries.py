@@ -42,7 +42,7 @@ class DeskEntry(ModelOutput):
     class Meta:
         model = Entry
         fields = [*EntrySerializer.Meta.fields, "club", "awarded_byes", "fixed_table"]
-        fields += ["registered_at", "checked_in_at", "is_paid"]
+        fields += ["registered_at", "checked_in_at", "is_paid", "answer"]
 
 
 class AddedEntries(Output):
@@ -68,6 +68,7 @@ class Newcomers(Input):
 class EntryDetails(Input):
     name = serializers.CharField(max_length=100)
     club = Words(100)
+    answer = Words(200)
     awarded_byes = Number(0, 999)
     fixed_table = Number(1, allow_null=True)
     is_present = serializers.BooleanField()

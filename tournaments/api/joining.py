@@ -76,7 +76,9 @@ def join_as_guest(call: Call) -> dict[str, Any]:
     refuse_if_spent(call, NEW_GUESTS)
     if not data["is_namesake"] and event.entries.expected().filter(folded_name=fold(data["name"])).exists():
         raise RefusedError(_("Somebody of this name is registered already."), "namesake")
-    guest = registration.join_as_guest(event, data["name"], teammates=data["teammates"], team_name=data["team_name"])
+    guest = registration.join_as_guest(
+        event, data["name"], teammates=data["teammates"], team_name=data["team_name"], answer=data["answer"]
+    )
     NEW_GUESTS.count(call.request._request)
     return {"token": tokens.create_guest_token(guest), "event": event}
 

@@ -37,6 +37,7 @@ class Seat(Output):
 class Registration(Input):
     teammates = serializers.ListField(child=serializers.CharField(max_length=100), max_length=4, default=list)
     team_name = Words(100)
+    answer = Words(200)
 
 
 class SeatChoices(Input):

@@ -69,15 +69,16 @@ def results_rows(event: Event) -> Rows:
 
 def players_rows(event: Event) -> Rows:
     """For organisers only: it holds emails. The roster import reads it back."""
+    asked = [_("Answer")] if event.question else []
     headings = [_("Name"), _("Email"), _("Team"), _("Club"), _("Status"), _("Paid"), _("Check-in")]
-    rows: list[list[Cell]] = [[*headings, _("Awarded byes"), _("Fixed table"), _("Registered on")]]
+    rows: list[list[Cell]] = [[*headings, _("Awarded byes"), _("Fixed table"), _("Registered on"), *asked]]
     for player in event.players.select_related("entry", "user").order_by("entry__number", "position"):
         entry = player.entry
         email = (player.user and player.user.email) or player.email
         who = [player.name, email, entry.label if event.team_size > 1 else "", entry.club, entry.get_status_display()]
         marks = [_("Yes") if mark else _("No") for mark in (entry.is_paid, entry.checked_in_at)]
         when = timezone.localtime(entry.registered_at, event.zone).strftime("%Y-%m-%d %H:%M")
-        rows.append([*who, *marks, entry.awarded_byes, entry.fixed_table, when])
+        rows.append([*who, *marks, entry.awarded_byes, entry.fixed_table, when, *([entry.answer] if asked else [])])
     return rows
 
 

@@ -18,6 +18,7 @@ from engine.roster import MAX_BYTES
 from engine.roster.cells import people_in
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.models import Entry, Event
+from tournaments.models.entry import MAX_ANSWER_LENGTH
 from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH
 
@@ -62,7 +63,7 @@ class WalkInForm(forms.Form):
 
 
 class RegistrationForm(forms.Form):
-    """Asks only what is missing: the name of somebody without an account, and a team's other players."""
+    """Asks only what is missing: the name of somebody without an account, teammates, the organiser's question."""
 
     def __init__(self, data: Any, event: Event, *, asks_name: bool = False) -> None:
         super().__init__(data)
@@ -79,10 +80,12 @@ class RegistrationForm(forms.Form):
             self.fields[f"teammate_{position}"] = LineField(label=label, max_length=MAX_NAME_LENGTH)
         if event.team_size > 1:
             self.fields["team_name"] = LineField(label=_("Team name"), max_length=MAX_NAME_LENGTH, required=False)
+        if event.question:
+            self.fields["answer"] = LineField(label=event.question, label_suffix="", max_length=MAX_ANSWER_LENGTH)
 
-    def team(self) -> dict[str, Any]:
+    def details(self) -> dict[str, Any]:
         teammates = [name for field, name in self.cleaned_data.items() if field.startswith("teammate_")]
-        return {"teammates": teammates, "team_name": self.cleaned_data.get("team_name", "")}
+        return {"teammates": teammates} | {name: self.cleaned_data.get(name, "") for name in ("team_name", "answer")}
 
 
 class JoinCodeForm(forms.Form):
@@ -101,6 +104,10 @@ class EntryForm(forms.Form):
 
     def __init__(self, data: Any, entry: Entry) -> None:
         super().__init__(data, initial={name: getattr(entry, name) for name in self.base_fields})
+        if question := entry.event.question:
+            self.fields["answer"] = LineField(
+                label=question, max_length=MAX_ANSWER_LENGTH, required=False, initial=entry.answer
+            )
         for player in entry.players.all():
             if entry.event.team_size > 1:
                 label = gettext("Player %(number)s") % {"number": player.position + 1}

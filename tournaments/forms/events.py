@@ -82,6 +82,10 @@ class NewEventForm(ZonedEventForm):
         leagues = cast("forms.ModelChoiceField[Series]", self.fields["series"])
         leagues.queryset = self.leagues = Series.objects.filter(organisation__in=organisations)
 
+    def start_from_league(self, slug: str) -> None:
+        if league := next((each for each in self.leagues if each.slug == slug), None):
+            self.initial |= {"series": league, "organisation": league.organisation_id}
+
     def event_details(self) -> dict[str, Any]:
         details = dict(self.cleaned_data)
         details["game_key"], details["format_key"] = details.pop("format").split(":")

@@ -30,6 +30,8 @@ class SeriesForm(forms.ModelForm[Series]):
         copy = Series.objects.get(pk=series.pk) if series else None
         super().__init__(data, instance=copy, initial={"place_points": places})
         cast(EventChoices, self.fields["events"]).queryset = organisation.events.reverse()
+        if not organisation.events.exists():
+            self.fields["events"].widget = forms.MultipleHiddenInput()
         self.order_fields(["name", "counts_match_points", "attendance_points", "place_points"])
 
     def clean_place_points(self) -> list[int]:

@@ -7,6 +7,8 @@ from accounts.models import User
 from tournaments.models.event import Event
 from tournaments.names import folded
 
+MAX_ANSWER_LENGTH = 200
+
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def active(self) -> "EntryQuerySet":
@@ -49,6 +51,8 @@ class Entry(models.Model):
     dropped_after = models.PositiveSmallIntegerField(null=True, blank=True)
     """The last round that was published when it left."""
     club = models.CharField(_("Club"), max_length=100, blank=True)
+    answer = models.CharField(max_length=MAX_ANSWER_LENGTH, blank=True)
+    """To the event's question."""
     awarded_byes = models.PositiveSmallIntegerField(_("Awarded byes"), default=0)
     fixed_table = models.PositiveIntegerField(_("Fixed table"), null=True, blank=True)
     registered_at = models.DateTimeField(default=timezone.now)

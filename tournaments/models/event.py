@@ -123,6 +123,12 @@ class Event(models.Model):
     payment_url = models.URLField(
         _("Payment link"), max_length=500, blank=True, validators=[URLValidator(schemes=["http", "https"])]
     )
+    question = models.CharField(
+        _("Question for those who register"),
+        max_length=120,
+        blank=True,
+        help_text=_("Such as “Your Riot ID”. Only staff see the answers."),
+    )
     allows_guests = models.BooleanField(_("The join code lets players in by name alone"), default=True)
     join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
     """Only staff show it: on the poster or on a screen."""

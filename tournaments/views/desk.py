@@ -52,7 +52,7 @@ def edit(request: EventRequest, event: Event, number: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form), transaction.atomic():
             actor, given = signed_in(request), form.cleaned_data
-            update_entry(actor, entry, name=given["name"], club=given["club"], awarded_byes=given["awarded_byes"])
+            update_entry(actor, entry, **{name: given.get(name) for name in ("name", "club", "awarded_byes", "answer")})
             if "fixed_table" in form.changed_data:
                 fix_table(actor, entry, given["fixed_table"])
             for player in entry.players.all():

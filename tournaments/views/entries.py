@@ -25,7 +25,7 @@ def register_self(request: EventRequest, event: Event) -> HttpResponse:
     form = RegistrationForm(submitted(request), event)
     if form.is_valid():
         with refusals_on(form):
-            register(signed_in(request), event, **form.team())
+            register(signed_in(request), event, **form.details())
             keep_to_this_device(request, signed_in(request))
             return welcome(request, event, signed_in(request))
     return render(request, "tournaments/register.html", {"form": form})

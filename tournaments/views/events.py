@@ -43,6 +43,7 @@ def create(request: HttpRequest) -> HttpResponse:
     if not organisations:
         return _first_create_an_organisation(request, user)
     form = NewEventForm(submitted(request), organisations)
+    form.start_from_league(request.GET.get("series", ""))
     if form.is_valid():
         with refusals_on(form):
             return redirect("tournaments:control", create_event(user, **form.event_details()).slug)

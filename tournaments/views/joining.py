@@ -147,10 +147,10 @@ def _doubts(event: Event, form: RegistrationForm, user: User | None) -> dict[str
 
 def _register(request: HttpRequest, event: Event, form: RegistrationForm, user: User | None) -> User:
     if user:
-        register(user, event, **form.team())
+        register(user, event, **form.details())
         keep_to_this_device(request, user)
         return user
-    guest = join_as_guest(event, form.cleaned_data["name"], **form.team())
+    guest = join_as_guest(event, form.cleaned_data["name"], **form.details())
     NEW_GUESTS.count(request)
     login(request, guest)
     return guest

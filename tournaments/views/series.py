@@ -2,12 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from accounts.models import Organisation
-from accounts.permissions import Permission
+from accounts.permissions import Permission, may
 from accounts.views.access import FORM, POST, Audience, organisation_page, refusals_on, signed_in, submitted
 from accounts.views.organisations import render_organisation
 from engine.folding import fold
 from tournaments.actions.series import delete_series, save_series
 from tournaments.forms.series import SeriesForm
+from tournaments.models import Event
+from tournaments.queries.events import with_attendance
 from tournaments.queries.series import series_table
 from tournaments.views.access import paged, searched
 
@@ -22,8 +24,16 @@ def index(request: HttpRequest, organisation: Organisation) -> HttpResponse:
 def show(request: HttpRequest, organisation: Organisation, series: str) -> HttpResponse:
     found = get_object_or_404(organisation.series.all(), slug=series)
     table, words = series_table(found), searched(request)
+    coming = found.events.filter(status__in=[Event.Status.REGISTRATION, Event.Status.RUNNING])
+    if not may(request.user, Permission.VIEW_BACKSTAGE, organisation):
+        coming = coming.filter(is_listed=True)
     page = paged(request, [line for line in table.lines if words in fold(line.name)])
-    context: dict[str, object] = {"series": found, "counted": table.events, "page": page}
+    context: dict[str, object] = {
+        "series": found,
+        "counted": table.events,
+        "page": page,
+        "coming": with_attendance(coming),
+    }
     return render_organisation(request, organisation, "tournaments/series/show.html", context)
 
 
