@@ -1,5 +1,6 @@
 """What every command that touches the database does first."""
 
+import gc
 import os
 
 from filelock import FileLock
@@ -17,7 +18,13 @@ def start_django() -> None:
     from django.conf import settings
     from django.db import DatabaseError
 
-    django.setup()
+    # Loading leaves no garbage, and looking for some takes an eighth of a command's time.
+    gc.disable()
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
     try:
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             _migrate()

@@ -1,6 +1,8 @@
 """What an event tells its organisation's webhooks: nothing that its public pages do not show."""
 
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from django.dispatch import receiver
@@ -12,7 +14,6 @@ from accounts.models import Topic, Webhook
 from accounts.webhooks.deliveries import Message, queue_message
 from accounts.webhooks.discord import plain
 from tournaments import signals
-from tournaments.api.shapes import EventName, PublicMatch
 from tournaments.models import Event, LogEntry, Match, Round
 
 FROM_THE_LOG = {
@@ -74,7 +75,7 @@ def tell_of_result(match: Match, **_others: Any) -> None:
             result = fresh.result.score.describe(fresh.entries) if fresh.result else _("The table is back in play.")
             yield f"**{plain(round_.event.name)}** · {fresh} · {plain(result)}"
 
-        return _round(round_) | {"match": PublicMatch(fresh).data}, lines
+        return _round(round_) | {"match": _shapes().PublicMatch(fresh).data}, lines
 
     if round_.status == Round.Status.PUBLISHED:
         _tell(round_.event, Topic.RESULT_CHANGED, content)
@@ -85,7 +86,7 @@ def _tell(event: Event, topic: Topic, content: Callable[[], Content]) -> None:
     active = Webhook.objects.filter(organisation_id=event.organisation_id, is_active=True)
     if listening := [each for each in active if topic in each.topics and (event.is_listed or each.includes_unlisted)]:
         data, lines = content()
-        queue_message(listening, Message(topic.value, {"event": EventName(event).data, **data}, lines))
+        queue_message(listening, Message(topic.value, {"event": _shapes().EventName(event).data, **data}, lines))
 
 
 def _pairings(round_: Round, changed: Sequence[Match] | None) -> Content:
@@ -102,7 +103,12 @@ def _pairings(round_: Round, changed: Sequence[Match] | None) -> Content:
             elif match.result:
                 yield f"`–` {names} · {match.result.score.kind.label}"
 
-    return _round(round_) | {"matches": PublicMatch(matches, many=True).data}, lines
+    return _round(round_) | {"matches": _shapes().PublicMatch(matches, many=True).data}, lines
+
+
+def _shapes() -> ModuleType:
+    """The REST framework is slow to load, and every command loads this module."""
+    return import_module("tournaments.api.shapes")
 
 
 def _round(round_: Round) -> dict[str, Any]:
