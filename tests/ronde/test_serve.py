@@ -3,6 +3,7 @@ import socket
 import httpx
 import pytest
 
+from ronde.cli.commands.serve import advice_for_phones
 from tests.support.organiser import EMAIL, Organiser
 from tests.support.processes import environment, run_ronde, serving, setup_link, wait_until
 
@@ -30,6 +31,13 @@ def test_a_first_start_gives_a_one_time_link_then_runs_tasks_and_backs_up_each_r
         # The session is still good, so the secret key was kept.
         assert httpx.get(f"{url}/profile/", cookies=cookies, trust_env=False).status_code == 200
         assert "/setup/" not in log.read_text()
+
+
+def test_the_terminal_says_what_would_keep_phones_out():
+    assert "--host 0.0.0.0" in advice_for_phones("127.0.0.1", []).en
+    assert "no network" in advice_for_phones("0.0.0.0", []).en
+    assert advice_for_phones("0.0.0.0", ["192.168.1.5", "10.0.0.2"]).en.endswith(": 10.0.0.2.")
+    assert advice_for_phones("0.0.0.0", ["192.168.1.5"]) is advice_for_phones("192.168.1.5", []) is None
 
 
 def test_a_port_in_use_is_explained(tmp_path):

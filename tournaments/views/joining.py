@@ -17,6 +17,7 @@ from tournaments.actions.linking import open_private_link
 from tournaments.actions.registration import join_as_guest, register
 from tournaments.forms.entries import JoinCodeForm, RegistrationForm
 from tournaments.guests import keep_to_this_device, resume_as_guest, set_guest_aside
+from tournaments.join_codes import event_with_code
 from tournaments.models import Event
 from tournaments.names import folded
 from tournaments.private_links import player_behind
@@ -42,7 +43,7 @@ def behind_join_code(view: View) -> View:
     def resolved(request: HttpRequest, code: str) -> HttpResponseBase:
         if WRONG_CODES.is_spent(request):
             return too_many_requests(request)
-        event = _event_of(request, code)
+        event = event_with_code(request, code)
         if event is None:
             return render(request, "refused.html", {"reason": _("No event has this code.")}, status=404)
         user = visitor_of(request)
@@ -62,7 +63,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         if WRONG_CODES.is_spent(request):
             return too_many_requests(request)
-        if event := _event_of(request, form.cleaned_data["code"]):
+        if event := event_with_code(request, form.cleaned_data["code"]):
             return redirect(event.join_path)
         form.add_error("code", _("No event has this code."))
     return render(request, "tournaments/join_code.html", {"form": form})
@@ -129,13 +130,6 @@ def take_account(request: HttpRequest) -> HttpResponse:
 def stay_guest(request: HttpRequest) -> HttpResponse:
     resume_as_guest(request)
     return go_back(request)
-
-
-def _event_of(request: HttpRequest, code: str) -> Event | None:
-    event = Event.objects.filter(join_code="".join(filter(str.isalnum, code.upper()))).first()
-    if event is None:
-        WRONG_CODES.count(request)
-    return event
 
 
 def _doubts(event: Event, form: RegistrationForm, user: User | None) -> dict[str, object]:

@@ -8,8 +8,8 @@ from accounts.views.access import Audience
 from tournaments.forms.results import ReportForm
 from tournaments.forms.seat_reports import SeatReportForm
 from tournaments.models import Entry, Event, Match, Player, Round
-from tournaments.models.match import MatchQuerySet
 from tournaments.queries.claims import claim_of
+from tournaments.queries.pairings import matches_of
 from tournaments.queries.seat_reports import ReportedDuel, follows_its_seats, own_duel
 from tournaments.queries.structure import current_round
 from tournaments.views.access import EventRequest, event_page
@@ -26,7 +26,7 @@ def seat(request: EventRequest, event: Event) -> HttpResponse:
     if player is None:
         return redirect(event)
     round_ = current_round(event)
-    match = matches_of(player.entry).filter(round=round_).first() if round_ else None
+    match = round_.matches.filter(seats__entry=player.entry).with_details().first() if round_ else None
     if claim:
         # Until staff confirm, only what the public pairings show.
         context = _table_context(player.entry, round_, match) | {"claim": claim}
@@ -52,11 +52,6 @@ def seat_context(entry: Entry, round_: Round | None, match: Match | None) -> dic
         context["own_report"] = next((report for report in reports if report.entry_id == entry.pk), None)
         context["other_report"] = next((report for report in reports if report.entry_id != entry.pk), None)
     return context
-
-
-def matches_of(entry: Entry) -> MatchQuerySet:
-    own = Match.objects.filter(seats__entry=entry, round__status=Round.Status.PUBLISHED)
-    return own.select_related("round__stage").order_by("-round__number").with_details()
 
 
 def _table_context(entry: Entry, round_: Round | None, match: Match | None) -> dict[str, object]:

@@ -20,6 +20,15 @@ _LOCAL_ONLY = Text(
     "Only this computer can reach it. For players’ phones, start it with --host 0.0.0.0.",
     "Seul cet ordinateur y a accès. Pour les téléphones des joueurs, lancez-le avec --host 0.0.0.0.",
 )
+_NO_NETWORK = Text(
+    "This computer is on no network, so phones cannot reach it. Connect it, then start Ronde again.",
+    "Cet ordinateur n’est sur aucun réseau : les téléphones ne peuvent pas le joindre. "
+    "Connectez-le, puis relancez Ronde.",
+)
+_OTHER_ADDRESSES = Text(
+    "If phones cannot open that address, start again with --host and one of this computer’s others: {others}.",
+    "Si les téléphones n’ouvrent pas cette adresse, relancez avec --host et une autre de cet ordinateur : {others}.",
+)
 
 
 def register(commands: Commands) -> None:
@@ -36,11 +45,14 @@ def serve(arguments: argparse.Namespace) -> int:
     from ronde.startup import start_django
 
     listener = _listen(arguments.host, arguments.port)
-    _describe_site(arguments.host, listener.getsockname()[1])
+    address, port = listener.getsockname()[:2]
+    on_network = _network_addresses() if arguments.host in EVERY_ADDRESS else []
+    advice = None if os.environ.get("RONDE_PUBLIC_URL") else advice_for_phones(address, on_network)
+    _describe_site(arguments.host, port, on_network)
     if arguments.demo:
         os.environ["RONDE_DEMO"] = "1"
     start_django()
-    _prepare_site(local_only=ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
+    _prepare_site(advice)
     config = uvicorn.Config(
         "ronde.asgi:application",
         lifespan="off",
@@ -53,6 +65,15 @@ def serve(arguments: argparse.Namespace) -> int:
     return ALL_WELL
 
 
+def advice_for_phones(listening_on: str, on_network: list[str]) -> Text | None:
+    """What may keep phones from opening the address in the QR codes."""
+    if listening_on not in EVERY_ADDRESS:
+        return _LOCAL_ONLY if ipaddress.ip_address(listening_on).is_loopback else None
+    if not on_network:
+        return _NO_NETWORK
+    return _OTHER_ADDRESSES.format(others=", ".join(on_network[1:])) if on_network[1:] else None
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -62,12 +83,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(_CANNOT_LISTEN.format(host=host, port=port, cause=cause)) from None
 
 
-def _describe_site(host: str, port: int) -> None:
+def _describe_site(host: str, port: int, on_network: list[str]) -> None:
     """Tell the settings under which names the site is reached, so that links and QR codes work from a phone."""
     names = [f"[{host}]" if ":" in host else host]
     if host in EVERY_ADDRESS:
         machine = socket.gethostname().lower()
-        names = [*(_network_addresses() or ["127.0.0.1"]), machine, f"{machine}.local"]
+        names = [*(on_network or ["127.0.0.1"]), machine, f"{machine}.local"]
     os.environ.setdefault("RONDE_PUBLIC_URL", f"http://{names[0]}:{port}")
     os.environ.setdefault("RONDE_ALLOWED_HOSTS", ",".join(names))
 
@@ -81,7 +102,7 @@ def _network_addresses() -> list[str]:
     return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
 
 
-def _prepare_site(*, local_only: bool) -> None:
+def _prepare_site(advice: Text | None) -> None:
     from django.conf import settings
 
     from ronde.background import start_background_tasks
@@ -92,7 +113,7 @@ def _prepare_site(*, local_only: bool) -> None:
     if not settings.REDIS_URL:
         start_background_tasks()
     say(_RUNNING.format(url=settings.PUBLIC_URL))
-    if local_only:
-        say(_LOCAL_ONLY)
+    if advice:
+        say(advice)
     if not settings.DEMO:
         print_setup_link()

@@ -45,6 +45,21 @@ def test_a_phone_joins_by_name_alone(client, event):
     assert event.join_code not in client.get(event.get_absolute_url()).text
 
 
+@pytest.mark.parametrize(
+    ("site", "said"),
+    [
+        *((site, ["--host"]) for site in ("http://127.0.0.1:8000", "http://localhost", "http://[::1]:8000")),
+        *((site, ["Wi-Fi"]) for site in ("http://192.168.1.5:8000", "http://shop.local")),
+        ("https://localhost.example.org", []),
+    ],
+)
+def test_the_poster_says_what_a_phone_needs_to_open_it(client, event, settings, site, said):
+    settings.PUBLIC_URL = site
+    client.force_login(owner_of(event))
+    page = client.get(reverse("tournaments:poster", args=[event.slug])).text
+    assert [words for words in ("--host", "Wi-Fi") if words in page] == said
+
+
 def test_a_namesake_is_asked_before_joining(client, event):
     register(make_user("Ana"), event)
     assert "already registered with an account" in client.post(event.join_path, {"name": "ana"}).text

@@ -59,6 +59,7 @@ async function sendHeldReport() {
 }
 
 function dropOldNews() {
+  if (document.querySelector("[data-over]")) document.getElementById("own-alerts")?.remove();
   if (round === roundShown()) return;
   round = roundShown();
   for (const notice of document.querySelectorAll(":is(main, #report-replies) > .notice.success")) notice.remove();
