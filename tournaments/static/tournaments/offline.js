@@ -38,6 +38,8 @@ async function retry() {
   const reply = await fetch("/healthz", options).catch(() => undefined);
   if (!reply?.ok || isLeaving) return;
   isLeaving = true;
+  // This page's position means nothing on the real one.
+  history.scrollRestoration = "manual";
   // Only the real seat page sends a report.
   const next = heldReport.read()?.seatPath ?? location.pathname;
   if (next === location.pathname) location.reload();
