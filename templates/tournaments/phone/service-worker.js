@@ -11,7 +11,8 @@ const FILES = [
   "{% static 'tournaments/kept.js' %}",
   "{% static 'tournaments/offline.js' %}",
 ];
-const STOOD_IN_FOR = /^\/(events\/[\w-]+\/seat\/)?$/;
+// The home page, the seat page, and the addresses in QR codes.
+const STOOD_IN_FOR = /^\/(events\/[\w-]+\/seat\/|(join|me)\/[\w-]+\/)?$/;
 // A hall's Wi-Fi more often hangs than fails.
 const PATIENCE_MS = 10_000;
 
