@@ -16,12 +16,12 @@ MOST_TOKENS = 400
 
 
 class Table:
-    def __init__(self, state: State, actor: Person, *, override: bool = False) -> None:
+    def __init__(self, state: State, actor: Person) -> None:
         self.state = state
         self.setup = state.setup
         self.rules = state.setup.rules
         self.actor = actor
-        self.override = override
+        self.override = False
         self.events: list[Json] = []
 
     def log(

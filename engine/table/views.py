@@ -30,7 +30,7 @@ def layout(state: State) -> Json:
         "zones": [_describe_zone(zone) for zone in setup.zones.values() if zone.place is not Place.NOWHERE],
         "phases": [
             {"key": p.key, "name": p.name.to_json(), "aside": p.aside, "everyone": p.everyone}
-            | {"fixed": p.waits or p.instant}
+            | {"fixed": p.waits or p.instant, "instant": p.instant}
             for p in rules.phases
         ],
         "board": rules.board,

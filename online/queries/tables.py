@@ -1,5 +1,6 @@
 """A game as one person may see it. Sockets, replays and the API all show it through here."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -53,3 +54,9 @@ def show_step(game: AnyGame, step: int, reader: Person) -> Json:
     last = history.latest_state(game)
     state = history.state_at(game, min(step, last.version), last)
     return {"step": state.version, "last": last.version, **show_game(game, state, reader)}
+
+
+def versions_at(game: AnyGame, times: Sequence[datetime]) -> list[int]:
+    """The version that the game had reached at each time, or -1 if that was before the moves in its log."""
+    latest = Move.objects.filter(game_id=game.pk).order_by("-version").values_list("version", "at")[: MOVES_IN_LOG + 1]
+    return [next((version for version, at in latest if at <= time), -1) for time in times]

@@ -19,7 +19,7 @@ from online.models import Room
 from online.queries.access import Seating, person_at, seating_of
 from online.queries.rooms import detailed_rooms
 from online.queries.status import describe_room
-from online.queries.tables import MOVES_IN_LOG, broadcast_of, show_game
+from online.queries.tables import MOVES_IN_LOG, broadcast_of, show_game, versions_at
 
 MESSAGES_IN_CHAT = 100
 
@@ -99,7 +99,7 @@ class Feed:
             return [self._update(state, history.events_between(game, self.state.version + 1, state.version))]
         whole = show_game(game, state, self.person)
         self.game, self.state, self.faces, self.last_message = game, state, set(whole["view"]["faces"]), 0
-        return [{"type": "table", "game": game.number, **whole, "chat": self._read_chat()}]
+        return [{"type": "table", "game": game.number, **whole, "chat": self._read_chat(among=game)}]
 
     def _update(self, state: State, events: list[Json]) -> Json:
         assert self.game is not None
@@ -109,11 +109,16 @@ class Feed:
         self.faces.update(seen["faces"])
         return {"type": "update", "game": self.game.number, "view": seen, "events": events_for(events, self.person)}
 
-    def _read_chat(self) -> list[Json]:
+    def _read_chat(self, among: GameId | None = None) -> list[Json]:
+        """Set `among` a game's moves, each message says `after` which version it came: -1 if before them."""
         if self.person == SPECTATOR:
             return []
         latest = self.room.chat.filter(pk__gt=self.last_message).order_by("-pk")[:MESSAGES_IN_CHAT]
-        rows = list(latest.values("id", "name", "role", "text"))
-        messages: list[Json] = [{"type": "chat", **row} for row in reversed(rows)]
+        messages: list[Json] = [{"type": "chat", **row} for row in latest.values("id", "name", "role", "text", "at")]
+        messages.reverse()
+        times = [message.pop("at") for message in messages]
+        if among and messages:
+            for message, version in zip(messages, versions_at(among, times), strict=True):
+                message["after"] = version
         self.last_message = messages[-1]["id"] if messages else self.last_message
         return messages

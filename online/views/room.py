@@ -95,7 +95,6 @@ def _describe(room: Room, places: list[Place], place: Place | None) -> dict[str,
     return {
         "base": "tournaments/base.html" if room.event else "base.html",
         "remote": settings,
-        "links": [link for link in (room.link, settings.link) if link],
         "is_open": seating_of(room.pk).is_open,
         "clock": room_clock(room, settings),
         "deadline": check_in_deadline(room, settings),

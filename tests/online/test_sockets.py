@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from accounts.models import Role
 from judging.actions.calls import claim_call
 from online import limits
+from online.actions.chat import say
 from online.models import Move
 from tests.support.factories import make_staff, make_user, owner_of
 from tests.support.online import act, begin, keep_hands, make_remote_event, session_of, state_of, users_of
@@ -77,6 +78,17 @@ def test_chat_presence_and_the_judge_call_reach_the_opponent(table, sit):
     assert "About my hand" not in json.dumps(second.frames)
     first.close()
     second.wait("room", until=lambda frame: frame["present"] == [1])
+
+
+def test_on_arrival_earlier_messages_have_their_place_in_the_log(transactional_db, sit):
+    table = make_remote_event().rooms.get()
+    user = users_of(table)[0]
+    say(user, table, "Thursday?", "1")
+    version = state_of(keep_hands(begin(table))).version
+    say(user, table, "Good luck", "2")
+    act(user, table, "draw")
+    chat = sit(table, user).hello().frames[0]["chat"]
+    assert [(message["text"], message["after"]) for message in chat] == [("Thursday?", -1), ("Good luck", version)]
 
 
 def test_strangers_and_other_origins_are_kept_out(table, sit):

@@ -1,4 +1,4 @@
-// Takes a waiting player to the table when a game starts, and counts the deck while they sideboard.
+// Takes a waiting player to the table when a game starts.
 
 const currentGame = () => document.querySelector("a[data-game]");
 const gameOnArrival = currentGame()?.dataset.game;
@@ -7,29 +7,3 @@ document.addEventListener("live:refreshed", () => {
   const link = currentGame();
   if (link && link.dataset.game !== gameOnArrival) location.assign(link.href);
 });
-
-const form = document.getElementById("sideboarding");
-
-function recount() {
-  let size = 0;
-  for (const row of form.querySelectorAll("tr[data-before]")) {
-    const input = row.querySelector("input");
-    const copies = Number(input.value);
-    size += copies;
-    row.querySelector("[data-aside]").textContent = input.max - copies;
-    row.classList.toggle("changed", copies !== Number(row.dataset.before));
-  }
-  document.getElementById("deck-size").textContent = size;
-}
-
-if (form) {
-  for (const button of form.querySelectorAll("[data-step]")) {
-    button.hidden = false;
-    button.addEventListener("click", () => {
-      button.parentElement.querySelector("input").stepUp(Number(button.dataset.step));
-      recount();
-    });
-  }
-  form.addEventListener("input", recount);
-  recount();
-}

@@ -113,11 +113,8 @@ def pay(table: Table, seat: int, given: Answer) -> None:
 
 
 def trade(table: Table, seat: int, given: Answer) -> None:
-    state, offered, wanted = (
-        table.state,
-        {_KEYS[given.values["give"]]: given.values["rate"]},
-        _KEYS[given.values["take"]],
-    )
+    state, wanted = table.state, _KEYS[given.values["take"]]
+    offered = {_KEYS[given.values["give"]]: given.values["rate"]}
     table.require(given.values["rate"] == 2, Text("Mana is traded two for one.", "La Mana s’échange à deux pour une."))
     _spend(table, seat, offered)
     holders = [n for n in (1 - _smaller(state), _smaller(state)) if piles(state)[n].get(wanted)]

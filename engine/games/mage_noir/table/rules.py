@@ -1,10 +1,10 @@
 """Mage Noir's zones, opening hands, turn and losses. Numbers cite the tournament rules, version 1.1."""
 
-from engine.games.mage_noir.table import mana
+from engine.games.mage_noir.table import mana, opening
 from engine.games.mage_noir.table.faces import read_face
 from engine.table import steps, turns
 from engine.table.faces import Json
-from engine.table.forms import LIMIT, Answer, form, option
+from engine.table.forms import LIMIT
 from engine.table.parts import DECK, DISCARD, HAND, Counter, Phase, Place, Sight, Verdict, Zone
 from engine.table.rules import TableRules
 from engine.table.setup import Setup
@@ -28,42 +28,6 @@ _ZONES = (
         row=1,
     ),
 )
-_HANDS = ("first_hand", "second_hand")
-
-
-def _take_seats(table: Table) -> None:
-    for seat in table.state.alive():
-        table.set_count(seat, "pv", 20)
-    steps.choose_starter(table)
-
-
-def _deal_two_hands(table: Table) -> None:
-    """7.1."""
-    if not table.once("hands"):
-        return
-    for seat in table.state.alive():
-        animals = [card for card in table.state.within("deck", seat) if card.face.kind == "animal"]
-        table.send(
-            animals[:1], f"animal.{seat}", Text("{who} sets their Animal aside.", "{who} met son Animal de côté."), seat
-        )
-        table.shuffle(f"deck.{seat}")
-        for hand in _HANDS:
-            for card in table.top(f"deck.{seat}", 5):
-                table.move(card, f"{hand}.{seat}")
-        options = [
-            option(_HANDS[0], Text("Keep the first", "Garder la première")),
-            option(_HANDS[1], Text("Keep the second", "Garder la seconde")),
-        ]
-        text = Text("Keep one of these two hands.", "Gardez l’une de ces deux mains.")
-        table.ask(seat, form("mulligan", text, options, shows=[f"{hand}.{seat}" for hand in _HANDS]))
-
-
-def _keep_hand(table: Table, seat: int, given: Answer) -> None:
-    kept = table.state.within(given.option, seat)
-    table.send(kept, f"hand.{seat}", Text("{who} keeps {cards}.", "{who} garde {cards}."), seat)
-    table.shuffle_into_deck(seat, _HANDS[1 - _HANDS.index(given.option)])
-    text = Text("{who} puts their Animal on top of their deck.", "{who} pose son Animal sur le dessus de son deck.")
-    table.send(table.state.within("animal", seat), f"deck.{seat}", text, seat)
 
 
 class MageNoirTable(TableRules):
@@ -74,9 +38,9 @@ class MageNoirTable(TableRules):
         Phase("main", Text("Main", "Principale"), everyone=True),
         Phase("end", Text("End of turn", "Fin de tour"), everyone=True),
     )
-    setup_steps = (_take_seats, _deal_two_hands, steps.begin_play)
+    setup_steps = (opening.take_seats, opening.deal_two_hands, steps.begin_play)
     handlers = {
-        "mulligan": _keep_hand,
+        "mulligan": opening.keep_hand,
         "gather": mana.answer_gather,
         "take_pile": mana.answer_take,
         "pay": mana.pay,
@@ -135,8 +99,9 @@ class MageNoirTable(TableRules):
 
     def play(self, table: Table, seat: int, card: Card, to: str | None, face_down: bool) -> None:
         """A quick spell may be cast at any time (4.3), and only its text says so: no timing is checked."""
-        own = (f"prepared.{seat}", f"board.{seat}")
-        zone = to if to in own else own[not face_down and card.showing.kind in ("lasting", "animal")]
+        prepared, board = f"prepared.{seat}", f"board.{seat}"
+        stays = not face_down and card.showing.kind in ("lasting", "animal")
+        zone = to if to in (prepared, board) else board if stays else prepared
         table.send([card], zone, turns.PLAYS, seat, kind="play", face_down=face_down)
 
     def check_move(self, table: Table, card: Card, to: str) -> str:

@@ -48,11 +48,7 @@ def settle(table: Table) -> None:
             table.put(BLANK_SITE, state.alive()[0], card.zone, role="site")
     if state.zones["stack"] or state.prompts:
         return
-    if (
-        state.phase == "showdown"
-        and state.notes["showdown"]["attacker"] not in sides(state, state.notes["showdown"]["zone"])
-        and not _is_defended(state)
-    ):
+    if state.phase == "showdown" and not sides(state, state.notes["showdown"]["zone"]):
         turns.enter_phase(table, state.notes["showdown"]["phase"])
     if state.phase in ("showdown", "combat"):
         return
@@ -135,10 +131,6 @@ def set_control(table: Table, zone: str, seat: int | None) -> None:
 def site_name(state: State, zone: str) -> Text:
     sites = [card.face.name for card in state.within(zone) if card.role == "site" and not card.face_down]
     return sites[0] if sites else state.setup.zones[zone].name
-
-
-def _is_defended(state: State) -> bool:
-    return bool(sides(state, state.notes["showdown"]["zone"]))
 
 
 def _open_showdown(table: Table, zone: str, attacker: int) -> None:

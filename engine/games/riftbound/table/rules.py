@@ -192,7 +192,8 @@ class RiftboundTable(TableRules):
         turns.require_priority(table, seat)
         if face_down:
             held = [zone for zone in fields if battlefields.controller(state, zone) == seat]
-            zone = self.check_hiding(table, seat, to if to in fields else (held or fields)[0])
+            zone = to if to in fields else (held or fields)[0]
+            self._check_hiding(table, seat, zone)
             table.send(
                 [card],
                 zone,
@@ -212,20 +213,18 @@ class RiftboundTable(TableRules):
         )
         table.require(zone not in fields or battlefields.controller(state, zone) == seat, rule)
         tapped = kind == "unit" and table.automatic(seat, "exhaust")
-        table.send(
-            [table.change(card, face_down=False)], zone, turns.PLAYS, seat, controller=seat, tapped=tapped
-        )  # 337.1.c
+        card = table.change(card, face_down=False)
+        table.send([card], zone, turns.PLAYS, seat, controller=seat, tapped=tapped)  # 337.1.c
         if state.phase == "showdown" and not state.zones["stack"]:
             turns.give_priority(state, turns.seat_after(state, seat))  # 337.1.c.1.a
 
-    def check_hiding(self, table: Table, seat: int, zone: str) -> str:
+    def _check_hiding(self, table: Table, seat: int, zone: str) -> None:
         free = not any(card.face_down for card in table.state.within(zone))
         rule = Text(
             "One card can be hidden at each battlefield that you control.",
             "On peut cacher une seule carte par champ de bataille que l’on contrôle.",
         )
         table.require(free and battlefields.controller(table.state, zone) == seat, rule)  # 107.3
-        return zone
 
     def resolved(self, table: Table, card: Card) -> None:
         state = table.state

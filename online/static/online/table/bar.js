@@ -104,7 +104,8 @@ function drawQuestion() {
 function drawPhase(phase) {
   const { view } = store;
   const current = phase.key === view.phase;
-  if (phase.aside && !current) return null;
+  // Nobody can stop in an instant phase, and the others need its room.
+  if ((phase.aside || phase.instant) && !current) return null;
   const stop = (side, label) => {
     const checked = view.stops.includes(`${side}:${phase.key}`);
     return { label, checked, run: () => act("set_stop", { stop: `${side}:${phase.key}`, on: !checked }) };

@@ -3,8 +3,8 @@
 import { cardItems } from "./card-actions.js";
 import { zoomOn } from "./cards.js";
 import { byId } from "./dom.js";
+import { showHelp } from "./help.js";
 import { cardAt } from "./pointer.js";
-import { showHelp } from "./side.js";
 import { isSeated, selection, store, toggle } from "./store.js";
 import { pass, playerItems } from "./table-actions.js";
 import { closeTray } from "./tray.js";

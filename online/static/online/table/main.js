@@ -4,9 +4,10 @@ import { drawBoard } from "./board.js";
 import { connect } from "./connection.js";
 import { byId, fill, make, toast } from "./dom.js";
 import { startKeyboard } from "./keyboard.js";
+import { addChat, addEvents, showLog, startLog } from "./log.js";
 import { isPressing, startPointer } from "./pointer.js";
 import { startReplay } from "./replay.js";
-import { addChat, addEvents, clearLog, drawTools, setRoom, startSide } from "./side.js";
+import { drawTools, setRoom, startClock } from "./side.js";
 import { mySeat, setLayout, setView, store } from "./store.js";
 import { drawTray, noticeReveals } from "./tray.js";
 import { read, say } from "./words.js";
@@ -70,9 +71,7 @@ function showGame({ game, layout, view, log, chat = [] }) {
   setLayout(layout);
   setView(view);
   noticeReveals();
-  clearLog();
-  addEvents(log);
-  chat.forEach(addChat);
+  showLog(log, chat);
   store.redraw();
 }
 
@@ -129,7 +128,8 @@ function join(path) {
   );
 }
 
-startSide();
+startClock();
+startLog();
 startPointer();
 startKeyboard();
 addEventListener("resize", drawArrows);
