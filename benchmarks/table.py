@@ -184,7 +184,7 @@ def measure_long_game(room: "Room") -> float:
             history.append(room.game, f"long-{number}", person, action, step)
             continue
         start = time.process_time()
-        play_action(users[person.seat or 0], room, 1, str(number), action)
+        play_action(users[person.seat or 0], room, 1, str(number), action, announce=False)
         costs.append(time.process_time() - start)
     early, late = sum(costs[:SAMPLE]) / SAMPLE, sum(costs[SAMPLE:]) / SAMPLE
     print(

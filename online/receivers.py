@@ -10,11 +10,12 @@ from accounts.models import User
 from engine.penalties.effects import Effects
 from judging.signals import duel_effects_changed, effects_changed
 from online.actions import settings
-from online.actions.deadlines import follow_clock, start_clock_of_long_round
+from online.actions.deadlines import follow_clock
 from online.actions.penalties import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
 from online.live import account_group
 from online.models import RemoteSettings
+from online.queries.settings import settings_of
 from tournaments import live
 from tournaments.actions import clock
 from tournaments.models import Event, LogEntry, Match, Round
@@ -31,7 +32,10 @@ from tournaments.signals import (
 
 @receiver(round_published)
 def start_long_round(actor: User, **sent: Any) -> None:
-    start_clock_of_long_round(actor, sent["round"])
+    """Nobody waits for a signal, and a clock started later would move the end that the players were told."""
+    remote = settings_of(sent["round"].event)
+    if remote.is_remote and remote.has_long_rounds:
+        clock.start_clock(actor, sent["round"])
 
 
 @receiver([round_published, round_restored])

@@ -6,7 +6,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
 from engine.table.parts import SERVER
 from online import history
 from online.actions.match import CALLS_TIME, advance, withdraw_time_if_extended
@@ -15,12 +14,10 @@ from online.locking import holding
 from online.models import Move, RemoteSettings, Room
 from online.queries.access import places_of
 from online.queries.rooms import open_rooms_of
-from online.queries.settings import settings_of
 from online.queries.time import check_in_deadline, late_sides, room_clock, round_end
-from tournaments.actions.clock import start_clock
 from tournaments.audit import Change, record
 from tournaments.locking import changing
-from tournaments.models import Event, Round
+from tournaments.models import Event
 
 OVERDUE = Change("table.overdue", _("Check-in deadline missed"))
 
@@ -43,13 +40,6 @@ def keep_time(room: Room, settings: RemoteSettings) -> None:
     if clock and clock.is_over and room.game and (room.game.finished_at or not history.latest_state(room.game).time):
         with holding(room):
             advance(room, quietly=True)
-
-
-def start_clock_of_long_round(actor: User, round_: Round) -> None:
-    """Nobody waits for a signal, and a clock started later would move the end that the players were told."""
-    settings = settings_of(round_.event)
-    if settings.is_remote and settings.has_long_rounds:
-        start_clock(actor, round_)
 
 
 def follow_clock(event: Event) -> None:
