@@ -105,8 +105,9 @@ def _sheet(decks: DeckRules, content: bytes | str) -> list[Sent]:
     if found is None:
         return []
     first, column = found
-    # The header is the first row that reaches the lists' column, unless it already holds one.
-    start = next((number + 1 for number, row in enumerate(rows[:first]) if _cell(row, column)), 0)
+    # A title stops short of the lists' column, and a heading there takes one line.
+    headings = (len(_cell(row, column).splitlines()) == 1 for row in rows[:first])
+    start = next((number + 1 for number, is_heading in enumerate(headings) if is_heading), 0)
     header = rows[start - 1].cells if start else ()
     # A form may ask for the sideboard, the legend or the runes in boxes of their own.
     sections = {index: key for index, title in enumerate(header) if (key := decks.grammar.section(title))}

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.timezone import now
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext, ngettext
 
 from engine.decks.deck import DeckLine
 from engine.games import Game
@@ -68,6 +68,17 @@ def rule_link(game: Game, numbers: str, edition: str = "") -> str:
 def waiting_for_judges(event: Event) -> dict[str, int]:
     appeals = event.penalties.filter(appeal=Penalty.Appeal.PENDING)
     return {"calls": open_calls(event).filter(judge=None).count(), "appeals": appeals.count()}
+
+
+@register.simple_tag
+def floor_label(event: Event) -> str:
+    """With the calls that nobody has taken, for a judge who is busy on another page."""
+    calls = open_calls(event).filter(judge=None).count()
+    if not calls:
+        return gettext("Floor")
+    words = ngettext("%(total)s table is calling a judge", "%(total)s tables are calling a judge", calls)
+    markup = '{}<span class="calls-waiting" role="img" aria-label="{}">{}</span>'
+    return format_html(markup, gettext("Floor"), words % {"total": calls}, calls)
 
 
 @register.inclusion_tag("judging/parts/effects.html")

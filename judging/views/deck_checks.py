@@ -13,7 +13,14 @@ from judging.actions.deck_checks import cancel_check, finish_check, start_check,
 from judging.actions.extensions import LONGEST_EXTENSION
 from judging.forms.deck_checks import DifferencesForm, FindingForm
 from judging.models import DeckCheck
-from judging.queries.deck_checks import checked_list, coverage_of, judge_differences, minutes_owed, taken_together
+from judging.queries.deck_checks import (
+    checked_list,
+    coverage_of,
+    decks_in_doubt,
+    judge_differences,
+    minutes_owed,
+    taken_together,
+)
 from judging.queries.penalties import Record, may_deviate, rulings_against
 from tournaments.models import Event
 from tournaments.queries.structure import current_round
@@ -27,7 +34,13 @@ def _check_of(event: Event, check: int) -> DeckCheck:
 @event_page(Permission.JUDGE)
 def deck_checks(request: EventRequest, event: Event) -> HttpResponse:
     checks = event.deck_checks.select_related("player__entry", "match__round", "judge", "penalty").reverse()
-    context = {"coverage": coverage_of(event), "page": paged(request, checks, 50), "round": current_round(event)}
+    round_ = current_round(event)
+    context = {
+        "coverage": coverage_of(event),
+        "page": paged(request, checks, 50),
+        "round": round_,
+        "in_doubt": decks_in_doubt(round_) if round_ else (),
+    }
     return render(request, "judging/deck_checks.html", context)
 
 

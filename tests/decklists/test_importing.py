@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import zipfile
 
 import pytest
@@ -102,10 +103,15 @@ def test_other_shapes_of_sheet(event, rows):
     assert imported.saved[0].deck.sections()["sideboard"] == {"Test Giant": 3}
 
 
+def test_a_first_list_that_is_far_too_short_is_not_taken_for_a_header(event):
+    run(event, ("", as_csv([["Ana", "4 Test Bolt\n4 Test Bear"], ["Ana Sol", LEGAL]])))
+    assert verdicts(event) == {"Ana": "illegal", "Ana Sol": "legal"}
+
+
 def test_a_deck_code_counts_as_a_whole_list(shared):
     decks = get_game("riftbound").decks
-    vectors = (shared / "data/riftbound/formats/viktor.tts.txt").read_text().strip()
-    assert [sent.clues for sent in batch.read_batch(decks, [("", f"Ana;{vectors}")])] == [("Ana",)]
+    code = json.loads((shared / "data/riftbound/formats/deck-code-vectors.json").read_text())[0]["code"]
+    assert [sent.clues for sent in batch.read_batch(decks, [("", f"Ana;{code}")])] == [("Ana",)]
 
 
 @pytest.mark.parametrize("zipped", [False, True])

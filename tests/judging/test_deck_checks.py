@@ -11,7 +11,7 @@ from engine.games import get_game
 from engine.penalties.deck_check import sort_for_counting
 from judging.actions.deck_checks import cancel_check, finish_check, start_check, start_random_check
 from judging.actions.penalties import Decision
-from judging.queries.deck_checks import checked_list, coverage_of, judge_differences, minutes_owed
+from judging.queries.deck_checks import checked_list, coverage_of, decks_in_doubt, judge_differences, minutes_owed
 from judging.queries.effects import effects_of
 from tests.support.judging import LIST, give_lists, open_hall
 
@@ -107,3 +107,14 @@ def test_two_game_losses_from_one_check_offset(hall, checks):
     for check in checks:
         finish_check(hall.judge, check, Decision("3.4"))
     assert (effects_of(hall.match).wins, hall.score()) == ((0, 0), None)
+
+
+@pytest.mark.parametrize(("lists", "missing"), [("required", 2), ("optional", 0)])
+def test_tables_with_a_list_in_doubt_are_offered_until_they_are_checked(db, lists, missing):
+    hall = open_hall(lists=lists)
+    give_lists(hall)
+    submit_list(hall.judge, hall.players[0], "59 Forest")
+    offered = sorted((player.table, player.readiness) for player in decks_in_doubt(hall.match.round))
+    assert offered == [(1, "illegal"), *[(2, "missing")] * missing]
+    start_check(hall.judge, hall.match)
+    assert len(decks_in_doubt(hall.match.round)) == missing

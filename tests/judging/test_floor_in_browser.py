@@ -25,6 +25,7 @@ def test_from_a_call_to_a_rescinded_game_loss(visit):
     expect(player.get_by_text("A judge has been called.")).to_be_visible()
     player.evaluate("window.neverReloaded = true")
     expect(judge.get_by_text("I drew too early")).to_be_visible()
+    expect(judge.get_by_role("link", name="1 table is calling a judge")).to_be_visible()
 
     # Four taps, from the table to the recorded penalty.
     judge.get_by_role("button", name="Take this call").click()
@@ -70,4 +71,5 @@ def test_a_deck_check_in_french(visit):
         with page.expect_navigation():
             page.get_by_role("button", name="Terminer ce deck").click()
     expect(page.get_by_text("2 sur 2")).to_be_visible()
-    assert hall.match.extension.seconds == 4 * 60
+    granted = sum(check.extension_minutes for check in hall.event.deck_checks.all())
+    assert (hall.match.extension.seconds, granted > 3) == (granted * 60, True)

@@ -1,4 +1,4 @@
-// The extension offered on closing a call follows the call's stopwatch, until the judge types another.
+// A new call makes the phone vibrate. The extension offered on closing one follows its stopwatch, until the judge types another.
 
 const startedAt = new WeakMap();
 
@@ -13,3 +13,11 @@ function offer() {
 
 document.addEventListener("input", (event) => event.target.removeAttribute("data-owed"));
 setInterval(offer, 1000);
+
+const countWaiting = () => Number(document.querySelector(".calls-waiting")?.textContent ?? 0);
+let waiting = countWaiting();
+
+document.addEventListener("live:refreshed", () => {
+  if (countWaiting() > waiting) navigator.vibrate?.([200, 100, 200]);
+  waiting = countWaiting();
+});
