@@ -17,6 +17,7 @@ from engine.decks.verdict import MAX_BYTES as MAX_LIST_BYTES
 from engine.errors import InputError
 from engine.files.opening import too_large
 from engine.files.tables import MAX_BYTES, Row, read_table
+from engine.files.workbooks import is_workbook
 
 MOST_LISTS = 1000
 _ROWS_SAMPLED = 20
@@ -112,13 +113,16 @@ def _sheet(decks: DeckRules, content: bytes | str) -> list[Sent]:
     # A form may ask for the sideboard, the legend or the runes in boxes of their own.
     sections = {index: key for index, title in enumerate(header) if (key := decks.grammar.section(title))}
     sections = {index: key for index, key in sections.items() if key != MAIN and index != column}
+    # In text, a row's line also counts the lines of the lists above it.
+    is_text = isinstance(content, str) or not is_workbook(content)
+    numbers = range(1, len(rows) + 1) if is_text else [row.line for row in rows]
     return [
         Sent(
-            _("Row %(number)s") % {"number": row.line},
+            _("Row %(number)s") % {"number": number},
             tuple(cell for index, cell in enumerate(row.cells) if cell and index != column and index not in sections),
             _joined(row, column, sections),
         )
-        for row in rows[start:]
+        for number, row in list(zip(numbers, rows, strict=True))[start:]
     ]
 
 

@@ -63,7 +63,8 @@ def _by_owner(batch: list[Sent], owners: Owners, left_out: list[LeftOut]) -> dic
         players = owners.of(sent)
         if len(players) != 1:
             why = _("Several players fit: give an email.") if players else _("No player has this name or email.")
-            left_out.append(LeftOut(sent.place, "" if sent.is_file else one_line(", ".join(sent.clues))[:120], why))
+            words = [clue for clue in sent.clues if not sent.is_file and any(map(str.isalpha, clue))]
+            left_out.append(LeftOut(sent.place, one_line(", ".join(words))[:120], why))
             continue
         player = players.pop()
         if player in found and not sent.source:

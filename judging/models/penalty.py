@@ -89,7 +89,7 @@ class Penalty(models.Model):
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
     def current(self) -> "RulingQuerySet":
-        return self.filter(is_current=True).select_related("penalty__player__entry", "penalty__match")
+        return self.filter(is_current=True).select_related("penalty__player__entry", "penalty__match__round")
 
     def standing(self) -> "RulingQuerySet":
         return self.current().filter(is_rescinded=False)

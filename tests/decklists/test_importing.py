@@ -80,11 +80,11 @@ def verdicts(event):
 def test_a_forms_answers_reach_their_players_and_the_rest_is_explained(event, content):
     imported = run(event, ("answers", content))
     assert verdicts(event) == {"Jean-Luc Lefèvre": "legal", "Zoé Martin (2)": "unverified"}
-    assert [each.why for each in imported.left_out] == [
-        "Several players fit: give an email.",
-        "No player has this name or email.",
-        "A later list of this player was taken.",
-        "The list is empty.",
+    assert imported.left_out == [
+        ("Row 5", "Zoé, Martin", "Several players fit: give an email."),
+        ("Row 6", "Nobody, Known", "No player has this name or email."),
+        ("Row 3", "Jean-Luc Lefèvre", "A later list of this player was taken."),
+        ("Row 2", "Ana Sol", "The list is empty."),
     ]
 
 

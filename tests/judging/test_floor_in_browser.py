@@ -32,6 +32,8 @@ def test_from_a_call_to_a_rescinded_game_loss(visit):
     expect(player.get_by_text("judge is coming to your table.")).to_be_visible()
     judge.locator("a.tap", has_text=offender.name).click()
     expect(judge.locator("#earlier .tap")).to_have_count(2)
+    judge.get_by_label("Find an infraction").fill("RULE viol")
+    expect(judge.locator("[data-infractions] .tap:visible")).to_have_count(1)
     judge.get_by_role("link", name="2.5 Game Rule Violation").click()
     expect(judge.get_by_text("Warning no. 3 for Game Rule Violation today")).to_be_visible()
     assert fits(judge)

@@ -44,9 +44,9 @@ def test_a_magic_card_with_two_faces():
     assert (face.back.name.fr, face.back.text.en, face.back.values) == ("Maître", "Back.", {"loyalty": 5})
 
 
-def test_riftbound_symbols_become_pips():
+def test_a_riftbound_cost_shows_its_power_as_pips():
     facts = {"energy": 2, "power": 1, "might": "3", "domains": ["Calm"]}
-    face = deal("riftbound", Card("a", "A", group="unit", text=":rb_energy_1::rb_rune_calm:: Draw.", facts=facts))
+    face = deal("riftbound", Card("a", "A", group="unit", text="{1}{Calm}: Draw.", facts=facts))
     assert (face.cost, face.stats, face.tone, face.text.en) == ("2◆", "3", "green", "{1}{Calm}: Draw.")
 
 

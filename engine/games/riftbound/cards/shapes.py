@@ -8,6 +8,8 @@ from typing import Any
 
 _MARKUP = re.compile(r"<[^<>]*>")
 _BREAK = re.compile(r"<br\s*/?>|</p>\s*<p>")
+_SYMBOL = re.compile(r":rb_(?:energy_|rune_)?([a-z0-9]+):")
+_PIPS = {"exhaust": "↷", "rainbow": "◆"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,4 +92,9 @@ def _under(item: Any, *path: str) -> Any:
 
 
 def _plain(markup: str) -> str:
-    return html.unescape(_MARKUP.sub("", _BREAK.sub("\n", markup))).replace("[NO TEXT]", "").strip()
+    text = html.unescape(_MARKUP.sub("", _BREAK.sub("\n", markup)))
+    return _SYMBOL.sub(_spell_symbol, text).replace("[NO TEXT]", "").strip()
+
+
+def _spell_symbol(symbol: re.Match[str]) -> str:
+    return f"{{{_PIPS.get(symbol[1], symbol[1].title())}}}"

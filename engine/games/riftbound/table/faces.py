@@ -1,6 +1,5 @@
 """Riftbound's cards as the table draws them."""
 
-import re
 from dataclasses import replace
 
 from engine.cards.card import Card
@@ -9,8 +8,6 @@ from engine.table.faces import Face
 from engine.text import Text
 
 _TONES = {"Fury": "red", "Calm": "green", "Mind": "blue", "Body": "orange", "Chaos": "purple", "Order": "yellow"}
-_SYMBOL = re.compile(r":rb_(?:energy_|rune_)?([a-z0-9]+):")
-_PIPS = {"exhaust": "↷", "rainbow": "◆"}
 _UNIT = Text("Unit token", "Jeton d’unité")
 TOKENS = (
     Face(Text("Recruit", "Recrue"), "unit", _UNIT, stats="1"),
@@ -26,12 +23,7 @@ def read_face(card: Card) -> Face:
     return replace(
         plain_face(card),
         kind=card.group,
-        text=Text.same(_SYMBOL.sub(_spell_symbol, card.text)),
         cost=f"{numbers.get('energy', '')}{'◆' * min(9, numbers.get('power', 0))}",
         stats=str(numbers.get("might", "")),
         tone="gold" if len(domains) > 1 else _TONES.get("".join(domains), ""),
     )
-
-
-def _spell_symbol(symbol: re.Match[str]) -> str:
-    return f"{{{_PIPS.get(symbol[1], symbol[1].title())}}}"

@@ -40,6 +40,13 @@ def test_riots_gallery(tmp_path):
     assert (cards[1].facts["champion"], cards[1].facts["domains"]) == ("Testa", ["Calm"])
 
 
+def test_symbols_in_a_cards_text_are_spelt_for_a_reader(tmp_path):
+    text = {"richText": {"body": "<p>:rb_energy_1::rb_rune_calm:, :rb_exhaust:: +2 :rb_might:.</p>"}}
+    rows = [_gallery_row(1, "Testa", None, "unit", None, []) | {"text": text}]
+    (tmp_path / "page").write_text(json.dumps({"data": rows, "metadata": {}, "linkdata": {}}))
+    assert CARDS.read([tmp_path]).cards[0].text == "{1}{Calm}, {↷}: +2 {Might}."
+
+
 def test_the_download_pages_until_the_total():
     follow = CARDS.download.requests[0].follow
     (second,) = follow(json.dumps({"data": [{}] * 200, "metadata": {"totalItems": 300}}).encode())
