@@ -4,7 +4,7 @@ COPY . .
 RUN python -m venv /opt/ronde && /opt/ronde/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.13-slim
-RUN useradd --system --uid 10001 ronde && install --directory --owner ronde --mode 700 /data
+RUN useradd --system --uid 10001 ronde && install --directory --owner ronde --mode 700 /data /data/backups
 COPY --from=build /opt/ronde /opt/ronde
 ENV PATH=/opt/ronde/bin:$PATH RONDE_DATA_DIR=/data PYTHONUNBUFFERED=1
 USER 10001

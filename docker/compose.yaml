@@ -37,7 +37,9 @@ services:
 
   web:
     <<: *ronde
-    command: granian --interface wsgi --blocking-threads 3 --backpressure 1024 --respawn-failed-workers ronde.wsgi:application
+    command: granian --log-level warning --interface wsgi --blocking-threads 3 --backpressure 1024 --respawn-failed-workers ronde.wsgi:application
+    # What `ronde restore --replace` sets aside must outlive its container.
+    volumes: [backups:/data/backups]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
       interval: 30s
@@ -45,17 +47,17 @@ services:
 
   sockets:
     <<: *ronde
-    command: uvicorn --lifespan off --no-access-log --ws-max-size 65536 --timeout-graceful-shutdown 3 ronde.asgi:application
+    command: uvicorn --log-level warning --lifespan off --ws-max-size 65536 --timeout-graceful-shutdown 3 ronde.asgi:application
     ulimits:
       nofile: 65536
 
   worker:
     <<: *ronde
-    command: celery --app ronde.celery worker --concurrency 2 --without-mingle --without-gossip
+    command: celery --quiet --app ronde.celery worker --concurrency 2 --without-mingle --without-gossip
 
   beat:
     <<: *ronde
-    command: celery --app ronde.celery beat --scheduler celery.beat:Scheduler
+    command: celery --quiet --app ronde.celery beat --scheduler celery.beat:Scheduler
 
   postgres:
     image: postgres:17
@@ -91,5 +93,6 @@ services:
       nofile: 65536
 
 volumes:
+  backups:
   postgres:
   certificates:

@@ -239,5 +239,9 @@ LOGGING: dict[str, Any] = {
         "console": {"class": "logging.StreamHandler", "formatter": env.str("RONDE_LOG_FORMAT", default="plain")}
     },
     "root": {"handlers": ["console"], "level": env.str("RONDE_LOG_LEVEL", default="WARNING")},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # The servers' own lines take the same format.
+        **{server: {"handlers": [], "propagate": True} for server in ("uvicorn", "_granian")},
+    },
 }

@@ -1,8 +1,6 @@
 """Downloads and uploads of catalogues: asked for in a page, carried out by Celery, followed on the `Catalogue` row."""
 
 import logging
-import re
-import shutil
 import time
 from collections.abc import Iterable
 from dataclasses import replace as changed
@@ -27,6 +25,7 @@ from decklists.downloading import download
 from decklists.editions import lock_catalogue
 from decklists.models import Catalogue
 from decklists.storable import storable
+from decklists.uploads import discard_abandoned_uploads, discard_upload, store_upload, unpack_upload
 from engine.errors import InputError
 from engine.files.opening import Progress
 from engine.games import Game, get_game
@@ -66,16 +65,12 @@ def ask_download(actor: User, game: Game) -> None:
 
 def ask_import(actor: User, game: Game, files: Iterable["File[Any]"], *, replace: bool = False) -> None:
     require_administrator(actor)
-    folder = _uploads(uuid4().hex)
+    upload = uuid4().hex
     try:
-        for index, file in enumerate(files):
-            path = folder / str(index) / (re.sub(r"[^\w.-]", "_", file.name or "").strip(".")[-60:] or "cards")
-            path.parent.mkdir(parents=True)
-            with path.open("wb") as target:
-                target.writelines(file.chunks())
-        _ask(game, job_upload=folder.name, job_replaces=replace)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        store_upload(upload, files)
+        _ask(game, job_upload=upload, job_replaces=replace)
+    except RefusedError:
+        discard_upload(upload)
         raise
 
 
@@ -88,6 +83,7 @@ def run_due_jobs() -> None:
     now = timezone.now()
     for silent in Catalogue.objects.exclude(job__in=[Job.NONE, Job.WAITING]).filter(job_seen_at__lt=now - SILENT_FOR):
         _end(silent, _INTERRUPTED)
+    discard_abandoned_uploads()
     stale = Catalogue.objects.filter(job=Job.NONE, refreshes_daily=True, asked_at__lte=now - REFRESH_EVERY)
     if stale.exists():
         stale.update(job=Job.WAITING, job_upload="", job_replaces=False, asked_at=now)
@@ -112,8 +108,9 @@ def _run(catalogue: Catalogue) -> Text | None:
     downloading, reading, saving = (_reporter(catalogue, job) for job in (Job.DOWNLOADING, Job.READING, Job.SAVING))
     try:
         if catalogue.job_upload:
-            files = sorted(_uploads(catalogue.job_upload).glob("*/*"))
-            import_cards(game, files, replace=replace, reading=reading, saving=saving)
+            with TemporaryDirectory(prefix="cards-", dir=settings.DATA_DIR) as folder:
+                files = unpack_upload(catalogue.job_upload, Path(folder))
+                import_cards(game, files, replace=replace, reading=reading, saving=saving)
         else:
             sync_cards(game, downloading=downloading, reading=reading, saving=saving)
     except InputError as error:
@@ -138,10 +135,6 @@ def _reporter(catalogue: Catalogue, job: Catalogue.Job) -> Progress:
 
 def _end(catalogue: Catalogue, error: Text | None) -> None:
     if catalogue.job_upload:
-        shutil.rmtree(_uploads(catalogue.job_upload), ignore_errors=True)
+        discard_upload(catalogue.job_upload)
     stored = storable(error.to_json()) if error else None
     Catalogue.objects.filter(pk=catalogue.pk).update(job=Job.NONE, job_upload="", job_error=stored)
-
-
-def _uploads(name: str) -> Path:
-    return Path(settings.DATA_DIR) / "card-uploads" / name

@@ -1,4 +1,4 @@
-from decklists.models.catalogue import AddedCard, Catalogue, Edition, Lookup, StoredCard
+from decklists.models.catalogue import AddedCard, Catalogue, Edition, Lookup, StoredCard, UploadPart
 from decklists.models.decklist import AcceptedCard, Decklist, PendingRecheck, Pool, SideboardPlan
 from decklists.models.formats import EventFormat, FormatRuling, HouseFormat
 
@@ -16,4 +16,5 @@ __all__ = [
     "Pool",
     "SideboardPlan",
     "StoredCard",
+    "UploadPart",
 ]

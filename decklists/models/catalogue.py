@@ -28,7 +28,7 @@ class Catalogue(models.Model):
     """When a download was last asked for."""
     job = models.CharField(max_length=20, choices=Job, default=Job.NONE)
     job_upload = models.CharField(max_length=40, blank=True)
-    """The folder of uploads to import. Empty for a download."""
+    """The upload to import. Empty for a download."""
     job_replaces = models.BooleanField(default=False)
     job_percent = models.PositiveSmallIntegerField(default=0)
     job_seen_at = models.DateTimeField(default=timezone.now)
@@ -41,6 +41,18 @@ class Catalogue(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.job != self.Job.NONE
+
+
+class UploadPart(models.Model):
+    """A piece of an uploaded file that awaits its import."""
+
+    upload = models.CharField(max_length=40)
+    path = models.CharField(max_length=80)
+    created_at = models.DateTimeField(default=timezone.now)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.path
 
 
 class Edition(models.Model):

@@ -1,6 +1,7 @@
 import gzip
 import logging
 import re
+import time
 from collections.abc import Iterable
 from functools import lru_cache
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -58,6 +59,10 @@ class QuickSeat:
             pass
         except Exception:
             logger.exception("The seat page was left to the ordinary view")
+        finally:
+            # What Django does at the end of a request.
+            if time.monotonic() >= (connection.close_at or 0) and not connection.in_atomic_block:
+                connection.close()
         return None
 
     def _answer(self, request: WSGIRequest, event_slug: str) -> tuple[bytes, Headers] | None:

@@ -1,6 +1,5 @@
 """Who is asking and where they sit, in one prepared statement once the session has been seen."""
 
-import time
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
@@ -43,14 +42,6 @@ class OwnSeat:
 def find_seat(session_key: str, event_slug: str) -> OwnSeat | None:
     """None whenever the ordinary view has to decide."""
     database = connections["default"]
-    try:
-        return _find_seat(database, session_key, event_slug)
-    finally:
-        if time.monotonic() >= (database.close_at or 0) and not database.in_atomic_block:
-            database.close()
-
-
-def _find_seat(database: BaseDatabaseWrapper, session_key: str, event_slug: str) -> OwnSeat | None:
     session = _sessions.pop(session_key, None) or _read_session(database, session_key)
     if session is None:
         return None

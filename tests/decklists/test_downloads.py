@@ -15,7 +15,7 @@ from django.utils import timezone
 from decklists import downloading
 from decklists.actions.catalogue import store_cards
 from decklists.actions.jobs import sync_cards
-from decklists.models import Catalogue, Edition
+from decklists.models import Catalogue, Edition, UploadPart
 from decklists.queries.catalogue import catalogue_of
 from decklists.tasks import tend_catalogues
 from engine.errors import InputError
@@ -181,7 +181,7 @@ def test_an_upload_is_imported_by_the_task_and_then_removed(client, administrato
     client.post(f"{PAGE}magic/upload/", {"files": SimpleUploadedFile("cards.gz", content)})
     tend_catalogues()
     assert shown in client.get(PAGE).text
-    assert list(settings.DATA_DIR.glob("card-uploads/*")) == []
+    assert not UploadPart.objects.exists()
 
 
 def test_a_job_whose_worker_died_frees_the_catalogue():

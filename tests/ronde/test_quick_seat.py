@@ -4,6 +4,7 @@ import re
 from unittest.mock import ANY
 
 import pytest
+from django.db import connection
 from django.test import Client, RequestFactory
 
 from accounts.actions.profile import create_guest
@@ -133,3 +134,13 @@ def test_signing_out_a_new_password_or_a_closed_account_ends_it():
     hall.users[1].save()
     hall.clients[2].session.delete()
     assert [bool(hall.quick_answer(client)) for client in hall.clients] == [False, False, False, True, True]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_connection_past_its_age_is_closed_also_after_making_a_stencil():
+    hall = Hall()
+    start_round(hall.event)
+    quick = [client for client in hall.clients if client.get("/profile/") and hall.quick_answer(client)]
+    hall.application.stencils.clear()
+    assert hall.quick_answer(quick[0])
+    assert connection.connection is None
