@@ -47,11 +47,11 @@ def place_blocks(
         least = (rules.number("main_min") or 0) - set_apart
         side, problems = _find_sideboard(blocks, least, rules.number("sideboard_max"))
     moved = set(map(id, side))
-    placed = (
-        replace(line, section=SIDEBOARD) if id(line) in moved else line if line.section else replace(line, section=MAIN)
-        for line in lines
-    )
-    return list(placed), problems
+    return [_placed(line, SIDEBOARD if id(line) in moved else line.section or MAIN) for line in lines], problems
+
+
+def _placed(line: DeckLine, section: str) -> DeckLine:
+    return line if line.section == section else replace(line, section=section)
 
 
 def _find_sideboard(blocks: list[list[DeckLine]], least: int, most: int | None) -> tuple[list[DeckLine], list[Problem]]:

@@ -1,7 +1,7 @@
 """Rules that most games share. Each check takes lines and gives every problem that it finds."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from engine.cards.card import name_key
 from engine.decks.deck import Deck, DeckLine, gather, size
@@ -105,12 +105,15 @@ def check_copies(
     limit: int | Callable[[DeckLine], int | None] | None,
     rule: Rule,
     code: str = "too_many_copies",
+    *,
+    has_exceptions: bool = True,
 ) -> list[Problem]:
-    """Copies by name. An unknown card may be a misspelt one that has no limit, so it is only doubtful."""
+    """Copies by name. Where some cards have no limit, an unknown one may be such a card, so it is only doubtful."""
     problems = []
     for line, count, most in _beyond(lines, limit if callable(limit) else lambda _: limit):
         message = _TOO_MANY_COPIES.format(card=called(line), copies=copies(count), limit=most)
-        problems.append(problem(code, message, rule, line, Severity.ILLEGAL if line.card else Severity.UNVERIFIED))
+        is_doubtful = has_exceptions and line.card is None
+        problems.append(problem(code, message, rule, line, Severity.UNVERIFIED if is_doubtful else Severity.ILLEGAL))
     return problems
 
 
@@ -158,35 +161,27 @@ def check_sets(lines: Iterable[DeckLine], rules: RulesInForce, rule: Rule) -> li
 
 def check_pool(lines: Iterable[DeckLine], pool: Deck, rule: Rule = NO_RULE) -> list[Problem]:
     """Leave out of `lines` what a player may add freely."""
-    owned = {line.key: line.quantity for line in gather(pool.lines)}
     # A name that is unknown on either side may be a misspelling of the missing card.
     doubtful = any(line.card is None for line in pool.lines)
     return [
         problem(
-            "not_in_pool",
-            _NOT_IN_POOL.format(card=called(line), copies=copies(line.quantity), limit=owned.get(line.key, 0)),
-            rule,
-            line,
-            Severity.UNVERIFIED if doubtful or line.card is None else Severity.ILLEGAL,
+            "not_in_pool", message, rule, line, Severity.UNVERIFIED if doubtful or not line.card else Severity.ILLEGAL
         )
-        for line in gather(lines)
-        if line.quantity > owned.get(line.key, 0)
+        for line, message in _not_owned(lines, pool.lines, _NOT_IN_POOL)
     ]
 
 
 def check_registered(presented: Iterable[DeckLine], registered: Iterable[DeckLine], rule: Rule) -> list[Problem]:
     """Sideboarding brings in no card from outside the registered list."""
-    owned = {line.key: line.quantity for line in gather(registered)}
-    return [
-        problem(
-            "not_registered",
-            _NOT_REGISTERED.format(card=called(line), copies=copies(line.quantity), limit=owned.get(line.key, 0)),
-            rule,
-            line,
-        )
-        for line in gather(presented)
-        if line.quantity > owned.get(line.key, 0)
-    ]
+    brought_in = _not_owned(presented, registered, _NOT_REGISTERED)
+    return [problem("not_registered", message, rule, line) for line, message in brought_in]
+
+
+def _not_owned(lines: Iterable[DeckLine], owned: Iterable[DeckLine], wording: Text) -> Iterator[tuple[DeckLine, Text]]:
+    limits = {line.key: line.quantity for line in gather(owned)}
+    for line in gather(lines):
+        if line.quantity > (limit := limits.get(line.key, 0)):
+            yield line, wording.format(card=called(line), copies=copies(line.quantity), limit=limit)
 
 
 def check_unchanged(

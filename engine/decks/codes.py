@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from engine.errors import InputError
+from engine.text import Text
 
 _Decoded = TypeVar("_Decoded")
 
@@ -14,6 +15,12 @@ _CLEARLY_A_CODE = 24
 _MOST_WORDS = 40
 _CARD_LINE = re.compile(r"^[ \t]*[0-9]{1,2}[xX]?[ \t]+\w", re.MULTILINE)
 _WORD = re.compile(r"[A-Za-z0-9_+-]+")
+
+DAMAGED_CODE = Text(
+    "This deck code is cut short or damaged. Copy it again, whole.",
+    "Ce code de deck est tronqué ou abîmé. Copiez-le de nouveau, en entier.",
+)
+NOT_IN_A_CODE = Text("A deck code cannot hold “{card}”.", "Un code de deck ne peut pas contenir « {card} ».")
 
 
 def read_code(text: str, shape: re.Pattern[str], decode: Callable[[str], _Decoded]) -> _Decoded | None:

@@ -32,6 +32,15 @@ class Match:
     """The card that the line's printing or reference gives."""
 
     @property
+    def is_known(self) -> bool:
+        return bool(self.candidates or self.printed)
+
+    @property
+    def typed(self) -> str:
+        """What to call the line in a message."""
+        return self.written.name or next(iter(self.written.references), "?")
+
+    @property
     def cards(self) -> list[Card]:
         return list({candidate.card.key: candidate.card for candidate in self.candidates}.values())
 

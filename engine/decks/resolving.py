@@ -1,34 +1,19 @@
 """From written lines to cards. Every line ends as a card, or as a problem that says why not."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
-from engine.cards.card import Card, Rank, name_key
+from engine.cards.card import Card, name_key
 from engine.cards.catalogue import Catalogue
 from engine.decks.deck import MAIN, SIDEBOARD, DeckLine
 from engine.decks.listing import OUTSIDE, TOKENS, UNPLACED, Listing
 from engine.decks.matching import Match, match_all
 from engine.decks.problems import Choice, Problem, Severity
-from engine.errors import InputError
+from engine.decks.remarks import find_remarks, is_misspelling, refuse_prose
 from engine.text import Text, join
 
 _MOST_SUGGESTED = 40
-_MISSPELT = 85
 _FEW_BARE = 3
-_NAMES_ONLY = 15
-_PROSE = re.compile(r".*[:.!?,]|.*(?:https?://|www\.|@).*|(?:\S+\s+){8}.*|[\W\d]*")
-
-NOT_A_LIST = Text(
-    "This is not a decklist. Write one card a line, with its quantity first.",
-    "Ce texte n’est pas une liste de deck. Écrivez une carte par ligne, précédée de sa quantité.",
-)
-_ONLY_A_LINK = Text(
-    "This is a link, not a list. Open it, export the deck as text, and paste that text.",
-    "Ceci est un lien, pas une liste. Ouvrez-le, exportez le deck en texte, puis collez ce texte.",
-)
 _NO_CATALOGUE = Text(
     "This game’s cards have not been imported, so the names could not be checked.",
     "Les cartes de ce jeu n’ont pas été importées : les noms n’ont pas pu être vérifiés.",
@@ -66,20 +51,20 @@ _NO_COPY = Text(
 def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:
     """One look-up for the whole list, and one more for suggestions when a name is unknown."""
     matches = match_all(listing.cards, catalogue)
-    empty = not any(map(_is_known, matches)) and catalogue.is_empty()
-    _refuse_prose(matches, empty)
+    empty = not any(match.is_known for match in matches) and catalogue.is_empty()
+    refuse_prose(matches, empty)
     matches, problems = _leave_out(matches)
     unknown = list(dict.fromkeys(match.written.name for match in matches if not match.candidates))
     unknown = [name for name in unknown if name][:_MOST_SUGGESTED]
     near = catalogue.suggest(unknown) if unknown and not empty else {}
-    remarks = _remarks(matches, near)
+    remarks = find_remarks(matches, near)
     lines = []
     for index, match in enumerate(matches):
         if index in remarks:
             problems.append(_note("ignored_line", _REMARK.format(name=match.written.name[:80]), match))
             continue
         card, problem = _identify(match, near.get(match.written.name, ()), listing)
-        name = card.name if card else _typed(match)
+        name = card.name if card else match.typed
         block = match.written.block
         lines.append(DeckLine(match.written.section, match.reading.quantity, name, card, match.written.line, block))
         problems += [problem] if problem and not empty else []
@@ -87,10 +72,6 @@ def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], lis
     if empty:
         problems.append(Problem("no_catalogue", _NO_CATALOGUE, Severity.UNVERIFIED))
     return _join_headed_blocks(lines, [matches[index] for index in remarks]), problems
-
-
-def _is_known(match: Match) -> bool:
-    return bool(match.candidates or match.printed)
 
 
 def _note_uncounted(matches: Sequence[Match]) -> list[Problem]:
@@ -106,21 +87,6 @@ def _note_uncounted(matches: Sequence[Match]) -> list[Problem]:
     ]
 
 
-def _typed(match: Match) -> str:
-    return match.written.name or next(iter(match.written.references), "?")
-
-
-def _refuse_prose(matches: Sequence[Match], empty: bool) -> None:
-    if any(match.written.counted and _is_known(match) for match in matches):
-        return
-    plain = [match for match in matches if not _PROSE.fullmatch(_typed(match))]
-    likely = [match for match in matches if _is_known(match)] + [one for one in plain if one.written.counted]
-    if len(likely) * 2 > len(matches) or (empty and len(plain) >= max(_NAMES_ONLY, 0.9 * len(matches))):
-        return
-    is_link = len(matches) == 1 and re.match(r"https?://|www\.", matches[0].written.name)
-    raise InputError(_ONLY_A_LINK if is_link else NOT_A_LIST)
-
-
 def _leave_out(matches: Sequence[Match]) -> tuple[list[Match], list[Problem]]:
     real_tokens = all(match.candidates for match in matches if match.written.section == TOKENS)
     # A lone token may well share a card's name.
@@ -129,51 +95,14 @@ def _leave_out(matches: Sequence[Match]) -> tuple[list[Match], list[Problem]]:
     for match in matches:
         section = match.written.section
         if section == OUTSIDE or (section == TOKENS and not real_tokens):
-            problems.append(_note("outside_deck", _OUTSIDE.format(name=_typed(match)), match))
+            problems.append(_note("outside_deck", _OUTSIDE.format(name=match.typed), match))
         elif match.reading.quantity == 0:
-            problems.append(_note("ignored_line", _NO_COPY.format(name=_typed(match)), match))
+            problems.append(_note("ignored_line", _NO_COPY.format(name=match.typed), match))
         else:
             kept.append(
                 replace(match, written=replace(match.written, section=UNPLACED)) if section == TOKENS else match
             )
     return kept, problems
-
-
-def _remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) -> set[int]:
-    """The lines without a quantity that are not cards. In doubt a line is an unknown card, which a judge sees."""
-    counted = [match for match in matches if match.written.counted]
-    known = [match.written.counted for match in matches if match.candidates]
-    has_quantities = len(counted) * 2 >= len(matches) or sum(known) * 2 > len(known)
-    listed = {card.key for match in counted for card in match.cards}
-    counts_singles = any(match.reading.quantity == 1 for match in counted)
-    remarks = set()
-    for index, match in enumerate(matches):
-        written = match.written
-        close = near.get(written.name, ())
-        is_signature = written.in_signature and not _is_known(match) and not _is_misspelling(written.name, close)
-        if (written.counted or match.printed) and not is_signature:
-            continue
-        if is_signature:
-            is_remark = True
-        elif match.candidates:
-            # A deck is often named after one of its cards or half of one (“Burn”), and so is a heading (“Sacrifice”).
-            first, below = match.candidates[0], [one.written for one in matches[index + 1 : index + 2]]
-            heads = index and counts_singles and any(one.counted and one.block == written.block for one in below)
-            is_title = first.card.key in listed or first.spelling.rank >= Rank.PART
-            is_remark = has_quantities and written.apart and bool(is_title or heads)
-        elif _is_misspelling(written.name, close) and not (has_quantities and index == 0):
-            is_remark = False
-        elif has_quantities:
-            is_remark = written.apart or written.quantity > 1 or bool(_PROSE.fullmatch(written.name))
-        else:
-            is_remark = written.name.endswith(":")
-        if is_remark:
-            remarks.add(index)
-    return remarks
-
-
-def _is_misspelling(name: str, near: Sequence[str]) -> bool:
-    return bool(near) and len(name) > 8 and fuzz.ratio(name_key(name), name_key(near[0])) >= _MISSPELT
 
 
 def _identify(match: Match, near: Sequence[str], listing: Listing) -> tuple[Card | None, Problem | None]:
@@ -186,12 +115,12 @@ def _identify(match: Match, near: Sequence[str], listing: Listing) -> tuple[Card
     if printed and not (typed and match.written.references):
         return printed, None
     # A misspelt name beside a wrong number must not turn into another card.
-    if printed and not (_is_misspelling(typed, near) and near[0] not in (printed.name, *printed.names.values())):
+    if printed and not (is_misspelling(typed, near) and near[0] not in (printed.name, *printed.names.values())):
         return printed, _note("read_as", _BY_PRINTING.format(name=typed, card=printed.name), match)
-    message = (_UNKNOWN_NEAR if near else _UNKNOWN).format(name=_typed(match), near=_either(near))
+    message = (_UNKNOWN_NEAR if near else _UNKNOWN).format(name=match.typed, near=_either(near))
     choices = _rewrites(match, {name: name for name in near}, listing)
     line = match.written.line
-    return None, Problem("unknown_card", message, Severity.UNVERIFIED, "", "", line, _typed(match), (*near,), choices)
+    return None, Problem("unknown_card", message, Severity.UNVERIFIED, "", "", line, match.typed, (*near,), choices)
 
 
 def _ask_which(match: Match, listing: Listing) -> Problem:

@@ -23,19 +23,25 @@ class History:
         opponents: defaultdict[str, list[str]] = defaultdict(list)
         byes: Counter[str] = Counter()
         worth = scoring.points
+        others = []
         for match in played:
-            entries, outcomes = match.entries, match.outcomes
-            if len(entries) == len(outcomes) == 2:
-                # Nearly every match is a finished duel, and this halves the time to read them.
-                first, second = entries
-                opponents[first].append(second)
-                opponents[second].append(first)
-                points[first] += worth[outcomes[0]]
-                points[second] += worth[outcomes[1]]
+            # Nearly every match is a finished duel, and a large event has 70,000: each step here counts.
+            try:
+                first, second = match.entries
+                of_first, of_second = match.outcomes
+            except ValueError:
+                others.append(match)
                 continue
-            for entry in entries:
-                opponents[entry].extend(other for other in entries if other != entry)
-            for entry, outcome in zip(entries, outcomes, strict=False):
+            opponents[first].append(second)
+            opponents[second].append(first)
+            if earned := worth[of_first]:
+                points[first] += earned
+            if earned := worth[of_second]:
+                points[second] += earned
+        for match in others:
+            for entry in match.entries:
+                opponents[entry].extend(other for other in match.entries if other != entry)
+            for entry, outcome in zip(match.entries, match.outcomes, strict=False):
                 points[entry] += worth[outcome]
                 byes[entry] += outcome == Outcome.BYE
         return cls(points, opponents, byes)

@@ -102,12 +102,10 @@ class MageNoirDecks(DeckRules):
     def check(self, deck: Deck, rules: RulesInForce) -> list[Problem]:
         rule, side_max = _rule("1.1"), rules.number("sideboard_max")
         counted = [line for line in deck.of(MAIN) if rules.values.get("animal_counts") or not _is_animal(line)]
-        # No card is exempt, so even an unknown one is certainly over the limit.
-        copies = checks.check_copies(deck.lines, rules.number("copies"), rule)
         return [
             *checks.check_size(counted, rules.number("main_min"), rules.number("main_max"), rule),
             *checks.check_size(deck.of(SIDEBOARD), None, side_max, rule, _SIDE_DECK, "sideboard"),
-            *(replace(found, severity=Severity.ILLEGAL) for found in copies),
+            *checks.check_copies(deck.lines, rules.number("copies"), rule, has_exceptions=False),
             *_check_animals(deck.lines, rules),
             *_check_rulings([_in_french(line) for line in deck.lines], rules),
             *checks.check_sets(deck.lines, rules, _rule("0.1")),

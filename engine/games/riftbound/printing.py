@@ -3,7 +3,15 @@
 import re
 from typing import NamedTuple
 
-DOMAINS = ("Fury", "Calm", "Mind", "Body", "Chaos", "Order")
+FRENCH_DOMAINS = {
+    "Fury": "Fureur",
+    "Calm": "Calme",
+    "Mind": "Esprit",
+    "Body": "Corps",
+    "Chaos": "Chaos",
+    "Order": "Ordre",
+}
+DOMAINS = tuple(FRENCH_DOMAINS)
 SETS = ("OGN", "OGS", "ARC", "SFD", "UNL", "VEN", "RAD")
 """In the order in which deck codes number them."""
 

@@ -68,6 +68,10 @@ def test_pod_events(ronde):
     assert [len(set(pod) & set("abcd")) for pod in pods] == [2, 2]
 
 
+def test_a_game_may_be_written_as_it_is_printed(ronde):
+    assert ronde("standings", EVENT | {"game": "Mage Noir"}) == ronde("standings", EVENT | {"game": "mage-noir"})
+
+
 def test_a_bad_file_among_several_keeps_its_line(ronde):
     status, lines, _ = ronde("standings", EVENT, b"{", json.dumps(EVENT).encode("utf-16"))
     assert status == 2

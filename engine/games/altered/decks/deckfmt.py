@@ -5,9 +5,9 @@ import binascii
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from engine.decks.codes import DAMAGED_CODE, NOT_IN_A_CODE
 from engine.errors import InputError
 from engine.games.altered.reference import FACTIONS, NEUTRAL, UNIQUE, Reference
-from engine.text import Text
 
 Entries = list[tuple[int, Reference]]
 
@@ -24,12 +24,6 @@ _FIRST_SET_WITH_EXALTED = 9
 _VERSION = 1
 _GROUP_SIZE = 63
 
-_DAMAGED = Text(
-    "This deck code is cut short or damaged. Copy it again, whole.",
-    "Ce code de deck est tronqué ou abîmé. Copiez-le de nouveau, en entier.",
-)
-_NO_CODE = Text("A deck code cannot hold “{card}”.", "Un code de deck ne peut pas contenir « {card} ».")
-
 
 def readings(code: str) -> list[Entries]:
     """Every different deck that the code can mean, that of the widened table first."""
@@ -42,7 +36,7 @@ def readings(code: str) -> list[Entries]:
         if entries not in found:
             found.append(entries)
     if not found:
-        raise InputError(_DAMAGED)
+        raise InputError(DAMAGED_CODE)
     return found
 
 
@@ -51,15 +45,15 @@ def decode(code: str, widths: Mapping[str, int]) -> Entries:
     try:
         bits = _Bits(base64.b64decode(letters + "=" * (-len(letters) % 4), altchars=b"-_", validate=True))
     except (binascii.Error, ValueError):
-        raise InputError(_DAMAGED) from None
+        raise InputError(DAMAGED_CODE) from None
     if bits.take(4) != _VERSION:
-        raise InputError(_DAMAGED)
+        raise InputError(DAMAGED_CODE)
     entries: Entries = []
     for _ in range(bits.take(8)):
         card_set = bits.pick(8, _SETS[: len(widths)], first=1)
         entries += [_read_entry(bits, card_set, widths[card_set]) for _ in range(bits.take(6))]
     if not bits.only_padding_left():
-        raise InputError(_DAMAGED)
+        raise InputError(DAMAGED_CODE)
     return entries
 
 
@@ -69,7 +63,7 @@ def encode(entries: Iterable[tuple[int, Reference]], widths: Mapping[str, int] =
         try:
             by_set[card.card_set].append(_write_entry(count, card, widths[card.card_set]))
         except (KeyError, OverflowError):
-            raise InputError(_NO_CODE.format(card=f"{count} {card}")) from None
+            raise InputError(NOT_IN_A_CODE.format(card=f"{count} {card}")) from None
     groups = [
         _write(_SETS.index(card_set) + 1, 8) + _write(len(group), 6) + "".join(group)
         for card_set, written in by_set.items()
@@ -120,13 +114,13 @@ class _Bits:
     def take(self, width: int) -> int:
         start, self._position = self._position, self._position + width
         if self._position > len(self._bits):
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         return int(self._bits[start : self._position], 2)
 
     def pick(self, width: int, choices: tuple[str, ...], first: int) -> str:
         index = self.take(width) - first
         if not 0 <= index < len(choices):
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         return choices[index]
 
     def only_padding_left(self) -> bool:

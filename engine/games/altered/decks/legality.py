@@ -44,8 +44,8 @@ def check_legality(versions: Sequence[Version], rules: RulesInForce, rule: Rule)
         if ruling.kind is Kind.BANNED and ruling.value == SUSPENDED and ruling.since:
             yield problem("suspended", _SUSPENDED.format(card=called(line), day=ruling.since), rule, line)
         else:
-            yield from checks.check_bans([line], replace(rules, cards={name_key(line.name): ruling}, pairs=()), rule)
-    yield from checks.check_bans([one.line for one in versions], replace(rules, cards={}), rule)
+            yield from checks.check_ruling(line, ruling, rule)
+    yield from checks.check_pairs([one.line for one in versions], rules, rule)
 
 
 def _ruling_on(one: Version, rules: RulesInForce) -> Ruling | None:

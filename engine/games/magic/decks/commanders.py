@@ -86,11 +86,9 @@ def is_command(lines: Sequence[DeckLine], rules: RulesInForce) -> bool:
     cards = _cards(lines)
     if len(cards) != sum(line.quantity for line in lines):
         return False
-    return (
-        can_lead(cards[0], rules)
-        if len(cards) == 1
-        else len(cards) == 2 and can_lead_together(cards[0], cards[1], rules)
-    )
+    if len(cards) == 1:
+        return can_lead(cards[0], rules)
+    return len(cards) == 2 and can_lead_together(cards[0], cards[1], rules)
 
 
 def possible_commands(lines: Sequence[DeckLine], rules: RulesInForce) -> list[tuple[DeckLine, ...]]:
@@ -196,9 +194,8 @@ def _check_identity(deck: Deck, commanders: Sequence[Card], rules: RulesInForce)
     faults = [
         _off_colour(line, extra) for line in lines if (extra := sorted((identities.get(line.key) or set()) - allowed))
     ]
-    if faults and (
-        bender := next((line for line in deck.of(COMMANDER) if line.card and "Rulebreaker" in line.card.text), None)
-    ):
+    bender = next((line for line in deck.of(COMMANDER) if line.card and "Rulebreaker" in line.card.text), None)
+    if faults and bender:
         message = _BENDS_RULES.format(card=called(bender))
         return [problem("unknown_identity", message, comprehensive("113.6n"), bender, Severity.UNVERIFIED)]
     return doubts + faults

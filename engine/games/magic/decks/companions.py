@@ -137,11 +137,8 @@ def check_condition(
         return fault("banned_as_companion", _BANNED.format(card=name))
     if companion.name == _YORION:
         count, limit = size(starting), (rules.number("main_min") or 0) + _YORION_EXTRA
-        return (
-            fault("companion_condition", _TOO_SMALL.format(card=name, limit=limit, count=count))
-            if count < limit
-            else []
-        )
+        message = _TOO_SMALL.format(card=name, limit=limit, count=count)
+        return fault("companion_condition", message) if count < limit else []
     vague = [line for line in starting if line.card and not _is_described(line.card)]
     find_breakers = _BREAKERS.get(companion.name)
     if find_breakers and (breakers := find_breakers([line for line in starting if line not in vague])):

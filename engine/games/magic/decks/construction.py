@@ -16,22 +16,8 @@ from engine.text import Text
 PLAYED = (COMMANDER, COMPANION, MAIN, SIDEBOARD)
 
 _OWN_LIMIT = re.compile(r"A deck can have (?:any number of|up to (\w+)|only (one)) cards? named")
-_NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-]
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_OWN_LIMITS = {word: number for number, word in enumerate(_NUMBERS, 1)}
 _FREE_COMMANDERS = ("The Prismatic Piper", "Faceless One")
 _SIZE_RULES = {"commander": "903.5a", "duel": "903.5a", "brawl": "903.12d", "commander-draft": "903.13f"}
 
@@ -72,7 +58,7 @@ def _copy_limit(line: DeckLine, usual: int) -> int | None:
         return usual
     if own := _OWN_LIMIT.search(line.card.text):  # 113.6n
         word = own[1] or own[2]
-        return None if word is None else _NUMBERS.index(word) if word in _NUMBERS else usual
+        return _OWN_LIMITS.get(word, usual) if word else None
     return None if is_basic_land(line.card) else usual
 
 

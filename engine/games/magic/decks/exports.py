@@ -10,6 +10,8 @@ from engine.games.magic.cards.characteristics import FACES, SPLIT_LAYOUTS
 from engine.games.magic.decks.vocabulary import COMPANION, SECTIONS
 from engine.text import Text
 
+_HEADINGS = {section.key: section.label.en for section in SECTIONS}
+
 
 def _with_companion(deck: Deck) -> Deck:
     """As Arena does: under its own heading, and again in the sideboard."""
@@ -20,11 +22,8 @@ def _client_name(line: DeckLine, between: str) -> str:
     """Both clients know a split card by its two halves, and any other by its front."""
     if line.card is None:
         return line.name
-    return (
-        line.name.replace(FACES, between)
-        if line.card.facts.get("layout") in SPLIT_LAYOUTS
-        else line.name.split(FACES)[0]
-    )
+    is_split = line.card.facts.get("layout") in SPLIT_LAYOUTS
+    return line.name.replace(FACES, between) if is_split else line.name.split(FACES)[0]
 
 
 def _two_boards(deck: Deck) -> Deck:
@@ -33,12 +32,11 @@ def _two_boards(deck: Deck) -> Deck:
 
 
 def _text(deck: Deck) -> str:
-    return write_text(_with_companion(deck), {section.key: section.label.en for section in SECTIONS})
+    return write_text(_with_companion(deck), _HEADINGS)
 
 
 def _arena(deck: Deck) -> str:
-    headings = {section.key: section.label.en for section in SECTIONS}
-    return write_text(_with_companion(deck), headings, lambda line: _client_name(line, FACES))
+    return write_text(_with_companion(deck), _HEADINGS, lambda line: _client_name(line, FACES))
 
 
 def _mtgo(deck: Deck) -> str:

@@ -17,7 +17,7 @@ from engine.errors import InputError
 from engine.files.opening import OpenFile
 from engine.folding import fold
 from engine.games.riftbound.cards.shapes import Row, rows_in
-from engine.games.riftbound.printing import DOMAINS, SETS, Printing
+from engine.games.riftbound.printing import FRENCH_DOMAINS, SETS, Printing
 from engine.text import Text
 
 _GALLERY = (
@@ -25,7 +25,6 @@ _GALLERY = (
     "/list/riftbound_gallery_cards?locale=en_US&from={start}&limit={limit}"
 )
 _PAGE = 2000
-_FRENCH_DOMAINS = dict(zip(DOMAINS, ("Fureur", "Calme", "Esprit", "Corps", "Chaos", "Ordre"), strict=True))
 _KINDS = {
     "legend": ("legend", "legende"),
     "unit": ("unit", "unite"),
@@ -150,7 +149,7 @@ def _supertype(words: Collection[str], group: str) -> str:
 
 def _domains(words: Iterable[str]) -> list[str]:
     given = {fold(word) for word in words}
-    return [domain for domain, french in _FRENCH_DOMAINS.items() if given & {fold(domain), fold(french)}]
+    return [domain for domain, french in FRENCH_DOMAINS.items() if given & {fold(domain), fold(french)}]
 
 
 def _text_facts(text: str) -> dict[str, bool]:
@@ -192,7 +191,7 @@ def _describe(card: Card, legends: Collection[str]) -> Card:
     spellings = list(card.spellings)
     if card.name.startswith("Master Yi,"):
         spellings.append(Spelling(card.name.removeprefix("Master ")))
-    if french := _FRENCH_DOMAINS.get(card.name.removesuffix(" Rune")) if card.group == "rune" else None:
+    if french := FRENCH_DOMAINS.get(card.name.removesuffix(" Rune")) if card.group == "rune" else None:
         links = ("", "de ", "du ", "d'", "de l'", "de la ")
         spellings += [Spelling(f"{word} {link}{french}") for word in ("Rune", "Runes") for link in links]
         spellings += [Spelling(short, rank=Rank.PART) for short in (card.name.split()[0], french, f"{card.name}s")]

@@ -47,11 +47,13 @@ class RiftboundDecks(DeckRules):
 
     def check_team(self, decks: Sequence[Deck], rules: RulesInForce) -> list[Problem]:
         """The rule is the 2v2 mode's: teammates who each play their own duel may share anything."""
-        problems = []
-        for section, (code, number) in _NOT_SHARED.items() if rules.key == "2v2" else ():
-            shared = shared_by(decks, section)
-            problems += [problem(code, _SHARED.format(card=called(line)), parts.core(number), line) for line in shared]
-        return problems
+        if rules.key != "2v2":
+            return []
+        return [
+            problem(code, _SHARED.format(card=called(line)), parts.core(number), line)
+            for section, (code, number) in _NOT_SHARED.items()
+            for line in shared_by(decks, section)
+        ]
 
     def check_sideboarding(self, registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
         return between_games.check_sideboarding(registered, presented, rules)

@@ -12,6 +12,7 @@ from engine.decks.problems import Problem, Severity
 from engine.games.riftbound.decks import parts
 from engine.games.riftbound.decks.formats import LIMITED
 from engine.games.riftbound.decks.parts import BATTLEFIELDS, CHAMPION, EXTRA_LEGENDS, LEGEND, RUNES, core, tournament
+from engine.games.riftbound.printing import FRENCH_DOMAINS
 from engine.text import Text, join
 
 _MAIN_DECK = Text("The main deck, chosen champion included,", "Le deck principal, champion élu compris,")
@@ -20,7 +21,6 @@ _CHAMPION_ZONE = Text("The champion zone", "La zone de champion")
 _RUNE_DECK = Text("The rune deck", "Le deck de runes")
 _BATTLEFIELDS = Text("The list of battlefields", "La liste des champs de bataille")
 _EXTRA_LEGENDS = Text("The list of additional legends", "La liste des légendes supplémentaires")
-_DOMAINS = {"Fury": "Fureur", "Calm": "Calme", "Mind": "Esprit", "Body": "Corps", "Chaos": "Chaos", "Order": "Ordre"}
 
 _TOKEN = Text("{card} is a token, which no deck may hold.", "{card} est un jeton, qu’aucun deck ne peut contenir.")
 _MISPLACED = Text(
@@ -102,8 +102,7 @@ def _check_constructed(deck: Deck, rules: RulesInForce) -> Iterator[Problem]:
     yield from checks.check_size(deck.of(RUNES), runes, runes, core("103.3.a"), _RUNE_DECK, "runes")
     fields = deck.of(BATTLEFIELDS)
     yield from checks.check_size(fields, battlefields, battlefields, core("103.4.a"), _BATTLEFIELDS, "battlefields")
-    for twice in checks.check_copies(fields, 1, core("103.4.c"), "same_battlefield"):
-        yield replace(twice, severity=Severity.ILLEGAL)
+    yield from checks.check_copies(fields, 1, core("103.4.c"), "same_battlefield", has_exceptions=False)
     side_max, side_rule = rules.number("sideboard_max"), tournament("601.1.c", rules)
     yield from checks.check_size(deck.of(SIDEBOARD), None, side_max, side_rule, checks.THE_SIDEBOARD, "sideboard")
     yield from _check_champion(deck, most)
@@ -242,4 +241,4 @@ def _check_legality(deck: Deck, rules: RulesInForce) -> Iterator[Problem]:
 
 
 def _domain_names(domains: set[str]) -> Text:
-    return join(Text(domain, french) for domain, french in _DOMAINS.items() if domain in domains)
+    return join(Text(domain, french) for domain, french in FRENCH_DOMAINS.items() if domain in domains)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from engine.decks.codes import DAMAGED_CODE, NOT_IN_A_CODE
 from engine.errors import InputError
 from engine.games.riftbound.printing import SETS
 from engine.text import Text
@@ -18,15 +19,10 @@ _NEWEST = 6
 _MAIN_COUNTS, _SIDEBOARD_COUNTS = 12, 3
 _CARD = re.compile(r"([A-Z]{3})-(R|SP|)([0-9]{1,6})([asb*]?)")
 
-_DAMAGED = Text(
-    "This deck code is cut short or damaged. Copy it again, whole.",
-    "Ce code de deck est tronqué ou abîmé. Copiez-le de nouveau, en entier.",
-)
 _TOO_NEW = Text(
     "This deck code is of version {version}; Ronde reads versions 1 to {newest}. Paste the list as text.",
     "Ce code de deck est en version {version} ; Ronde lit les versions 1 à {newest}. Collez la liste en texte.",
 )
-_NO_CODE = Text("A deck code cannot hold “{card}”.", "Un code de deck ne peut pas contenir « {card} ».")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +40,7 @@ def decode(code: str) -> CodedDeck:
     try:
         data = base64.b32decode(letters + "=" * (-len(letters) % 8))
     except (binascii.Error, ValueError):
-        raise InputError(_DAMAGED) from None
+        raise InputError(DAMAGED_CODE) from None
     return _Reader(data).deck()
 
 
@@ -68,7 +64,7 @@ def _split(card: str) -> tuple[int, int, int, int]:
     """Set, variant, prefix and number."""
     match = _CARD.fullmatch(card)
     if not match or match[1] not in SETS:
-        raise InputError(_NO_CODE.format(card=card))
+        raise InputError(NOT_IN_A_CODE.format(card=card))
     prefix = [letters for letters, _ in _PREFIXES].index(match[2])
     return SETS.index(match[1]), _VARIANTS.index(match[4].replace("*", "s")), prefix, int(match[3])
 
@@ -78,7 +74,7 @@ class _Reader:
         self._bytes = iter(data)
         kind, self._version = divmod(self._byte(), 16)
         if kind != _FORMAT or not self._version:
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         if self._version > _NEWEST:
             raise InputError(_TOO_NEW.format(version=self._version, newest=_NEWEST))
         self._prefixed = self._flag() if self._version >= 5 else self._version == 4
@@ -89,7 +85,7 @@ class _Reader:
         champion = self._single() if self._version >= 3 and self._flag() else None
         legends = tuple(self._single() for _ in range(self._varint())) if self._version >= 6 else ()
         if any(self._bytes):
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         return CodedDeck(main, sideboard, champion, legends)
 
     def _section(self, highest: int) -> dict[str, int]:
@@ -108,7 +104,7 @@ class _Reader:
     def _card(self, card_set: int, variant: int) -> str:
         prefix = self._byte() if self._prefixed else 0
         if variant >= len(_VARIANTS) or prefix >= len(_PREFIXES):
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         letters, width = _PREFIXES[prefix]
         # New sets come without a new version: their cards stay unknown and the rest of the list is still read.
         name = SETS[card_set] if card_set < len(SETS) else f"SET{card_set}"
@@ -116,7 +112,7 @@ class _Reader:
 
     def _flag(self) -> bool:
         if (value := self._byte()) > 1:
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         return bool(value)
 
     def _varint(self) -> int:
@@ -126,11 +122,11 @@ class _Reader:
             value |= (byte & 0x7F) << shift
             if byte < 0x80:
                 return value
-        raise InputError(_DAMAGED)
+        raise InputError(DAMAGED_CODE)
 
     def _byte(self) -> int:
         if (byte := next(self._bytes, None)) is None:
-            raise InputError(_DAMAGED)
+            raise InputError(DAMAGED_CODE)
         return byte
 
 

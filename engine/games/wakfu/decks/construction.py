@@ -1,7 +1,6 @@
 """Deck construction: section 101 of the rules, and the rules that it refers to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from engine.cards.card import name_key
 from engine.decks import checks
@@ -80,10 +79,9 @@ def kind_of(line: DeckLine) -> str:
     """The card's group or, failing that, what its name gives away."""
     if line.card and line.card.group:
         return line.card.group
-    key = name_key(line.name)
-    return (
-        "elemental" if key in _ELEMENTALS else HAVRE_SAC if line.name.lower()[:9] in ("havre sac", "havre-sac") else ""
-    )
+    if name_key(line.name) in _ELEMENTALS:
+        return "elemental"
+    return HAVRE_SAC if line.name.lower().startswith(("havre sac", "havre-sac")) else ""
 
 
 def traits(line: DeckLine) -> dict[str, str]:
@@ -95,15 +93,13 @@ def check(deck: Deck, rules: RulesInForce) -> list[Problem]:
     # In limited the sideboard is the rest of the pool, and may hold anything.
     lines = deck.of(*PLAYED) if limited else deck.of()
     least, most = rules.number("main_min"), rules.number("main_max")
-    # No card is exempt, so even an unknown one is certainly over the limit.
-    copies = checks.check_copies(lines, rules.number("copies"), rule("101.5"))
     uniques = [line for line in lines if "unique" in traits(line)]
     return [
         *checks.check_size(deck.of(*PLAYED), least, most, rule("101.2" if limited else "101.1"), _THE_DECK),
         *_check_one(deck, HERO),
         *_check_one(deck, HAVRE_SAC),
         *([] if limited else _check_reserve(deck.of(SIDEBOARD), rules)),
-        *(replace(found, severity=Severity.ILLEGAL) for found in copies),
+        *checks.check_copies(lines, rules.number("copies"), rule("101.5"), has_exceptions=False),
         *checks.check_copies(uniques, 1, rule("101.6, 420.1" if limited else "101.5, 420.1"), "unique"),
         *_check_types(lines),
         *_check_hero_traits(deck, lines, rule("806.10c" if limited else "806.10a")),

@@ -179,6 +179,8 @@ def test_without_a_catalogue_only_what_is_certain_is_refused():
         ("Deck\n\nSideboard\n", "not a decklist"),
         ("Hello,\n2 of us will come on Saturday.\nIsland\nSee you", "not a decklist"),
         ("name,email\nZoé,zoe@example.org\nLéa,lea@example.org", "not a decklist"),
+        ("3 people are coming on Saturday", "not a decklist"),
+        ("<html><body>404 Not Found</body></html>", "not a decklist"),
         ("https://example.org/decks/12", "link"),
         ("1000 Island", "Line 1: “1000” is not a quantity"),
         ("60 Island\n-1 Opt", "Line 2: “-1” is not a quantity"),
