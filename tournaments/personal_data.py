@@ -122,6 +122,17 @@ def _rewrite_messages(renaming: Renaming) -> None:
     renaming.also_as([plain(name) for name in renaming.names])
     for delivery in Delivery.objects.filter(webhook__organisation=event.organisation_id):
         body = json.loads(delivery.body)
-        if (rewritten := renaming.replace(body)) != body:
+        if (rewritten := _renamed_delivery(renaming, body)) != body:
             delivery.body = json.dumps(rewritten)
             delivery.save(update_fields=["body"])
+
+
+def _renamed_delivery(renaming: Renaming, value: Any, key: str = "") -> Any:
+    """Only people's words, in this event: somebody may be called Round or Win, or have a namesake elsewhere."""
+    if isinstance(value, list):
+        return [_renamed_delivery(renaming, each, key) for each in value]
+    if not isinstance(value, dict):
+        return renaming.replace(value) if key in ("name", "text", "content") else value
+    if key == "data" and value.get("event", {}).get("slug") != renaming.event.slug:
+        return value
+    return {name: _renamed_delivery(renaming, each, name) for name, each in value.items()}

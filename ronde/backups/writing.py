@@ -1,6 +1,7 @@
 """A backup is a zip file: `manifest.json`, then one JSON Lines file a table. docs/host.md has the details."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -43,6 +44,9 @@ def replacing(path: Path) -> Iterator[Path]:
     partial.touch(mode=0o600)
     try:
         yield partial
+        # Or a power cut could leave the name without the content.
+        with partial.open("ab") as file:
+            os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

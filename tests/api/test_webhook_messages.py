@@ -5,17 +5,18 @@ from ipaddress import ip_address
 
 import pytest
 
-from accounts.actions.webhooks import save_webhook
+from accounts.actions.personal_data import delete_account
+from accounts.actions.webhooks import renew_webhook_secret, save_webhook
 from accounts.errors import RefusedError
-from accounts.models import Delivery
+from accounts.models import Delivery, Webhook
 from accounts.webhooks.discord import discord_messages, plain
 from accounts.webhooks.targets import check_url, is_allowed
 from judging.actions.penalties import Decision, issue_penalty
 from judging.queries.penalties import scale_of
 from tests.support.api import Api
-from tests.support.factories import finish_round, make_event, start_round
+from tests.support.factories import finish_round, make_event, make_user, start_round
 from tournaments.actions.alerts import announce
-from tournaments.actions.events import finish_event
+from tournaments.actions.events import create_event, finish_event
 from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.rounds import pair_round, publish_round
@@ -108,3 +109,28 @@ def test_discord_messages_keep_whole_lines_within_the_limits(tables, messages):
     assert max(len(content.encode("utf-16-le")) // 2 for content in contents) <= 2000
     shown = "\n".join(contents).split("\n")
     assert shown == (lines if tables < 100 else [*lines[: len(shown) - 1], "…"])
+
+
+def test_a_deleted_account_is_renamed_in_the_log_and_nothing_else_is(owner):
+    leaver = make_user("Round")
+    event = make_event(owner, players=[leaver], walk_ins=1)
+    other = create_event(owner, event.organisation, name="Other", game_key="magic", format_key="modern")
+    add_walk_ins(owner, other, ["Round", "Basile"])
+    webhook = event.organisation.webhooks.create(url="https://hooks.test/", topics=["round.published"])
+    for each in (event, other):
+        start_round(each)
+    delete_account(leaver)
+    bodies = [json.loads(delivery.body) for delivery in webhook.deliveries.reverse()]
+    assert [body["type"] for body in bodies] == ["round.published"] * 2
+    names = [sorted(entry["name"] for entry in body["data"]["matches"][0]["entries"]) for body in bodies]
+    assert names == [[event.entries.get(number=1).name, "P001"], ["Basile", "Round"]]
+
+
+def test_the_secret_is_not_in_the_database_and_can_be_renewed(owner, settings):
+    webhook = make_event(owner).organisation.webhooks.create(url="https://hooks.test/", topics=[])
+    secrets = [webhook.secret]
+    assert secrets[0].removeprefix("whsec_") not in repr(list(Webhook.objects.values()))
+    renew_webhook_secret(owner, webhook)
+    secrets.append(Webhook.objects.get().secret)
+    settings.SECRET_KEY = "another site's"
+    assert len({*secrets, webhook.secret}) == 3
