@@ -65,11 +65,10 @@ def alert(event: Event, players: QuerySet[Player], wording: Wording, *, tag: str
 
 def _by_language(players: QuerySet[Player]) -> dict[str, list[Player]]:
     """Somebody without an account gets the language of the staff member who acts."""
+    staff_language = translation.get_language() or settings.LANGUAGE_CODE
     readers = defaultdict(list)
     for player in players.select_related("user", "entry"):
-        readers[player.user.language if player.user else translation.get_language() or settings.LANGUAGE_CODE].append(
-            player
-        )
+        readers[player.user.language if player.user else staff_language].append(player)
     return readers
 
 

@@ -15,7 +15,7 @@ from tournaments.models import Entry, Event
 from tournaments.models.event import new_revision
 
 SEND_TIMEOUT = 5
-SPREAD_MS_AN_ENTRY = 3
+SPREAD_MS_AN_ENTRY = 2
 
 logger = logging.getLogger(__name__)
 

@@ -21,6 +21,7 @@ from tournaments.actions import linking, registration
 from tournaments.api.events import EventSerializer
 from tournaments.api.seat import Registration
 from tournaments.api.shapes import EventName, PlayerName
+from tournaments.join_codes import event_with_code
 from tournaments.models import Event, Player
 from tournaments.private_links import player_behind
 from tournaments.throttle import NEW_GUESTS, WRONG_CODES, Throttle
@@ -62,9 +63,8 @@ def refuse_if_spent(call: Call, throttle: Throttle) -> None:
 @api.post("join-codes/read/", Audience.PUBLIC, EventSerializer, body=GivenCode)
 def read_join_code(call: Call) -> Event:
     refuse_if_spent(call, WRONG_CODES)
-    if event := Event.objects.filter(join_code="".join(filter(str.isalnum, call.data["code"].upper()))).first():
+    if event := event_with_code(call.request._request, call.data["code"]):
         return event
-    WRONG_CODES.count(call.request._request)
     raise Http404
 
 

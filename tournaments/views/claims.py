@@ -33,8 +33,7 @@ def find_name(request: HttpRequest, event: Event) -> HttpResponse:
     if request.method == "POST":
         return _claim(request, event)
     words = searched(request).split()
-    # Phones that have their entry come last: they only look for it again after losing their session.
-    players = sorted(players_without_account(event), key=lambda player: player.user_id is not None)
+    players = list(players_without_account(event))
     found = [player for player in players if all(word in fold(f"{player} {player.entry}") for word in words)]
     context = {"event": event, "page": paged(request, found, NAMES_A_PAGE), "is_long": len(players) > NAMES_A_PAGE}
     return render(request, "tournaments/find_name.html", context)

@@ -8,6 +8,7 @@ const GIVE_UP_MS = 15_000;
 // The browser's cache shows this page even when the site is there, and it then has only to get out of the way.
 const UNSEEN_MS = 700;
 const kept = seatCopy.read();
+const hasCopy = kept !== null && ["/", kept.seatPath, ...kept.waysIn].includes(location.pathname);
 const element = (id) => document.getElementById(id);
 
 let isLeaving = false;
@@ -28,14 +29,14 @@ function showCopy() {
 }
 
 function showWhatIsKnown() {
-  if (kept && ["/", kept.seatPath, ...kept.waysIn].includes(location.pathname)) showCopy();
-  else element("no-copy").hidden = false;
+  if (hasCopy) showCopy();
   document.querySelector("main").hidden = false;
 }
 
 async function retry() {
   const options = { cache: "no-store", signal: AbortSignal.timeout?.(GIVE_UP_MS) };
   const reply = await fetch("/healthz", options).catch(() => undefined);
+  element("no-copy").hidden = hasCopy || Boolean(reply?.ok);
   if (!reply?.ok || isLeaving) return;
   isLeaving = true;
   // This page's position means nothing on the real one.
@@ -47,13 +48,14 @@ async function retry() {
 }
 
 if (isSecureContext) {
+  element("no-copy").hidden = hasCopy;
   showWhatIsKnown();
 } else {
   document.querySelector("main").hidden = true;
   setTimeout(showWhatIsKnown, UNSEEN_MS);
   // Reloading would replace the copy with the browser's error page.
   document.documentElement.style.overscrollBehaviorY = "contain";
-  window.onbeforeunload = (event) => void (isLeaving || event.preventDefault());
+  window.onbeforeunload = (event) => void (hasCopy && !isLeaving && event.preventDefault());
 }
 
 if (location.pathname !== "/offline/") {
