@@ -8,7 +8,11 @@ from contextlib import suppress
 from engine.errors import InputError
 from engine.text import Text
 
-NOT_TEXT = Text("This is not a text file.", "Ce fichier n’est pas un fichier texte.")
+_NOT_TEXT = Text("This is not a text file.", "Ce fichier n’est pas un fichier texte.")
+_CONTROL_CHARACTER = Text(
+    "This is not a text file: line {line} holds a control character.",
+    "Ce fichier n’est pas un fichier texte : la ligne {line} contient un caractère de contrôle.",
+)
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -28,12 +32,12 @@ def decode(data: bytes) -> str:
     try:
         text = _decode(data)
     except UnicodeDecodeError:
-        raise InputError(NOT_TEXT) from None
+        raise InputError(_NOT_TEXT) from None
     # Old Windows tools close a file with Ctrl-Z.
-    text = text.replace("\ufeff", "").rstrip("\x00\x1a")
-    if _CONTROL.search(text):
-        raise InputError(NOT_TEXT)
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
+    text = _LINE_END.sub("\n", text.replace("\ufeff", "").rstrip("\x00\x1a"))
+    if control := _CONTROL.search(text):
+        raise InputError(_CONTROL_CHARACTER.format(line=text.count("\n", 0, control.start()) + 1))
+    return unicodedata.normalize("NFC", text)
 
 
 def _decode(data: bytes) -> str:

@@ -22,6 +22,9 @@ MAX_PLAYERS = 20_000
 MAX_ROUNDS = 200
 MAX_GAMES = 20
 
+_OPTIONAL_KEYS = {"dropped": ("dropped", "drop"), "disqualified": ("disqualified",), "pod_size": ("podsize",)}
+_OPTIONAL_MATCH_KEYS = {"draws": ("draw", "tie")}
+
 
 @dataclass(frozen=True, slots=True)
 class EventFile:
@@ -40,6 +43,7 @@ class EventFile:
 def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
     """`preset` names a scoring of the file's game, and overrides the file's own choice."""
     event = _parse(data)
+    _refuse_misspelt_keys(event, _OPTIONAL_KEYS)
     players = _names(_list(event, "players", MAX_PLAYERS), "players")
     if not players:
         raise InputError(faults.NO_PLAYERS)
@@ -52,6 +56,14 @@ def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
     return EventFile(
         players, tuple(played), played[-1].round if played else 0, dropped | disqualified, scoring, disqualified
     )
+
+
+def _refuse_misspelt_keys(parent: dict[str, Any], optional: dict[str, tuple[str, ...]]) -> None:
+    """Other keys are ignored, but ignoring “Drops” would pair players who have left."""
+    for meant, spellings in optional.items():
+        for key in () if meant in parent else parent:
+            if as_key(key[:40]).replace("-", "").removesuffix("s") in spellings:
+                raise InputError(faults.MISSPELT_KEY.format(key=_show(key), meant=meant))
 
 
 def _some(event: dict[str, Any], key: str, known: Container[str]) -> frozenset[str]:
@@ -113,13 +125,13 @@ def _names(values: list[Any], key: str) -> tuple[str, ...]:
 
 
 def _scoring(event: dict[str, Any], preset: str | None) -> Scoring:
-    if isinstance(event.get("scoring"), dict) and not preset:
-        return Scoring.from_json(event["scoring"])
+    size = 2 if event.get("pod_size") is None else _whole(event, "pod_size", 2, MAX_POD_SIZE)
+    if (own := event.get("scoring")) is not None and not preset:
+        return Scoring.from_json({"pod_size": size} | own if isinstance(own, dict) else own)
     game = event.get("game")
     if game is not None and not isinstance(game, str):
         raise InputError(faults.IN_KEY.format(key="game", cause=faults.NOT_A_NAME.format(value=_show(game))))
     policy = get_game(as_key(game[:40])).policy if game else TournamentPolicy()
-    size = 2 if event.get("pod_size") is None else _whole(event, "pod_size", 2, MAX_POD_SIZE)
     presets = policy.presets(Format("", Text.same(""), pod_size=size))
     wanted = preset or event.get("preset") or presets[0].key
     for candidate in presets:
@@ -150,6 +162,9 @@ def _match(number: int, match: Any, known: Container[str], scoring: Scoring) -> 
         raise InputError(faults.NOT_A_MATCH.format(value=_show(match)))
     if "pod" in match:
         return _pod(number, match, known, scoring)
+    _refuse_misspelt_keys(match, _OPTIONAL_MATCH_KEYS)
+    if _is_a_miswritten_bye(match, known):
+        raise InputError(faults.HOW_TO_WRITE_A_BYE)
     first = _player(_required(match, "a"), known)
     if _required(match, "b") is None:
         for key in ("wins_a", "wins_b", "draws"):
@@ -162,6 +177,12 @@ def _match(number: int, match: Any, known: Container[str], scoring: Scoring) -> 
     wins = (_whole(match, "wins_a", 0, MAX_GAMES), _whole(match, "wins_b", 0, MAX_GAMES))
     draws = 0 if match.get("draws") is None else _whole(match, "draws", 0, MAX_GAMES)
     return Played(number, (first, second), outcomes_of(wins), wins, draws)
+
+
+def _is_a_miswritten_bye(match: dict[str, Any], known: Container[str]) -> bool:
+    second = match.get("b")
+    is_a_word = isinstance(second, str) and second not in known and second.lower() in ("", "bye")
+    return is_a_word or (match.get("a", "") is None and second is not None)
 
 
 def _with_outcomes(match: Played, written: dict[str, Any]) -> Played:

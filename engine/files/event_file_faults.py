@@ -14,6 +14,11 @@ NOT_AN_EVENT = Text(
     "Un fichier de tournoi est un objet JSON contenant « players » et « rounds ».",
 )
 REPEATED_KEY = Text("The key {key} appears twice in one object.", "La clé {key} figure deux fois dans un même objet.")
+MISSPELT_KEY = Text("The key {key} must be written “{meant}”.", "La clé {key} doit s’écrire « {meant} ».")
+HOW_TO_WRITE_A_BYE = Text(
+    "For a bye, name the player in “a” and set “b” to null.",
+    "Pour un bye, nommez le joueur dans « a » et donnez à « b » la valeur null.",
+)
 MISSING = Text("“{key}” is missing.", "Il manque « {key} ».")
 NOT_A_LIST = Text("“{key}” must be a list, not {value}.", "« {key} » doit être une liste, et non {value}.")
 TOO_MANY = Text(

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ronde.startup import start_django
 
     game = get_game(arguments.game)
-    format_key = game.format(arguments.format).key
+    format_key = _format_key(game, arguments.format)
     day = arguments.date or datetime.now().astimezone().date()
     start_django()
     from decklists.queries.catalogue import catalogue_of
@@ -85,6 +85,12 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _print(game, name, verdict)
     return exit_status
+
+
+def _format_key(game: "Game", typed: str) -> str:
+    """A format's printed name does as well as its key."""
+    named = (one.key for one in game.formats if typed in (one.key, as_key(one.name.en), as_key(one.name.fr)))
+    return game.format(next(named, typed)).key
 
 
 def _read(path: Path) -> bytes:

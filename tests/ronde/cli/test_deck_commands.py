@@ -48,6 +48,11 @@ def test_without_a_catalogue_a_list_is_unverified(files, capsys):
     assert capsys.readouterr().out.splitlines()[0] == "good.txt: unverified (Deck 60, Sideboard 3)"
 
 
+def test_a_format_may_be_named_as_it_is_printed(files, capsys):
+    main([*CHECK, "--format", "Duel Commander", "--json", "good.txt"])
+    assert "903.5a" in [problem["rule"] for problem in json.loads(capsys.readouterr().out)["problems"]]
+
+
 def test_a_missing_file_is_a_wrong_call_and_the_others_are_still_judged(files, capsys):
     assert main([*CHECK, "--json", "gone.txt", "good.txt"]) == 2
     captured = capsys.readouterr()

@@ -68,6 +68,11 @@ def test_pod_events(ronde):
     assert [len(set(pod) & set("abcd")) for pod in pods] == [2, 2]
 
 
+def test_a_files_own_scoring_keeps_its_pod_size(ronde):
+    _, [answer], _ = ronde("pair", PODS | {"rounds": [], "scoring": {"win": 4}})
+    assert [len(match["pod"]) for match in answer["matches"]] == [4, 4]
+
+
 def test_a_game_may_be_written_as_it_is_printed(ronde):
     assert ronde("standings", EVENT | {"game": "Mage Noir"}) == ronde("standings", EVENT | {"game": "mage-noir"})
 
@@ -98,6 +103,11 @@ MALFORMED = [
     (EVENT | {"preset": "x"}, "no preset"),
     (EVENT | {"pod_size": 1}, "“pod_size” must be"),
     (EVENT | {"dropped": ["Bob"]}, 'Unknown player "Bob"'),
+    *((EVENT | {key: ["Max"]}, "must be written “dropped”") for key in ("Dropped", "drops")),
+    (EVENT | {"podSize": 4}, "must be written “pod_size”"),
+    (EVENT | {"rounds": [[{"a": "Zoé", "b": "Max", "wins_a": 1, "wins_b": 1, "draw": 1}]]}, "must be written “draws”"),
+    (EVENT | {"scoring": 5}, "“scoring” has an unusable value"),
+    *((with_match(**bye), "For a bye") for bye in ({"b": "BYE"}, {"b": ""}, {"a": None})),
     (EVENT | {"rounds": [MATCH]}, "list of matches"),
     (EVENT | {"rounds": [[3]]}, "must be an object"),
     (EVENT | {"rounds": [[MATCH, MATCH]]}, 'match 2: "Max" plays twice'),

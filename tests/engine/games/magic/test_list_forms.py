@@ -237,6 +237,7 @@ FORMS = {
     "french csv": table("Ma liste;;\n;;\nQuantité;Carte;Réserve", "{n};{c};non", "{n};{c};oui"),
     "unquoted commas": table("Count,Name,Section", "{n},{c},Mainboard", "{n},{c},Sideboard"),
     "decimal quantities": table("Name\tQty\tZone", "{c}\t{n}.0\t", "{c}\t{n}.0\tSB"),
+    "exponents": table("Name;Qty;Zone", "{c};{n:.2E};", "{c};{n:.2E};SB"),
     "a column a board": table("Card;Main;Side", "{c};{n};", "{c};0;{n}"),
     "headless sections": table("", "{n};{c};main", "{n};{c};sideboard"),
     "heading rows": plain("{n};{c}", ";\nSideboard;\nQty;Name\n", "Qty;Name\n", ";\n66;Total\n"),
