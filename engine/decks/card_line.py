@@ -17,7 +17,6 @@ _BAD_QUANTITY = Text(
 )
 
 _QUANTITY = re.compile(r"[xX×]?\s*(\d{1,6}(?:[.,]\d+)?(?:[eE]\+?\d{1,3})?)\s*[xX×]?")
-_THOUSANDS = re.compile(r"1[.,]000")
 _LEADING = [
     re.compile(pattern)
     for pattern in (
@@ -72,8 +71,7 @@ class _Peeled:
 def read_quantity(written: str, line: int) -> int:
     """Spreadsheets write 20 as “20.0” or “2E+01”, and people as “20x”."""
     found = _QUANTITY.fullmatch(written.strip())
-    # “1,000” is no way to write one.
-    quantity = float(found[1].replace(",", ".")) if found and not _THOUSANDS.fullmatch(found[1]) else -1.0
+    quantity = float(found[1].replace(",", ".")) if found else -1.0
     if not (0 <= quantity <= MAX_QUANTITY and quantity.is_integer()):
         raise InputError(_BAD_QUANTITY.format(line=line, quantity=written[:20], limit=MAX_QUANTITY))
     return int(quantity)

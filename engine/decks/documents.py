@@ -122,7 +122,8 @@ class _Reader:
 
     def _written(self, name: str, count: object, section: str) -> Written:
         line = self._line_of(name)
-        return _placed(named_card(line, read_quantity(str(count), line), _printable(name), self._grammar), section)
+        quantity = read_quantity(_printable(str(count)), line)
+        return _placed(named_card(line, quantity, _printable(name), self._grammar), section)
 
     def _line_of(self, words: str) -> int:
         position = max(self._text.find(f'"{words}"', self._position), self._position)

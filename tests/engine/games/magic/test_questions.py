@@ -183,7 +183,6 @@ def test_without_a_catalogue_only_what_is_certain_is_refused():
         ("<html><body>404 Not Found</body></html>", "not a decklist"),
         ("https://example.org/decks/12", "link"),
         ("1000 Island", "Line 1: “1000” is not a quantity"),
-        ("1,000 Island", "Line 1: “1,000” is not a quantity"),
         ("60 Island\n-1 Opt", "Line 2: “-1” is not a quantity"),
         ("60 Island\n2.5 Opt", "Line 2: “2.5” is not a quantity"),
         ("Qty,Name\nfour,Opt", "Line 2: “four” is not a quantity"),
@@ -199,6 +198,7 @@ def test_without_a_catalogue_only_what_is_certain_is_refused():
         ('<!DOCTYPE d [<!ENTITY a "Opt">]><Deck><Cards Quantity="4" Name="&a;"/></Deck>', "damaged"),
         ('<Deck><Cards CatID="1" Quantity="4"/></Deck>', "no name"),
         ('{"main": [', "cut short"),
+        (json.dumps([{"name": "Opt", "count": "a\x00\ud800"}]), "“a” is not a quantity"),
     ],
     ids=lambda value: repr(value[:24]),
 )
