@@ -57,7 +57,8 @@ document.addEventListener("keydown", (event) => {
 
 desk.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.matches("[data-step]")) return;
+  // A form that leads to another page is sent as usual: fetching that page first would use up its message.
+  if (!form.matches("[data-step]:not([data-leaves])")) return;
   event.preventDefault();
   if (busy) return;
   const fields = new URLSearchParams(new FormData(form));
