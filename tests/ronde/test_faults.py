@@ -13,6 +13,7 @@ import psycopg
 import pytest
 from websockets.sync.client import connect
 
+from tests.decklists.test_downloads import FILE as CARD_FILE
 from tests.support.deployment import deployed
 from tests.support.factories import PASSWORD
 from tests.support.organiser import EMAIL, Organiser
@@ -72,6 +73,14 @@ def the_server_runs_an_event(site):
         assert json.loads(socket.recv(30))["type"] == "refresh"
     site.invite(event, "judge@example.org")
     assert site.mail.recipients.get(timeout=60) == "judge@example.org"
+
+
+def a_card_file_reaches_a_worker_that_shares_no_disk_with_the_web(site):
+    fields = {"csrfmiddlewaretoken": site.organiser.cookies["csrftoken"]}
+    cards = {"files": ("cards.gz", CARD_FILE)}
+    site.organiser.post("/administration/catalogues/magic/upload/", data=fields, files=cards).raise_for_status()
+    wait_until(lambda: site.query("SELECT 1 FROM decklists_catalogue WHERE job = 'none'"))
+    assert site.query("SELECT size FROM decklists_edition WHERE is_current") == [(1,)]
 
 
 def web_killed_while_it_pairs_leaves_no_half_round(site):
@@ -139,6 +148,7 @@ def test_the_server_outlives_each_fault_in_turn(tmp_path):
             organiser.set_up_site(link)
             site = Site(server, organiser, mail)
             the_server_runs_an_event(site)
+            a_card_file_reaches_a_worker_that_shares_no_disk_with_the_web(site)
             web_killed_while_it_pairs_leaves_no_half_round(site)
             a_worker_killed_in_mid_task_loses_no_message(site)
             with_redis_down_the_event_goes_on_and_messages_wait(site)
