@@ -127,8 +127,9 @@ DORMANT_APPS = ["online"] if not ONLINE and may_hold(DATABASES["default"], "onli
 INSTALLED_APPS += DORMANT_APPS
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+# Beat finds the work of a lost task. With `ack_emulation`, a worker that holds a task when Redis stops would crash.
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"global_keyprefix": f"{REDIS_PREFIX}:", "socket_connect_timeout": 1, "max_retries": 0}
+    {"global_keyprefix": f"{REDIS_PREFIX}:", "socket_connect_timeout": 1, "max_retries": 0, "ack_emulation": False}
     if REDIS_URL
     else {"polling_interval": 0.2}
 )
@@ -242,6 +243,6 @@ LOGGING: dict[str, Any] = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         # The servers' own lines take the same format.
-        **{server: {"handlers": [], "propagate": True} for server in ("uvicorn", "_granian")},
+        **{server: {"handlers": [], "propagate": True, "level": "WARNING"} for server in ("uvicorn", "_granian")},
     },
 }

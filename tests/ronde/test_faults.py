@@ -11,6 +11,9 @@ from contextlib import closing
 import httpx
 import psycopg
 import pytest
+from celery import Celery
+from kombu import Connection
+from redis import Redis
 from websockets.sync.client import connect
 
 from tests.decklists.test_downloads import FILE as CARD_FILE
@@ -61,6 +64,13 @@ class Site:
     def invite(self, event, address):
         self.organiser.send_form(f"{event}settings/staff/", role="judge", email=address).raise_for_status()
 
+    def give_the_worker_a_task_to_hold(self):
+        with Celery(set_as_current=False) as sender, Redis.from_url(self.server.redis.url) as redis:
+            options = {"global_keyprefix": "ronde:"}
+            with Connection(self.server.redis.url, transport_options=options) as broker:
+                sender.send_task("accounts.tasks.deliver_outbox", countdown=3600, connection=broker, ignore_result=True)
+            wait_until(lambda: redis.llen("ronde:celery") == 0)
+
     def round_rows(self):
         return self.query(ROUND_ROWS)[0]
 
@@ -110,6 +120,7 @@ def a_worker_killed_in_mid_task_loses_no_message(site):
 
 
 def with_redis_down_the_event_goes_on_and_messages_wait(site):
+    site.give_the_worker_a_task_to_hold()
     site.server.redis.crash()
     with Organiser(site.server.url) as newcomer:
         assert newcomer.send_form("/accounts/login/", login=EMAIL, password=PASSWORD).url.path == "/"

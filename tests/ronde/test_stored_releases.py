@@ -1,6 +1,9 @@
 """Each release leaves a database and a backup of its demo in `stored/`, with what they held. All must still open."""
 
+import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,7 @@ from online import history
 from online.models import Game
 from ronde.backups.restoring import restore_backup
 from tests.support.factories import finish_round, owner_of
+from tests.support.processes import environment, run_ronde
 from tournaments.models import Event
 from tournaments.queries.standings import final_standings
 
@@ -42,3 +46,19 @@ def test_what_a_release_stored_opens_whole_and_its_events_go_on(name, client):
     finish_round(event.rounds.published().last())
     client.force_login(owner_of(event))
     assert "Every result is in" in client.get(f"{event.get_absolute_url()}control/").text
+
+
+@pytest.mark.laptop
+def test_a_laptop_backs_an_earlier_database_up_before_it_migrates_it(tmp_path):
+    earlier = gzip.decompress((STORED / "1.0.0-database.sqlite3.gz").read_bytes())
+    (tmp_path / "ronde.sqlite3").write_bytes(earlier)
+    assert run_ronde("migrate", env=environment(tmp_path)).returncode == 0
+    (kept,) = tmp_path.glob("backups/*-before-migration.sqlite3.gz")
+    (tmp_path / "kept.sqlite3").write_bytes(gzip.decompress(kept.read_bytes()))
+
+    def count(file, table):
+        with closing(sqlite3.connect(tmp_path / file)) as database:
+            return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    assert count("kept.sqlite3", "django_migrations") < count("ronde.sqlite3", "django_migrations")
+    assert count("kept.sqlite3", "tournaments_entry") == count("ronde.sqlite3", "tournaments_entry") > 0
