@@ -63,8 +63,13 @@ def taken_together(check: DeckCheck) -> QuerySet[DeckCheck]:
 def minutes_owed(check: DeckCheck) -> int:
     """The check's duration and time to shuffle (MTR 2.6), less what the table's other decks already earned."""
     spent = math.ceil((timezone.now() - check.started_at).total_seconds() / 60)
+    return max(0, spent + minutes_on_top(check))
+
+
+def minutes_on_top(check: DeckCheck) -> int:
+    """What `minutes_owed` adds to the duration; it may be negative."""
     granted = sum(other.extension_minutes for other in taken_together(check))
-    return max(0, spent + check.event.game.penalties.deck_check_extra_minutes - granted)
+    return check.event.game.penalties.deck_check_extra_minutes - granted
 
 
 def checked_list(check: DeckCheck) -> Decklist | None:

@@ -18,6 +18,7 @@ from judging.queries.deck_checks import (
     coverage_of,
     decks_in_doubt,
     judge_differences,
+    minutes_on_top,
     minutes_owed,
     taken_together,
 )
@@ -67,6 +68,8 @@ def deck_check(request: EventRequest, event: Event, check: int) -> HttpResponse:
         "minutes": min(minutes_owed(checked), LONGEST_EXTENSION),
     }
     form = FindingForm(submitted(request), checked.match, Record(checked.player), initial=initial)
+    if not form.is_bound:
+        form.fields["minutes"].widget.attrs["data-owed"] = str(minutes_on_top(checked))
     if form.is_valid():
         with refusals_on(form):
             return _finish(request, checked, form)

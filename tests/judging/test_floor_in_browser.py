@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -69,9 +71,13 @@ def test_a_deck_check_in_french(visit):
     expect(page.get_by_text("Ce deck respecte la règle de la réserve.")).to_be_visible()
     expect(page.locator("output")).to_have_text("52")
     assert fits(page)
+    minutes = page.get_by_label("Temps supplémentaire")
+    offered = int(minutes.input_value())
+    page.evaluate("{ const now = Date.now; Date.now = () => now() + 20 * 60_000 }")
+    expect(minutes).to_have_value(re.compile(f"^({offered + 20}|{offered + 21})$"))
     for _deck in range(2):
         with page.expect_navigation():
             page.get_by_role("button", name="Terminer ce deck").click()
     expect(page.get_by_text("2 sur 2")).to_be_visible()
     granted = sum(check.extension_minutes for check in hall.event.deck_checks.all())
-    assert (hall.match.extension.seconds, granted > 3) == (granted * 60, True)
+    assert (hall.match.extension.seconds, granted > 23) == (granted * 60, True)
