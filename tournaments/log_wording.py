@@ -139,7 +139,7 @@ def _reword(stored: str, phrases: Container[str] = PHRASES) -> str | None:
 
 @cache
 def _words() -> dict[str, StrOrPromise]:
-    words = {}
+    words: dict[str, StrOrPromise] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             words |= {str(word): word for word in WORDS}

@@ -10,7 +10,7 @@ from accounts.permissions import Permission, require
 from accounts.wording import one_line
 from tournaments.actions.events import CREATED
 from tournaments.audit import record
-from tournaments.models import Event, Stage
+from tournaments.models import Event, Series, Stage
 from tournaments.signals import event_copied
 
 _OWN_TO_AN_EVENT = {"id", "slug", "name", "status", "join_code", "revision", "created_at"}
@@ -31,7 +31,7 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime) ->
     event.save()
     for stage in source.stages.all():
         Stage.objects.create(event=event, is_open=stage.number == 1, **_settings_of(stage, _OWN_TO_A_STAGE))
-    event.series.set(source.series.all())
+    event.series.set(Series.objects.filter(events=source))
     record(
         event, actor, CREATED, event, after={"game": event.game_key, "format": event.format_key, "from": source.name}
     )

@@ -83,7 +83,7 @@ def create_event(
     event.save()
     add_default_stages(event, rounds=rounds, minutes=minutes, cut=cut)
     if series:
-        save_series(actor, organisation, series, events=[*series.events.all(), event])
+        save_series(actor, organisation, series, events=[*Event.objects.filter(series=series), event])
     record(event, actor, CREATED, event, after={"game": game_key, "format": format_key})
     return event
 

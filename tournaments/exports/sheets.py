@@ -85,7 +85,8 @@ def players_rows(event: Event) -> Rows:
 def series_rows(series: Series) -> Rows:
     table = series_table(series)
     rows: list[list[Cell]] = [[_("Rank"), _("Name"), _("Points"), *(event.name for event in table.events)]]
-    rows += [[line.rank, line.name, line.total, *(cell and cell.points for cell in line.cells)] for line in table.lines]
+    for line in table.lines:
+        rows.append([line.rank, line.name, line.total, *(cell.points if cell else None for cell in line.cells)])
     return rows
 
 

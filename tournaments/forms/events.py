@@ -84,7 +84,7 @@ class NewEventForm(ZonedEventForm):
 
     def start_from_league(self, slug: str) -> None:
         if league := next((each for each in self.leagues if each.slug == slug), None):
-            self.initial |= {"series": league, "organisation": league.organisation_id}
+            self.initial.update(series=league, organisation=league.organisation_id)
 
     def event_details(self) -> dict[str, Any]:
         details = dict(self.cleaned_data)

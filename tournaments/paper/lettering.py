@@ -4,6 +4,7 @@ from collections.abc import Container
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import getFont, registerFont, stringWidth
@@ -61,8 +62,7 @@ def fit(words: str, font: str, size: float, width: float) -> tuple[str, float, f
 
 
 def _characters_of(font: str) -> Container[int]:
-    characters: Container[int] = getFont(font).face.charToGlyph
-    return characters
+    return cast(TTFont, getFont(font)).face.charToGlyph
 
 
 def _east_asian_font(words: str) -> str | None:

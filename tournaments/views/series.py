@@ -24,7 +24,7 @@ def index(request: HttpRequest, organisation: Organisation) -> HttpResponse:
 def show(request: HttpRequest, organisation: Organisation, series: str) -> HttpResponse:
     found = get_object_or_404(organisation.series.all(), slug=series)
     table, words = series_table(found), searched(request)
-    coming = found.events.filter(status__in=[Event.Status.REGISTRATION, Event.Status.RUNNING])
+    coming = Event.objects.filter(series=found, status__in=[Event.Status.REGISTRATION, Event.Status.RUNNING])
     if not may(request.user, Permission.VIEW_BACKSTAGE, organisation):
         coming = coming.filter(is_listed=True)
     page = paged(request, [line for line in table.lines if words in fold(line.name)])
