@@ -42,6 +42,7 @@ def test_an_event_may_refuse_guests():
 def test_wrong_codes_and_new_guests_are_throttled(monkeypatch):
     for name in ("WRONG_CODES", "NEW_GUESTS"):
         monkeypatch.setattr(joining, name, Throttle(name, 1, 10**12))
+    monkeypatch.setattr("tournaments.join_codes.WRONG_CODES", joining.WRONG_CODES)
     code = make_event().join_code
     assert [Api()("POST", "guests/", {"code": code, "name": name}).status_code for name in "AB"] == [201, 429]
     assert [Api()("POST", "join-codes/read/", {"code": each}).status_code for each in ("wrong", code)] == [404, 429]

@@ -66,7 +66,7 @@ def test_a_claim_shows_the_table_and_allows_nothing_until_staff_agree(event, zoe
     false, true = zoe.claims.all()
     assert false.code != true.code
     page = seat(phone, event).text
-    assert ("Jean-Luc" in page, f"code {true.code}" in page, "/report/" in page) == (True, True, False)
+    assert ("Jean-Luc" in page, f"Code {true.code}" in page, "/report/" in page) == (True, True, False)
     report = reverse("tournaments:report", args=[event.slug, match.pk])
     drop = reverse("tournaments:drop", args=[event.slug, zoe.entry.number])
     own_answer = reverse("tournaments:answer_claim", args=[event.slug, true.pk])
