@@ -62,7 +62,8 @@ def fit(words: str, font: str, size: float, width: float) -> tuple[str, float, f
 
 
 def _characters_of(font: str) -> Container[int]:
-    return cast(TTFont, getFont(font)).face.charToGlyph
+    characters: Container[int] = cast(TTFont, getFont(font)).face.charToGlyph
+    return characters
 
 
 def _east_asian_font(words: str) -> str | None:

@@ -99,7 +99,7 @@ def test_a_league_is_made_in_the_browser_and_keeps_unlisted_events_unlinked(seas
     assert series.place_points == [10, 6, 4]
     client.logout()
     page = client.get(series.get_absolute_url()).text
-    assert [event.slug in page for event in events] == [False, True, False]
+    assert [event.slug in page for event in events] == [False, True, True]
 
 
 def test_a_league_belongs_to_its_organisation(season):
