@@ -7,9 +7,9 @@ import openpyxl
 from accounts.models import OutboxMessage
 from tests.support.api import Api, failure
 from tests.support.api_examples import Scene
-from tests.support.factories import make_event, play_round, start_round
+from tests.support.factories import make_event, make_staff, play_round, start_round
 from tests.support.world import RULEBOOK
-from tournaments.actions.events import finish_event
+from tournaments.actions.events import create_event, finish_event
 from tournaments.actions.series import save_series
 
 
@@ -62,3 +62,12 @@ def test_standings_of_one_entry_and_of_a_league(owner):
         "P001",
         [{"event": "Friday Night", "points": best["total"], "counts": True}],
     )
+
+
+def test_regulars_are_named_to_the_organisations_staff_only(owner):
+    earlier = make_event(owner, walk_ins=2)
+    start_round(earlier)
+    event = create_event(owner, earlier.organisation, name="Next", game_key="magic", format_key="modern")
+    callers = (owner, make_staff(event, "scorekeeper"))
+    names = [Api(each).get(f"events/{event.slug}/desk/regulars/")["names"] for each in callers]
+    assert names == [["P001", "P002"], []]

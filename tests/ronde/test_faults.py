@@ -16,12 +16,13 @@ from kombu import Connection
 from redis import Redis
 from websockets.sync.client import connect
 
-from tests.decklists.test_downloads import FILE as CARD_FILE
 from tests.support.deployment import deployed
 from tests.support.factories import PASSWORD
 from tests.support.organiser import EMAIL, Organiser
 from tests.support.processes import environment, serving, setup_link, wait_until
 
+FACE = {"name": "Fresh", "layout": "normal", "type": "Instant", "colorIdentity": [], "legalities": {"modern": "Legal"}}
+CARD_FILE = json.dumps({"meta": {"date": "2026-06-01"}, "data": {"Fresh": [FACE]}})
 ROUND_ROWS = (
     "SELECT (SELECT count(*) FROM tournaments_round), (SELECT count(*) FROM tournaments_match),"
     " (SELECT count(*) FROM tournaments_seat)"
@@ -87,7 +88,7 @@ def the_server_runs_an_event(site):
 
 def a_card_file_reaches_a_worker_that_shares_no_disk_with_the_web(site):
     fields = {"csrfmiddlewaretoken": site.organiser.cookies["csrftoken"]}
-    cards = {"files": ("cards.gz", CARD_FILE)}
+    cards = {"files": ("cards.json", CARD_FILE)}
     site.organiser.post("/administration/catalogues/magic/upload/", data=fields, files=cards).raise_for_status()
     wait_until(lambda: site.query("SELECT 1 FROM decklists_catalogue WHERE job = 'none'"))
     assert site.query("SELECT size FROM decklists_edition WHERE is_current") == [(1,)]

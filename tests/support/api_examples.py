@@ -221,7 +221,9 @@ def _for_events(world):
         "update_player": Example({"name": "Ada L."}),
         "relink_player": Example({"email": make_user().email}),
         "claim_entry": Example({"code": world.event.join_code, "player": unlinked.pk}),
-        "withdraw_my_claim": Example(before=lambda s: claim_entry(unlinked, world.owner)),
+        **dict.fromkeys(
+            ["get_my_claim", "withdraw_my_claim"], Example(before=lambda s: claim_entry(unlinked, world.owner))
+        ),
         "show_private_link": Example(before=Scene.walk_in),
         "register": Example(before=Scene.upcoming),
         "update_my_seat": Example({"wants_mail": False}),

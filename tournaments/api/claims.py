@@ -30,6 +30,7 @@ class Claim(Output):
     player = serializers.IntegerField(source="player_id")
     name = serializers.CharField(source="player.name")
     code = serializers.IntegerField(help_text="The phone shows the same.")
+    is_refused = serializers.BooleanField()
 
 
 class NewClaim(GivenCode):
@@ -51,12 +52,17 @@ def claim_entry(call: Call) -> dict[str, Any]:
     return {"token": tokens.create_guest_token(guest), "event": event, "claim": claim_of(guest, event)}
 
 
+@api.get("me/claim/", Audience.SIGNED_IN, Claim)
+def get_my_claim(call: EventCall) -> EntryClaim:
+    """Not found once staff have accepted it: `me/` then answers."""
+    if claim := claim_of(call.actor, call.event):
+        return claim
+    raise Http404
+
+
 @api.delete("me/claim/", Audience.SIGNED_IN)
 def withdraw_my_claim(call: EventCall) -> None:
-    claim = claim_of(call.actor, call.event)
-    if claim is None:
-        raise Http404
-    claims.withdraw_claim(call.actor, claim)
+    claims.withdraw_claim(call.actor, get_my_claim(call))
 
 
 @api.get("claims/", DESK, Claim, paged=True)

@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints
 from accounts.api.shapes import Count, Input, ModelOutput, Number, Output, Reason, Search, Words
-from accounts.permissions import Permission
+from accounts.permissions import Permission, may
 from accounts.views.access import Audience
 from engine.folding import fold
 from tournaments.actions import check_in, drops, entries, hall, registration
@@ -18,6 +18,7 @@ from tournaments.api.calls import EventCall
 from tournaments.api.shapes import EntrySerializer
 from tournaments.models import Entry, Player
 from tournaments.queries.registration import GROUPS, find_entries
+from tournaments.queries.regulars import regulars_missing_from
 
 api = Endpoints("Entries", EventCall)
 DESK = Permission.MANAGE_ENTRIES
@@ -47,6 +48,10 @@ class DeskEntry(ModelOutput):
 
 class AddedEntries(Output):
     entries = DeskEntry(many=True)
+
+
+class Regulars(Output):
+    names = serializers.ListField(child=serializers.CharField())
 
 
 class PersonDetails(Input):
@@ -104,6 +109,12 @@ def get_entry(call: EventCall, entry: int) -> Entry:
 def list_desk_entries(call: EventCall) -> QuerySet[Entry]:
     """Every entry, the waiting list too, with what only the desk sees."""
     return find_entries(call.event, call.query["q"], call.query.get("group", "")).prefetch_related("players__user")
+
+
+@api.get("desk/regulars/", DESK, Regulars)
+def list_regulars(call: EventCall) -> dict[str, list[str]]:
+    """Players of earlier events who are not in this one. Empty but for the organisation's own staff."""
+    return {"names": regulars_missing_from(call.event) if may(call.actor, DESK, call.event.organisation) else []}
 
 
 @api.post("entries/", DESK, AddedEntries, body=Newcomers, creates=True)
