@@ -14,6 +14,7 @@ from tests.support.online import PATIENCE, TableClient, next_game, session_of
 from tests.support.world import ROLES, STAFF, build_world
 from tournaments.actions.alerts import announce
 from tournaments.actions.rounds import pair_again
+from tournaments.live import SPREAD_MS_AN_ENTRY
 
 AT_THE_TABLE = {"player", "opponent", *JUDGES}
 
@@ -68,7 +69,8 @@ def test_each_role_hears_what_it_may(site_url):
         pair_again(owner, shop.drafting.rounds.get())
         announce(owner, shop.drafting, "Soon")
         first = {role: json.loads(socket.recv(PATIENCE)) for role, socket in listening.items()}
-        assert first == {role: {"type": "refresh", "spread": 0 if role in STAFF else 12} for role in ROLES}
+        spread = 4 * SPREAD_MS_AN_ENTRY
+        assert first == {role: {"type": "refresh", "spread": 0 if role in STAFF else spread} for role in ROLES}
 
     heard = greet_table()
     assert {role: secrets.leaked(role, frames) for role, frames in heard.items()} == {role: set() for role in ROLES}
