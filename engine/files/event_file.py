@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,7 +58,7 @@ def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
     )
 
 
-def _refuse_misspelt_keys(parent: dict[str, Any], optional: dict[str, tuple[str, ...]]) -> None:
+def _refuse_misspelt_keys(parent: dict[str, Any], optional: Mapping[str, tuple[str, ...]]) -> None:
     """Other keys are ignored, but ignoring “Drops” would pair players who have left."""
     for meant, spellings in optional.items():
         for key in () if meant in parent else parent:
