@@ -122,7 +122,7 @@ def test_the_api_keeps_the_same_secrets_as_the_pages(world, role):
     readable = [each for each in all_routes() if "GET" in getattr(each.view, "endpoints", ()) and each.parameters]
     client, answered = Client(headers=headers), 0
     for route in readable:
-        numbers = {"entry": 1, "penalty": 1}
+        numbers = {"entry": 1, "penalty": 1, "game_number": 1}
         addresses = {world.address(route, **numbers), world.address(route, shop.drafting, **numbers, **in_draft)}
         for address in addresses:
             with undone():
