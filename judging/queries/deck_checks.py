@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
@@ -18,7 +17,7 @@ from engine.decks.rules import EarlierGame, Presentation
 from engine.penalties.deck_check import deck_as_found
 from judging.models import DeckCheck
 from judging.queries.effects import effects_of
-from tournaments.models import Event, Round
+from tournaments.models import Event, Player, Round
 from tournaments.queries.structure import current_stage
 
 MOST_IN_DOUBT = 10
@@ -46,14 +45,14 @@ def coverage_of(event: Event) -> Coverage:
     return Coverage(checked, decks, event.game.penalties.deck_check_percent)
 
 
-def decks_in_doubt(round_: Round) -> QuerySet[Any]:
+def decks_in_doubt(round_: Round) -> list[Player]:
     """Unchecked players, each with `readiness` and `table`, whose list is not legal, or missing though required."""
     owed = [Readiness.MISSING] if round_.event.lists == Event.Lists.REQUIRED else []
     playing = round_.seats.filter(match__in=round_.matches.outstanding())
     doubtful = with_lists(round_.stage).filter(readiness__in=[Readiness.ILLEGAL, Readiness.UNVERIFIED, *owed])
     unchecked = doubtful.filter(entry__in=playing.values("entry"), deck_checks=None).select_related("entry")
     table = round_.seats.filter(entry=OuterRef("entry")).values("match__table")[:1]
-    return unchecked.annotate(table=Subquery(table))[:MOST_IN_DOUBT]
+    return list(unchecked.annotate(table=Subquery(table))[:MOST_IN_DOUBT])
 
 
 def taken_together(check: DeckCheck) -> QuerySet[DeckCheck]:
