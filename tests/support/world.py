@@ -121,7 +121,7 @@ _OTHER_VALUES = {
 }
 _QUERIES = {"judging:issue": f"?infraction={TARDINESS}", "judging:issue_to_spectator": "?name=Sam&infraction=4.1"}
 _NOT_PAGES = {
-    *("healthz", "readyz", "tournaments:push"),
+    *("healthz", "readyz", "tournaments:push", "tournaments:series_spreadsheet"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
     *("tournaments:manifest", "tournaments:service_worker", "tournaments:round_draw", "decklists:export"),
     *(
