@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tournaments.models import Round
 
@@ -17,10 +18,17 @@ class Clock:
     def is_over(self) -> bool:
         return self.seconds_left <= 0
 
+    @property
+    def counts_days(self) -> bool:
+        return abs(self.seconds_left) >= 48 * 3600
+
     def __str__(self) -> str:
+        """As clock.js goes on to show it."""
         minutes, seconds = divmod(abs(self.seconds_left), 60)
         hours, minutes_past = divmod(minutes, 60)
         shown = f"{hours} h {minutes_past:02}" if hours >= 3 else f"{minutes}:{seconds:02}"
+        if self.counts_days:
+            shown = _("%(days)sd %(hours)sh") % {"days": hours // 24, "hours": hours % 24}
         return f"+{shown}" if self.seconds_left < 0 else shown
 
 

@@ -4,13 +4,14 @@ import json
 import re
 import secrets
 import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, cast
 
 from django.db import models
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.html import escape
 
 from accounts.models import User
@@ -37,6 +38,7 @@ class Stencil:
     made_at: float
     clocks: dict[str, int]
     """The seconds that were left on each running clock."""
+    language: str
 
     @property
     def is_fresh(self) -> bool:
@@ -51,7 +53,9 @@ class Stencil:
             blanks[str(mark)] = escape(Entry.label_of(name, namesake))
         for blank, left in self.clocks.items():
             clock = Clock(left - round(time.time() - self.made_at), is_running=True)
-            blanks[blank] = f'data-left="{clock.seconds_left}" data-running>{clock}'
+            # Only days are worded, so a hall's rush never pays for changing language.
+            with translation.override(self.language) if clock.counts_days else nullcontext():
+                blanks[blank] = f'data-left="{clock.seconds_left}" data-running>{clock}'
         pieces = self.pieces.copy()
         pieces[1::2] = [blanks[blank] for blank in pieces[1::2]]
         return "".join(pieces)
@@ -66,7 +70,7 @@ def make_stencil(path: str, situation: Situation) -> Stencil:
         context = seat_context(entry, round_, match) | {"csrf_token": str(_TOKEN)}
         pieces = _BLANK.split(render_to_string(SEAT_TEMPLATE, context, request))
     clocks = {blank: int(blank.split('"')[1]) for blank in pieces[1::2] if not blank.isdigit()}
-    return Stencil(pieces, time.time(), clocks)
+    return Stencil(pieces, time.time(), clocks, translation.get_language())
 
 
 def _stand_in_match(round_: Round, situation: Situation) -> Match:

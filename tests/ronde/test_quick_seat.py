@@ -85,6 +85,17 @@ def test_every_change_shows_at_once_and_as_the_ordinary_view_shows_it():
     assert hall.quick_answers() == 2
 
 
+def test_a_clock_of_days_is_in_each_readers_language():
+    hall = Hall(minutes=7 * 24 * 60 - 30)
+    start_clock(hall.owner, start_round(hall.event))
+    shown = set()
+    for index, client in enumerate(hall.clients):
+        client.get(hall.path)
+        if answer := hall.quick_answer(client):
+            shown |= {(index % 2, clock) for clock in re.findall(r"data-running>([^<]+)", answer[0])}
+    assert shown == {(0, "6j 23h"), (1, "6d 23h")}
+
+
 def test_pods_take_the_quick_way_too():
     hall = Hall(format_key="commander")
     start_round(hall.event)

@@ -1,12 +1,15 @@
 // Counts down every `.clock[data-running]`. The server gives the seconds left, so the device's own time never matters.
 
 const endsAt = new WeakMap();
+const inDays = (days) => days.toLocaleString(document.documentElement.lang, { style: "unit", unit: "day", unitDisplay: "narrow" });
 
 function shown(secondsLeft) {
   const seconds = Math.abs(secondsLeft);
   const minutes = Math.floor(seconds / 60);
   const padded = (number) => String(number % 60).padStart(2, "0");
-  const time = minutes >= 180 ? `${Math.floor(minutes / 60)} h ${padded(minutes)}` : `${minutes}:${padded(seconds)}`;
+  const hours = Math.floor(minutes / 60);
+  let time = hours >= 3 ? `${hours} h ${padded(minutes)}` : `${minutes}:${padded(seconds)}`;
+  if (hours >= 48) time = `${inDays(Math.floor(hours / 24))} ${hours % 24}h`;
   return secondsLeft < 0 ? `+${time}` : time;
 }
 
