@@ -29,6 +29,19 @@ def test_battlefields_are_chosen_in_secret_and_used_once():
     ]
 
 
+def test_406_1_b_a_drawn_game_is_played_again_on_its_battlefields():
+    game = Sitting(make_setup("riftbound"))
+    game.answer(0, cards=[game.state.zones["sites.0"][2]])
+    game.answer_all().do(0, "offer_draw")
+    assert game.answer_all().state.outcome["winner"] is None
+    second = Sitting(next_setup(game.state, "other", game.state.setup.players))
+    assert "battlefield" not in dict(second.asked()).values()
+    assert second.answer_all().state.notes["battlefields"] == game.state.notes["battlefields"]
+    second.do(0, "concede")
+    third = Sitting(next_setup(second.state, "third", game.state.setup.players))
+    assert (third.size("sites.0"), third.asked()) == (2, [(0, "battlefield"), (1, "battlefield")])
+
+
 def test_the_mulligan_replaces_up_to_two_cards():
     game = Sitting(make_setup("riftbound", "casual", chooser=0))
     game.answer(0, "0")

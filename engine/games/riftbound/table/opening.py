@@ -24,7 +24,10 @@ def choose_battlefields(table: Table) -> None:
         spent = [card for card in table.state.within("sites", seat) if card.face.name.en in used]
         for card in spent if len(spent) < len(table.state.within("sites", seat)) else []:
             table.move(card, "gone")
-        if table.state.within("sites", seat):
+        sites = {card.face.name.en: card for card in table.state.within("sites", seat)}
+        if kept := sites.get(table.setup.carried.get("kept", {}).get(str(seat))):
+            table.state.notes[f"site.{seat}"] = kept.id
+        elif sites:
             text = Text(
                 "Choose your battlefield for this game.", "Choisissez votre champ de bataille pour cette partie."
             )

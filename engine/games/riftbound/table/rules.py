@@ -149,11 +149,11 @@ class RiftboundTable(TableRules):
         return captions
 
     def carry(self, state: State) -> Json:
-        """A drawn game does not use up its battlefields."""
-        used = dict(state.setup.carried.get("battlefields", {}))
+        """A drawn game does not use up its battlefields: the next is played on them again (TR 406.1.b)."""
+        used, played = state.setup.carried.get("battlefields", {}), state.notes.get("battlefields", {})
         if state.outcome and state.outcome["winner"] is not None:
-            used |= {seat: [*used.get(seat, []), name] for seat, name in state.notes.get("battlefields", {}).items()}
-        return {"battlefields": used}
+            return {"battlefields": used | {seat: [*used.get(seat, []), name] for seat, name in played.items()}}
+        return {"battlefields": used, "kept": played if state.outcome else state.setup.carried.get("kept", {})}
 
     def enter(self, table: Table, phase: str) -> None:
         state, seat = table.state, table.state.active
