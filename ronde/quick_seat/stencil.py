@@ -38,7 +38,7 @@ class Stencil:
     made_at: float
     clocks: dict[str, int]
     """The seconds that were left on each running clock."""
-    language: str
+    language: str | None
 
     @property
     def is_fresh(self) -> bool:
