@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,7 +6,15 @@ from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.requirements", "tests.support.browser", "tests.support.factories"]
+pytest_plugins = [
+    "tests.support.requirements",
+    "tests.support.browser",
+    "tests.support.factories",
+    "tests.support.emptying",
+]
+
+# The suite keeps much in memory, and Python would go through it again and again.
+gc.set_threshold(10_000, 10, 100)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
