@@ -133,6 +133,8 @@ _NOT_PAGES = {
     ),
 }
 _READERS = {
+    # Anyone with a password is asked for it first.
+    "accounts:personal_data": "guest",
     "tournaments:register": "stranger",
     "tournaments:import": "owner",
     "tournaments:create": "owner",
