@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import ceil
 
 from django.utils.translation import gettext as _
@@ -29,7 +29,7 @@ def bracket(event: Event, size: PageSize) -> bytes:
     sheet = Sheet(event, _("Bracket"), (size[1], size[0]))
     before = event.rounds.published().exclude(stage=stage).count()
     sides = {
-        "": (Side.WINNERS, Side.GRAND_FINAL),
+        _("Bracket"): (Side.WINNERS, Side.GRAND_FINAL),
         _("Losers’ bracket"): (Side.LOSERS,),
         _("Third-place match"): (Side.THIRD_PLACE,),
     }
@@ -39,8 +39,13 @@ def bracket(event: Event, size: PageSize) -> bytes:
         titles = {first.round: _("Round %(number)s") % {"number": before + first.round} for first, *_others in columns}
         if stage.system == stage.System.SINGLE_ELIMINATION:
             titles.update(zip(reversed(list(titles)), (_("Final"), _("Semifinals"), _("Quarterfinals")), strict=False))
-        for section in _sections(columns, SEATS_A_PAGE // stage.scoring.pod_size):
-            _print_section(sheet, label, section, names, {} if Side.THIRD_PLACE in wanted else titles)
+        sheet.title = label
+        sections = list(_sections(columns, SEATS_A_PAGE // stage.scoring.pod_size))
+        onward = _onward_sheets(columns, sections, sheet.pages + 1)
+        for section in sections:
+            corner = _("Sheet %(number)s") % {"number": sheet.pages + 1} if len(sections) > 1 else ""
+            top = sheet.page(corner)
+            _print_section(sheet, top + 8, section, names, {} if Side.THIRD_PLACE in wanted else titles, onward)
     return sheet.finish()
 
 
@@ -61,10 +66,24 @@ def _splits_alike(column: Sequence[BracketMatch], parts: int, most: int) -> bool
     return len(column) % parts == 0 and len(column) <= most * parts
 
 
+def _onward_sheets(columns: Columns, sections: Sequence[Columns], first: int) -> dict[int, int]:
+    """By a match's `id`, the sheet on which its winner plays next."""
+    sheets = {id(match): page for page, each in enumerate(sections, first) for column in each for match in column}
+    return {
+        id(match): sheets[id(following[position * len(following) // len(column)])]
+        for column, following in pairwise(columns)
+        for position, match in enumerate(column)
+    }
+
+
 def _print_section(
-    sheet: Sheet, label: str, columns: Columns, names: Mapping[str, str], titles: Mapping[int, str]
+    sheet: Sheet,
+    top: float,
+    columns: Columns,
+    names: Mapping[str, str],
+    titles: Mapping[int, str],
+    onward: Mapping[int, int],
 ) -> None:
-    top = sheet.page(label) + 8
     height = sheet.height - MARGIN - top
     step = min(260, (sheet.width - 2 * MARGIN + GAP) / len(columns))
     seats = max(len(match.entries) for column in columns for match in column)
@@ -73,6 +92,8 @@ def _print_section(
         x, following = MARGIN + index * step, columns[index + 1] if index + 1 < len(columns) else []
         sheet.text(titles.get(column[0].round, ""), x, top - 4, step - GAP, size=9)
         for position, match in enumerate(column):
+            if not match.entries:
+                continue
             middle = top + height * (position + 0.5) / len(column)
             _print_match(sheet, match, names, (x, middle, step - GAP), seat_height)
             if following and len(column) % len(following) == 0:
@@ -81,6 +102,9 @@ def _print_section(
                 sheet.line(x + step - GAP, middle, bend, middle)
                 sheet.line(bend, middle, bend, target)
                 sheet.line(bend, target, x + step, target)
+            elif not following and id(match) in onward and height / len(column) > seat_height * seats + 12:
+                words = _("Winner: see sheet %(number)s") % {"number": onward[id(match)]}
+                sheet.text(words, x, middle + seat_height * len(match.entries) / 2 + 10, step - GAP, size=8)
 
 
 def _print_match(

@@ -11,11 +11,14 @@ from engine.pairing.tables import number_tables, parse_ranges
 from engine.standings import TIEBREAKERS
 from tournaments.models import Event, Round
 from tournaments.paper.columns import Column, print_rows
+from tournaments.paper.lettering import shortened
 from tournaments.paper.sheet import PageSize, Sheet
 from tournaments.queries.by_name import NameRange, NameRow, by_name, split_by_range
 from tournaments.queries.pairings import TableRow
 from tournaments.queries.standings import latest_standings
 from tournaments.queries.structure import current_stage, entrants_of
+
+LETTERS_OF_A_POD = 68
 
 
 def pairings_by_name(round_: Round, size: PageSize, ranges: Sequence[NameRange] = ()) -> bytes:
@@ -44,11 +47,19 @@ def _print_names(sheet: Sheet, rows: list[NameRow], label: str, *, in_pods: bool
             row.table or "–",
             *([row.seat if row.table else ""] if in_pods else []),
             row.points,
-            " / ".join(row.opponents) or _("No opponent"),
+            _side_by_side(row.opponents) or _("No opponent"),
         ]
         for row in rows
     ]
     print_rows(sheet, columns, cells, corner, label_alone=bool(label))
+
+
+def _side_by_side(names: Sequence[str]) -> str:
+    """The longest are shortened first, or one long name would push its neighbour off the line."""
+    longest = max(map(len, names), default=0)
+    while len(names) > 1 and longest > 8 and sum(min(len(name), longest) + 3 for name in names) > LETTERS_OF_A_POD:
+        longest -= 1
+    return " / ".join(name if len(name) <= longest else shortened(name, longest - 1) for name in names)
 
 
 def pairings_by_table(round_: Round, size: PageSize) -> bytes:

@@ -1,4 +1,3 @@
-import threading
 import unicodedata
 from io import BytesIO
 from typing import Literal
@@ -6,12 +5,16 @@ from typing import Literal
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from accounts.wording import one_line
 from tournaments.models import Event
-from tournaments.paper.lettering import BOLD, REGULAR, fit, load_fonts, runs
+from tournaments.paper import typefaces
+from tournaments.paper.lettering import BOLD, REGULAR, fit, is_plain, lacks_a_font, load_fonts, runs
+from tournaments.paper.scripts import has_right_to_left
 
 Align = Literal["left", "centre", "right"]
 PageSize = tuple[float, float]
@@ -20,20 +23,20 @@ PAGE_SIZES: dict[str, PageSize] = {"a4": A4, "letter": LETTER}
 MARGIN = 36
 HEADER_HEIGHT = 52
 
-# A font is read from one shared buffer while it is embedded.
-_embedding = threading.Lock()
+# ASCII85 makes a file a quarter larger, and reportlab encodes it in Python.
+rl_config.useA85 = 0
 
 
 class Sheet:
     """A document. Distances are in points from the top left corner, and text is never read as markup."""
 
     def __init__(self, event: Event, title: str, size: PageSize) -> None:
-        with _embedding:
-            load_fonts()
+        load_fonts()
         self.event, self.title = event, title
         self.width, self.height = size
         self.printed_at = date_format(timezone.localtime(timezone=event.zone), "SHORT_DATETIME_FORMAT")
         self.pages = 0
+        self._page_with_font_note = 0
         self._file = BytesIO()
         self._canvas = Canvas(self._file, pagesize=size, initialFontName=REGULAR, lang=get_language())
         self._canvas.setTitle(f"{title} · {event}")
@@ -66,15 +69,42 @@ class Sheet:
         align: Align = "left",
     ) -> None:
         """One line on baseline `y`, shrunk and then shortened to stay within `width`."""
+        if not words:
+            return
         font = BOLD if bold else REGULAR
         words, size, used = fit(unicodedata.normalize("NFC", one_line(words)), font, size, width)
-        if words:
-            offset = {"left": 0, "centre": 0.5, "right": 1}[align] * (width - used)
-            line = self._canvas.beginText(x + offset, self.height - y)
-            for part, own_font in runs(words, font):
-                line.setFont(own_font, size)
-                line.textOut(part)
+        x += {"left": 0, "centre": 0.5, "right": 1}[align] * (width - used)
+        if is_plain(words, font):
+            line = self._canvas.beginText(x, self.height - y)
+            line.setFont(font, size)
+            line.textLine(words)
             self._canvas.drawText(line)
+        else:
+            self._mixed_text(words, x, y, font, size)
+
+    def _mixed_text(self, words: str, x: float, y: float, font: str, size: float) -> None:
+        canvas, parts = self._canvas, runs(words, font)
+        # So that search and copy give what was typed. Readers turn right-to-left text round by themselves.
+        is_respelt = "".join(part for part, _font in parts) != words and not has_right_to_left(words)
+        canvas.saveState()
+        canvas.setLineWidth(size / 36)
+        canvas.setDash([])
+        if is_respelt:
+            canvas.addLiteral(f"/Span <</ActualText <feff{words.encode('utf-16-be').hex()}>>> BDC")
+        line = canvas.beginText(x, self.height - y)
+        for part, own_font in parts:
+            line.setFont(own_font, size)
+            # The machine's fonts come in one weight: an outline makes them bold.
+            line.setTextRenderMode(2 if font == BOLD and own_font != font else 0)
+            line.textOut(part)
+        canvas.drawText(line)
+        if is_respelt:
+            canvas.addLiteral("EMC")
+        canvas.restoreState()
+        if self._page_with_font_note != self.pages and lacks_a_font(words, font):
+            self._page_with_font_note = self.pages
+            note = _("Characters in [brackets] are spelt out, because Ronde’s computer has no font for them.")
+            self.text(note, MARGIN + 110, self.height - 22, self.width - 2 * MARGIN - 210, size=7)
 
     def line(self, x1: float, y1: float, x2: float, y2: float, *, dashed: bool = False) -> None:
         self._canvas.setLineWidth(0.6)
@@ -94,6 +124,6 @@ class Sheet:
     def finish(self) -> bytes:
         if not self.pages:
             self.page()
-        with _embedding:
+        with typefaces.lock:
             self._canvas.save()
         return self._file.getvalue()

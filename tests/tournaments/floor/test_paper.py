@@ -1,8 +1,10 @@
 import re
+import struct
 from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
+from reportlab.pdfbase.ttfonts import TTFontFile, TTFontMaker
 
 from tests.support.factories import finish_round, make_event, owner_of, play_round, start_round
 from tests.support.floor import entry, round_of
@@ -10,6 +12,7 @@ from tests.support.structures import change
 from tournaments.actions.hall import fix_table, set_table_ranges
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.stages import make_cut
+from tournaments.paper import typefaces
 from tournaments.paper.lettering import REGULAR, runs
 from tournaments.queries.draft import draft_pods
 
@@ -37,6 +40,34 @@ def printed(client):
         return [" ".join(page.extract_text().split()) for page in PdfReader(BytesIO(reply.content)).pages]
 
     return pages
+
+
+@pytest.fixture
+def add_font(settings, monkeypatch, tmp_path):
+    """A machine without fonts. An added one draws letters of reportlab's own font for `count` characters."""
+
+    def forget():
+        typefaces._machine_files.cache_clear()
+        typefaces.machine_font.cache_clear()
+
+    def add(name, first, count=1):
+        glyphs = TTFontFile("Vera.ttf")
+        glyphs = TTFontFile(BytesIO(glyphs.makeSubset(list(range(0x41, 0x41 + count)))))
+        tables = {tag: glyphs.get_table(tag) for tag in glyphs.table}
+        group = struct.pack(">HHLLLLLL", 12, 0, 28, 0, 1, ord(first), ord(first) + count - 1, 1)
+        tables["cmap"] = struct.pack(">HHHHL", 0, 1, 3, 10, 12) + group
+        maker = TTFontMaker()
+        for tag, table in tables.items():
+            maker.add(tag, table)
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(maker.makeStream())
+        return path
+
+    settings.DATA_DIR = tmp_path
+    monkeypatch.setattr(typefaces, "SYSTEM_FOLDERS", [tmp_path / "system"])
+    forget()
+    yield add
+    forget()
 
 
 def named_event(owner, names, **details):
@@ -120,6 +151,7 @@ def test_a_large_bracket_is_cut_into_sections_that_hold_everyone(owner, printed,
     start_round(event)
     pages = printed(event, "bracket")
     assert len(set(re.findall(r"P\d{3}", " ".join(pages[:4])))) == 70
+    assert [re.findall(r"(?i)sheet (\d+)", page) for page in pages[:4]] == [[sheet, "5"] for sheet in "1234"]
 
 
 @pytest.mark.parametrize(
@@ -139,17 +171,61 @@ def test_what_cannot_be_printed_says_why(owner, client, document, why):
     assert (reply.status_code, why in reply.text) == (409, True)
 
 
-def test_chinese_japanese_and_korean_names_are_printed_in_fonts_that_have_them(owner, printed):
+def test_without_a_font_a_name_is_also_spelt_out_and_the_page_says_so(owner, printed, add_font):
     names = ["王小明", "张伟", "さくら 山田", "김민준", "Li 李 Wei", "陳大文"]
     event = named_event(owner, names)
     start_round(event)
     (page,) = printed(event, "pairings-by-name")
-    assert [name for name in names if name not in page] == []
-    assert runs("Li 张 김 さ", REGULAR)[1::2] == [
+    assert [name for name in names if name not in re.sub(r"\[[^]]*\]", "", page)] == []
+    assert "김민준[gimminjun]" in page
+    assert page.count("has no font for them") == 1
+    assert runs("Li 张 김 さ", REGULAR)[1::3] == [
         ("张", "STSong-Light"),
         ("김", "HYGothic-Medium"),
         ("さ", "HeiseiKakuGo-W5"),
     ]
+
+
+def test_a_font_of_the_machine_is_embedded_and_its_names_stay_text(owner, client, add_font):
+    add_font("system/truetype/wqy/wqy-microhei.ttc", "王")
+    add_font("fonts/emoji.ttf", "🐉")
+    add_font("fonts/damaged.ttf", "김").write_bytes(b"\0\1\0\0 cut short")
+    event = named_event(owner, ["Li 王", "Léo 🐉"])
+    client.force_login(owner)
+    (page,) = PdfReader(BytesIO(client.get(f"/events/{event.slug}/control/print/seatings.pdf").content)).pages
+    assert " ".join(page.extract_text().split()).endswith("Léo 🐉 1 1 Li 王 1 2")
+    assert ["/FontFile2" in font["/FontDescriptor"] for font in page["/Resources"]["/Font"].values()] == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "from_the_left"),
+    [
+        ("שרה כהן (2)", "ןהכ הרש (2)"),
+        ("Al שרה 12 (כהן) / דן", "Al (ןהכ) 12 הרש / ןד"),
+        ("محمد علاء", "\ufe80\ufefc\ufecb \ufeaa\ufee4\ufea4\ufee3"),
+        ("بَب", "\ufe90\u064e\ufe91"),
+        ("प्रिया", "[priyaa]"),
+        ("สมชาย", "[smchaay]"),
+        ("Léo ❤️🐉🏽", "Léo ❤[dragon]"),
+        ("𝓙𝓸 Ｂｏｂ", "Jo Bob"),
+        ("𠮷", "[20BB7]"),
+    ],
+)
+def test_other_scripts_are_ordered_joined_or_spelt(add_font, name, from_the_left):
+    assert "".join(part for part, _font in runs(name, REGULAR)) == from_the_left
+
+
+def test_an_indic_vowel_that_is_written_first_is_drawn_first(add_font):
+    add_font("fonts/devanagari.ttf", "\u0915", count=60)
+    assert [part for part, _font in runs("\u0915\u094d\u0930\u093f\u0938", REGULAR)] == [
+        "\u093f\u0915\u094d\u0930\u0938"
+    ]
+
+
+def test_one_long_name_in_a_pod_hides_no_opponent(owner, printed):
+    event = named_event(owner, ["Ana", "Marie " * 15 + "Dupont", "Gil", "Jean " * 15 + "Zorg"], format_key="commander")
+    round_of(event, (1, 2, 3, 4))
+    assert re.search(r"Ana 1 1 0 Marie[^/]+Dupont / Gil / Jean[^/]+Zorg", printed(event, "pairings-by-name")[0])
 
 
 def test_sorted_by_last_name_the_boards_hold_ranges_of_last_names(owner, printed):
