@@ -80,17 +80,17 @@ def portrait(event):
             for one in event.decklists.all()
         ],
         "penalties": [[one.player.name, str(one.ruling), one.ruling.notes] for one in event.penalties.all()],
-        "standings": _standings(event),
+        "standings": standings_in(event),
         "published": [_seating(round_.snapshot.tables) for round_ in rounds],
         "recomputed": [repr(recompute(round_)) for round_ in rounds],
     }
     finish_round(rounds[-1])
     with patch("tournaments.actions.rounds.secrets.randbits", return_value=7):
         following = pair_round(owner_of(event), event)
-    return seen | {"standings after": _standings(event), "next pairing": _seating(tables_of(following))}
+    return seen | {"standings after": standings_in(event), "next pairing": _seating(tables_of(following))}
 
 
-def _standings(event):
+def standings_in(event):
     rows = standings_of(event).rows
     return [[row.entry.label, row.standing.points, *map(str, row.standing.tiebreakers.values())] for row in rows]
 

@@ -1,0 +1,41 @@
+"""Each release leaves event files in `stored_events/`, with their standings. All must still open."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from online import history
+from online.models import Game
+from tests.support.event_file import bring_in, rows_in, standings_in
+from tests.support.factories import finish_round, owner_of, start_round
+from tournaments.actions.event_file import export_event
+from tournaments.transfer.parts import all_parts
+
+STORED = Path(__file__).parent / "stored_events"
+FILES = sorted(path.name for path in STORED.glob("*.ronde"))
+
+
+def values_in(data):
+    return {(row["table"], row["id"], name): value for row in rows_in(data) for name, value in row["values"].items()}
+
+
+def test_the_files_hold_every_field_that_travels():
+    stored = {(table, name) for file in FILES for table, _, name in values_in((STORED / file).read_bytes())}
+    travelling = {(label, name) for label, part in all_parts().items() for name in part.fields}
+    assert travelling - stored == set(), "export an event that has these, and keep it beside the others"
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", FILES)
+def test_an_event_that_a_release_exported_opens_whole_and_goes_on(name):
+    release, kind = name.removesuffix(".ronde").split("-")
+    event = bring_in(data := (STORED / name).read_bytes())
+    stored, now = values_in(data), values_in(export_event(owner_of(event), event))
+    assert {key: now.get(key) for key in stored} == stored
+    expected = json.loads((STORED / f"{release}.json").read_text(encoding="utf-8"))
+    assert [" ".join(map(str, row)) for row in standings_in(event)] == expected[kind]
+    assert [len(history.latest_state(game).cards) >= 120 for game in Game.objects.all()] == [True] * (kind == "online")
+
+    finish_round(last := event.rounds.published().last())
+    assert start_round(event).number == last.number + 1
