@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.hall.seeding import Hall, seed_hall
 from tournaments.actions.rounds import publish_round
+from tournaments.models import Stage
 from tournaments.queries import ranking
 
 PDFS = ("pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings")
@@ -50,7 +51,8 @@ class Desk:
 
 
 def measure(players: int) -> list[bool]:
-    tiny, small, large = (Desk(seed_hall(size)) for size in (64, round(players / 20) * 2, players))
+    sizes = (round(players / 20) * 2, players)
+    tiny, small, large = (Desk(seed_hall(size)) for size in (64, *sizes))
     held = [_compare("Publishing", Desk.publish, small, large, 12)]
     for desk in (tiny, small, large):
         publish_round(desk.hall.owner, desk.hall.draft)
@@ -58,6 +60,9 @@ def measure(players: int) -> list[bool]:
     pages = {"Standings": "standings/", "Pairings": "pairings/", "Desk": "desk/", "Control": "control/"}
     for name, path in (pages | {f"PDF {kind}": f"control/print/{kind}.pdf" for kind in PDFS}).items():
         held.append(_compare(name, lambda desk, path=path: desk.get(path), small, large, 12))  # type: ignore[misc]
+    # A Swiss event's bracket is as large as its cut, so this one is measured where everyone is in it.
+    few, many = (Desk(seed_hall(size, Stage.System.SINGLE_ELIMINATION)) for size in sizes)
+    held.append(_compare("PDF bracket", lambda desk: desk.get("control/print/bracket.pdf"), few, many, 12))
     return held
 
 

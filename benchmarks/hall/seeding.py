@@ -17,11 +17,13 @@ from accounts.models import User
 from tournaments.actions.events import create_event
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.actions.rounds import pair_round, publish_round
-from tournaments.models import Event, Result, Round
+from tournaments.actions.stages import update_stage
+from tournaments.models import Event, Result, Round, Stage
 from tournaments.scores import Score
 
 ROUND = 9
-SCORES = [Score.of(wins) for wins in [(2, 0), (2, 1), (0, 2), (1, 2)] * 5 + [(1, 1)]]
+DECISIVE = [Score.of(wins) for wins in [(2, 0), (2, 1), (0, 2), (1, 2)]]
+SCORES = [*DECISIVE * 5, Score.of((1, 1))]
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Hall:
     """By player's name."""
 
 
-def seed_hall(size: int) -> Hall:
+def seed_hall(size: int, system: Stage.System = Stage.System.SWISS) -> Hall:
     tag = get_random_string(6).lower()
     owner, *users = User.objects.bulk_create(
         User(email=f"{tag}{number}@example.invalid", name=f"Joueur é{number:05}", password=f"!{tag}{number}")
@@ -43,6 +45,8 @@ def seed_hall(size: int) -> Hall:
     shop = create_organisation(owner, "Hall")
     event = create_event(owner, shop, name="Rush", game_key="magic", format_key="modern", rounds=15)
     add_entries(owner, event, [NewEntry([Person(user.name, user=user)]) for user in users])
+    if system != Stage.System.SWISS:
+        update_stage(owner, event.stages.get(number=1), system=system)
     chance = Random(size)
     for _ in range(ROUND - 1):
         publish_round(owner, round_ := pair_round(owner, event))
@@ -54,7 +58,8 @@ def seed_hall(size: int) -> Hall:
 
 def fill_results(round_: Round, chance: Random) -> None:
     playing = list(round_.matches.outstanding())
-    Result.objects.bulk_create(Result(match=each, version=1, **chance.choice(SCORES).as_fields()) for each in playing)
+    scores = SCORES if round_.stage.system == Stage.System.SWISS else DECISIVE
+    Result.objects.bulk_create(Result(match=each, version=1, **chance.choice(scores).as_fields()) for each in playing)
     with connection.cursor() as cursor:
         # What autovacuum does in the hour that a real round takes.
         cursor.execute("ANALYZE")
