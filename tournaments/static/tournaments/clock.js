@@ -3,7 +3,7 @@
 const endsAt = new WeakMap();
 const inDays = (days) => days.toLocaleString(document.documentElement.lang, { style: "unit", unit: "day", unitDisplay: "narrow" });
 
-function shown(secondsLeft) {
+export function shown(secondsLeft) {
   const seconds = Math.abs(secondsLeft);
   const minutes = Math.floor(seconds / 60);
   const padded = (number) => String(number % 60).padStart(2, "0");

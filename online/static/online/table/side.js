@@ -1,4 +1,5 @@
 // The top of the side column: the clock and the menus.
+import { shown } from "../../tournaments/clock.js";
 import { button, byId, fill, make } from "./dom.js";
 import { showHelp } from "./help.js";
 import { openMenu } from "./menu.js";
@@ -40,11 +41,7 @@ function drawClock() {
   const { clock } = store.room;
   if (!clock) return fill(byId("clock"));
   const left = Math.round(clock.seconds - (clock.running ? (performance.now() - clockSetAt) / 1000 : 0));
-  const size = Math.abs(left);
-  const two = (part) => String(Math.floor(part) % 60).padStart(2, "0");
-  const time =
-    size >= 6000 ? `${Math.floor(size / 3600)} h ${two(size / 60)}` : `${Math.floor(size / 60)}:${two(size)}`;
-  byId("clock").textContent = `${left < 0 ? "+" : ""}${time}`;
+  byId("clock").textContent = shown(left);
   byId("clock").classList.toggle("over", left < 0);
 }
 
