@@ -6,6 +6,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from servestatic import ServeStatic
 
+from ronde.content_type import without_odd_charsets
+
 A_YEAR = 365 * 24 * 3600
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ronde.settings")
@@ -14,7 +16,8 @@ site = get_wsgi_application()
 from ronde.quick_seat.application import QuickSeat  # noqa: E402 (it needs the apps loaded)
 
 # Around Django, not inside it: servestatic's middleware is asynchronous, which would cost every page two thread hops.
-application = ServeStatic(QuickSeat(site), autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else A_YEAR)
+pages = without_odd_charsets(QuickSeat(site))
+application = ServeStatic(pages, autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else A_YEAR)
 for app in apps.get_app_configs():
     if (folder := Path(app.path) / "static").is_dir():
         application.add_files(folder, prefix=settings.STATIC_URL)
