@@ -18,7 +18,10 @@ round_published = Signal()
 """`round`, `actor`."""
 
 pairings_changed = Signal()
-"""`round`, `matches` (the new ones), `actor`: tables of a published round were made anew."""
+"""`round`, `matches` (the new ones), `removed` (old ones' ids), `actor`: tables of a published round were made anew."""
+
+rounds_missed = Signal()
+"""`matches`: a latecomer was given a loss or a bye, alone, in each published round that they did not play."""
 
 matches_replaced = Signal()
 """`tables` (each old match's id and its table), `matches` (the new ones): the old ones are about to be deleted."""

@@ -48,9 +48,14 @@ def tell_of_round(**sent: Any) -> None:
 
 
 @receiver(signals.pairings_changed)
-def tell_of_pairings(matches: Sequence[Match], **sent: Any) -> None:
+def tell_of_pairings(matches: Sequence[Match], removed: Sequence[int] = (), **sent: Any) -> None:
     round_: Round = sent["round"]
-    _tell(round_.event, Topic.PAIRINGS_CHANGED, lambda: _pairings(round_, matches))
+
+    def content() -> Content:
+        data, lines = _pairings(round_, matches)
+        return data | {"removed": sorted(removed)}, lines
+
+    _tell(round_.event, Topic.PAIRINGS_CHANGED, content)
 
 
 @receiver(signals.round_taken_back)
@@ -79,6 +84,12 @@ def tell_of_result(match: Match, **_others: Any) -> None:
 
     if round_.status == Round.Status.PUBLISHED:
         _tell(round_.event, Topic.RESULT_CHANGED, content)
+
+
+@receiver(signals.rounds_missed)
+def tell_of_missed_rounds(matches: Sequence[Match], **_others: Any) -> None:
+    for match in matches:
+        tell_of_result(match)
 
 
 def _tell(event: Event, topic: Topic, content: Callable[[], Content]) -> None:

@@ -14,12 +14,17 @@ from accounts.webhooks.targets import check_url, is_allowed
 from judging.actions.penalties import Decision, issue_penalty
 from judging.queries.penalties import scale_of
 from tests.support.api import Api
-from tests.support.factories import finish_round, make_event, make_user, start_round
+from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
 from tournaments.actions.alerts import announce
 from tournaments.actions.events import create_event, finish_event
+from tournaments.actions.latecomers import add_late_entry
+from tournaments.actions.no_shows import mark_no_show, undo_no_show
 from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.rounds import pair_round, publish_round
+from tournaments.api.shapes import PublicMatch
+from tournaments.models import Match
+from tournaments.queries.proposals import propose_swap
 
 NOT_GLOBAL = """0.0.0.0 10.0.0.1 100.64.0.1 127.0.0.1 169.254.0.1 172.16.0.1 192.0.0.200 192.0.2.1 192.168.0.1
 198.18.0.1 224.0.0.1 240.0.0.1 255.255.255.255 :: ::1 ::127.0.0.1 ::ffff:10.0.0.1 64:ff9b::10.0.0.1
@@ -75,6 +80,26 @@ def test_a_webhook_hears_what_is_public_and_nothing_else(owner):
     assert all(match.items() <= shown.items() for match, shown in zip(sent[0]["data"]["matches"], public, strict=True))
     assert sorted(sent[2]["data"]["match"]["result"]["outcomes"]) == ["loss", "win"]
     assert "hush" not in json.dumps(sent).lower()
+
+
+def test_a_receiver_that_applies_each_message_holds_the_public_matches(owner):
+    event = make_event(owner, format_key="commander", walk_ins=8, rounds=2)
+    listen(owner, event)
+    play_round(event)
+    round_ = start_round(event)
+    first, second = (match.entries[0] for match in round_.matches.all())
+    swap_entries(owner, round_, first, second, "Friends", seen=propose_swap(round_, first, second).fingerprint)
+    mark_no_show(owner, round_.matches.get(seats__entry=first), [first])
+    undo_no_show(owner, round_.no_shows.get())
+    add_late_entry(owner, event, NewEntry([Person("Ada")]), seat_now=False)
+
+    held = {}
+    for data in (body["data"] for body in bodies()):
+        held |= {match["id"]: match for match in data.get("matches", [data.get("match")])}
+        for removed in data.get("removed", ()):
+            del held[removed]
+    public = PublicMatch(Match.objects.with_details(), many=True).data
+    assert (len(held), held) == (6, {match["id"]: match for match in public})
 
 
 @pytest.mark.parametrize(

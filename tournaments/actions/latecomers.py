@@ -19,6 +19,7 @@ from tournaments.queries.proposals import Proposal
 from tournaments.queries.structure import current_stage, is_for_everyone
 from tournaments.queries.vacancies import propose_return, propose_seat, round_to_join
 from tournaments.scores import Score, ScoreKind
+from tournaments.signals import rounds_missed
 from tournaments.systems import system_of
 
 SEATED = Change("pairings.seated", _("Seated in a round already paired"))
@@ -90,21 +91,21 @@ def seat_latecomer(actor: User, entry: Entry, *, missed: Missed, seat_now: bool 
 def _catch_up(actor: User, entry: Entry, proposal: Proposal | None, missed: Missed, reason: str = "") -> None:
     rounds = entry.event.rounds.published().exclude(seats__entry=entry).select_related("stage")
     unplayed = [each for each in rounds if not each.stage.is_elimination and not (proposal and each == proposal.round)]
-    scores = {round_: _miss(round_, entry, missed) for round_ in unplayed}
+    scores = {round_: _score_for_missing(round_, entry, missed) for round_ in unplayed}
+    matches = [seat_alone(round_, entry, score) for round_, score in scores.items()]
     for round_ in unplayed:
         take_snapshot(round_)
     if scores:
         after = {str(round_): str(score.kind.label) for round_, score in scores.items()}
         record(entry.event, actor, ROUNDS_MISSED, entry, after=after, reason=reason)
+        rounds_missed.send(Match, matches=matches)
     if proposal:
         reseat(actor, SEATED, proposal, reason)
 
 
-def _miss(round_: Round, entry: Entry, missed: Missed) -> Score:
+def _score_for_missing(round_: Round, entry: Entry, missed: Missed) -> Score:
     is_bye = missed == Missed.BYES or entry.awarded_byes >= round_.number
-    score = Score.bye(round_.stage.scoring.bye_games) if is_bye else Score.all_lose(1, ScoreKind.MISSED)
-    seat_alone(round_, entry, score)
-    return score
+    return Score.bye(round_.stage.scoring.bye_games) if is_bye else Score.all_lose(1, ScoreKind.MISSED)
 
 
 def seat_alone(round_: Round, entry: Entry, score: Score) -> Match:

@@ -64,10 +64,11 @@ def undo_no_show(actor: User, no_show: NoShow) -> None:
         no_show.delete()
         remove_result(actor, match)
         if own != match:
+            removed = [own.pk]
             own.delete()
             entries = match.entries
             _seat_again(match, [*entries[:position], entry, *entries[position:]])
-            announce_change(actor, round_, [match])
+            announce_change(actor, round_, [match], removed)
         if caused_drop and entry.status == Entry.Status.DROPPED:
             set_status(actor, entry, Entry.Status.ACTIVE)
         record(event, actor, UNDONE, match, before=[entry.label], entries=match.entries)

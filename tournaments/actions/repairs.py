@@ -84,15 +84,15 @@ def reseat(actor: User | None, change: Change, proposal: Proposal, reason: str =
     Match.objects.filter(pk__in=tables).delete()
     after = [describe_table(number, table) for number, table in zip(numbers, proposal.tables, strict=True)]
     record(round_.event, actor, change, round_, before=before, after=after, reason=reason)
-    announce_change(actor, round_, matches)
+    announce_change(actor, round_, matches, removed=list(tables))
     return matches
 
 
-def announce_change(actor: User | None, round_: Round, matches: list[Match]) -> None:
+def announce_change(actor: User | None, round_: Round, matches: list[Match], removed: Sequence[int] = ()) -> None:
     if round_.status == Round.Status.PUBLISHED:
         take_snapshot(round_)
         live.refresh(round_.event, everyone=True)
-        pairings_changed.send(Round, round=round_, matches=matches, actor=actor)
+        pairings_changed.send(Round, round=round_, matches=matches, removed=removed, actor=actor)
 
 
 def describe_table(number: int | None, entries: Sequence[Entry]) -> str:
