@@ -1,8 +1,9 @@
 """Mail, pushes and webhooks: queued in the database, delivered at least once by Celery."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import timedelta
+from time import monotonic
 from typing import Any
 
 from celery import current_app
@@ -17,6 +18,7 @@ Sender = Callable[[Payload], None]
 
 MAX_ATTEMPTS = 8
 FIRST_RETRY = timedelta(minutes=1)
+SLOW_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 _senders: dict[str, Sender] = {}
@@ -50,9 +52,19 @@ def start_task(name: str, *arguments: Any) -> None:
 
 
 def deliver_due() -> int:
-    """Send what is due and return how many messages went."""
+    """Send what is due and return how many messages went.
+
+    After a slow message, its channel lets the others pass for as long: a webhook with a round's results to hear of
+    must not hold back the next round's pushes.
+    """
     delivered = 0
-    while message := _claim_next():
+    giving_way: dict[str, float] = {}
+    while True:
+        slow = [channel for channel, until in giving_way.items() if until > monotonic()]
+        message = (_claim_next(but=slow) if slow else None) or _claim_next()
+        if message is None:
+            return delivered
+        started = monotonic()
         try:
             _senders[message.channel](message.payload)
         except Exception as error:
@@ -63,13 +75,14 @@ def deliver_due() -> int:
         else:
             message.delete()
             delivered += 1
-    return delivered
+        if (took := monotonic() - started) > SLOW_SECONDS:
+            giving_way[message.channel] = monotonic() + took
 
 
 @transaction.atomic
-def _claim_next() -> OutboxMessage | None:
+def _claim_next(but: Collection[str] = ()) -> OutboxMessage | None:
     """Schedule the retry before sending, so that a worker killed in mid-task loses nothing."""
-    due = OutboxMessage.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "id")
+    due = OutboxMessage.objects.filter(due_at__lte=timezone.now()).exclude(channel__in=but).order_by("due_at", "id")
     message = due.select_for_update(skip_locked=True).first()
     if message:
         message.due_at = timezone.now() + FIRST_RETRY * 2**message.attempts

@@ -18,8 +18,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.utils import timezone
 
+from accounts import outbox
 from accounts.actions.organisations import create_organisation
 from accounts.actions.webhooks import save_webhook, send_test_message
+from accounts.mail import Mail, queue_mail
 from accounts.models import Delivery, OutboxMessage
 from accounts.outbox import MAX_ATTEMPTS, deliver_due
 from accounts.webhooks import posting, targets
@@ -181,6 +183,17 @@ def test_a_server_that_answers_a_byte_at_a_time_is_cut_off_and_then_left_alone(n
     assert (outcome(second), len(network.connections)) == (("waiting", "unreachable", None, 1), 1)
     Delivery.objects.update(attempted_at=timezone.now() - timedelta(minutes=1))
     assert attempt(second).status == "delivered"
+
+
+@pytest.mark.parametrize(("seconds", "heard"), [(7, 1), (0, 3)], ids=["slow", "control: quick"])
+def test_a_slow_receivers_backlog_does_not_hold_mail_back(network, owner, monkeypatch, seconds, heard):
+    server, heard_before_the_mail = network.serve("shop.test"), []
+    monkeypatch.setattr(outbox, "monotonic", lambda: seconds * len(server.received))
+    monkeypatch.setitem(outbox._senders, "mail", lambda _payload: heard_before_the_mail.append(len(server.received)))
+    webhook = save_webhook(owner, create_organisation(owner, "Shop"), None, url=server.url)
+    queue_message([webhook] * 3, Message("result.changed", {}, list))
+    queue_mail([Mail("zoe@example.org", "Table 4", "Hello")])
+    assert (deliver_due(), heard_before_the_mail) == (4, [heard])
 
 
 @pytest.mark.parametrize(("name", "fault"), [("shop.test", ""), ("other.test", "certificate")])
