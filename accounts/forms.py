@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from accounts.addresses import validate_stored_email
 from accounts.models import Role, User
 from accounts.wording import one_line
 
@@ -34,7 +35,7 @@ class SignupNameForm(forms.Form):
 
 
 class SetupForm(SignupNameForm):
-    email = forms.EmailField(label=_("Email"))
+    email = forms.EmailField(label=_("Email"), validators=[validate_stored_email])
     password = forms.CharField(
         label=_("Password"),
         strip=False,

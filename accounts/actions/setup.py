@@ -28,7 +28,7 @@ def create_first_administrator(token: str, *, name: str, email: str, password: s
     used, _by_model = SetupLink.objects.filter(token_digest=digest(token)).delete()
     if not used:
         raise RefusedError(_("This link has already been used."), "link_used")
-    if User.objects.filter(email__iexact=email).exists():
+    if User.objects.filter(email__iexact=email.lower()).exists():
         raise RefusedError(_("An account already uses this email address."), "email_taken")
     user = User.objects.create_superuser(email, password, name=one_line(name), language=get_language() or "en")
     create_organisation(user, organisation)

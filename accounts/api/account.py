@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from rest_framework import serializers
 
 from accounts.actions import personal_data, profile, setup
+from accounts.addresses import validate_stored_email
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
 from accounts.api.proof import Proof, count_attempt, require_proof
@@ -37,6 +38,7 @@ class NewAccount(Address):
 
 
 class FirstAccount(NewAccount):
+    email = serializers.EmailField(max_length=254, validators=[validate_stored_email])
     token = serializers.CharField(max_length=100, help_text="The last part of the link that the site printed.")
     organisation = serializers.CharField(max_length=100)
 

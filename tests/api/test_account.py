@@ -35,6 +35,8 @@ def ask_for_token(email, api=None, **fields):
 def test_the_printed_code_sets_the_site_up_once():
     body = ZOE | {"token": issue_setup_link().split("/")[-2], "organisation": "Club"}
     assert failure(Api()("POST", "setup/", body | {"token": "guessed"})) == (409, "link_used")
+    User.objects.create_user("zoe@école.fr", name="Zoé")
+    assert failure(Api()("POST", "setup/", body | {"email": "zoe@ÉCOLE.fr"})) == (409, "email_taken")
     assert list(Api()("POST", "setup/", body | {"password": "short"}).json()["error"]["fields"]) == ["password"]
     assert Api()("POST", "setup/", body).json() == {
         "name": "Zoé Martin",
@@ -54,6 +56,16 @@ def test_somebody_signs_up_and_gets_the_token_that_they_asked_for(settings, mail
     (token,) = api.get("me/tokens/")["results"]
     assert (token["scopes"], token["is_read_only"], bool(token["expires_at"])) == (["play"], True, True)
     assert api.get("me/")["name"] == "Zoé Martin"
+
+
+@pytest.mark.parametrize("email", ["İpek@example.org", f"{'z' * 250}@example.org"], ids=["dotted I", "long"])
+def test_an_address_that_cannot_be_stored_is_refused_by_the_api_and_the_pages(client, email):
+    token, body = issue_setup_link().split("/")[-2], ZOE | {"email": email}
+    first = body | {"organisation": "Club"}
+    replies = [Api()("POST", "accounts/", body), Api()("POST", "setup/", first | {"token": token})]
+    assert [list(reply.json()["error"]["fields"]) for reply in replies] == [["email"]] * 2
+    pages = [client.post("/accounts/signup/", body | {"password1": PASSWORD}), client.post(f"/setup/{token}/", first)]
+    assert [list(page.context["form"].errors) for page in pages] == [["email"]] * 2
 
 
 def test_a_token_makes_no_other_and_a_refusal_does_not_tell_who_has_an_account(owner):

@@ -32,7 +32,7 @@ class Recipients(Input):
 @api.put("players/<int:player>/account/", DESK, DeskPlayer, body=AccountChoice)
 def relink_player(call: EventCall, player: int) -> Player:
     found, email = call.player(player), call.data["email"]
-    account = User.objects.filter(email__iexact=email, is_active=True).first() if email else None
+    account = User.objects.filter(email__iexact=email.lower(), is_active=True).first() if email else None
     if email and account is None:
         raise RefusedError(_("No account has this address."), "no_account")
     linking.relink_player(call.actor, found, account)
