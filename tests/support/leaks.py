@@ -14,7 +14,7 @@ from tournaments.private_links import link_path
 ORGANISERS = {"owner", "organiser"}
 DESK = ORGANISERS | {"scorekeeper", "head_judge"}
 JUDGES = ORGANISERS | {"head_judge", "judge"}
-DRAFT_TABLE = r"(?<![\w.-])2777[12](?![\w-])"
+DRAFT_TABLE = r"2777(?<![\w.-]2777)[12](?![\w-])"
 
 
 class Secrets:
@@ -39,18 +39,24 @@ class Secrets:
             f"{shop.secret('mail')}(?:{'|'.join(STAFF)})": set(STAFF),
             DRAFT_TABLE: set(STAFF),
             "|".join(link_path(player) for player in players): DESK,
-            "|".join(rf"{event.join_code[:4]}\W?{event.join_code[4:]}" for event in events): set(STAFF),
+            "|".join(rf"{event.join_code[:4]}[^\w]?{event.join_code[4:]}" for event in events): set(STAFF),
             "|".join(re.escape(player.link_salt) for player in players): set(),
             str(shop.drafting.rounds.get().seed): set(STAFF),
             world.rival.secret(""): {"stranger"},
         }
 
     def found_in(self, text):
-        return {secret for secret in self.readers if re.search(secret, text, re.IGNORECASE)}
+        return self._among(self.readers, text)
 
     def leaked(self, role, text, address=""):
         """Whoever typed a secret into the address knows it already."""
-        return {each for each in self.found_in(text) - self.found_in(address) if role not in self.readers[each]}
+        found = self._among([secret for secret, readers in self.readers.items() if role not in readers], text)
+        return found - self._among(found, address)
+
+    def _among(self, secrets, text):
+        # Several times faster than re.IGNORECASE. So no secret may hold a class in capitals, such as \W.
+        text = text.lower()
+        return {secret for secret in secrets if re.search(secret.lower(), text)}
 
 
 def text_of(response):

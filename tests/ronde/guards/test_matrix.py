@@ -77,6 +77,7 @@ def test_a_permission_is_held_in_an_event_or_an_organisation():
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_gets_what_it_may_and_learns_no_more(world, role):
     client, secrets, faults, seen = world.client(role), Secrets(world), [], set()
+    pages = {address for _name, address, reader in world.pages() if reader == role}
     # The first visit draws the site's push key.
     client.get("/push/")
     for route in page_routes():
@@ -85,8 +86,11 @@ def test_each_role_gets_what_it_may_and_learns_no_more(world, role):
             text = text_of(response)
             found = [*judge(route, role, method, response, written), *secrets.leaked(role, text, address)]
             faults += [f"{method} {route.name} ({response.status_code}): {fault}" for fault in found]
-            seen |= secrets.found_in(text)
+            seen |= secrets.found_in(text) if role == "owner" else set()
+            if (method, response.status_code) == ("GET", 200):
+                pages.discard(address)
     assert faults == []
+    assert pages == set(), "Each kind of page opens to the role that the browser tests read it as."
     if role == "owner":
         # The markers do show to those who may see them, so their absence elsewhere means something.
         hidden = {secret for secret, readers in secrets.readers.items() if role in readers} - seen

@@ -11,6 +11,7 @@ from online.models import Room
 from ronde.asgi import socket_routes
 from tests.support.leaks import JUDGES, Secrets
 from tests.support.online import PATIENCE, TableClient, next_game, session_of
+from tests.support.snapshots import restored
 from tests.support.world import ROLES, STAFF, build_world
 from tournaments.actions.alerts import announce
 from tournaments.actions.rounds import pair_again
@@ -28,7 +29,7 @@ def test_every_socket_is_in_the_matrix():
 
 
 def test_each_role_hears_what_it_may(site_url):
-    world = build_world()
+    world = restored(build_world)
     shop, secrets, owner = world.shop, Secrets(world), world.users["owner"]
     sessions = {role: user and session_of(user) for role, user in world.users.items()}
     room = Room.objects.get(key=shop.ids["room"])
