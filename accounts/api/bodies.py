@@ -7,7 +7,6 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import UnsupportedMediaType
 
 from accounts.api.errors import ApiError
 
@@ -33,7 +32,7 @@ def read_bytes(request: HttpRequest, limit: int) -> bytes:
 def read_upload(request: HttpRequest, limit: int) -> bytes:
     """The body is the file itself, whatever type it claims."""
     if (request.content_type or "").startswith("multipart/"):
-        raise UnsupportedMediaType(request.content_type or "")
+        raise _unsupported(_("Send the file itself as the body, not a form that holds it."))
     return read_bytes(request, limit)
 
 
@@ -41,7 +40,7 @@ def parse_json(content: bytes, content_type: str) -> dict[str, Any]:
     if not content:
         return {}
     if content_type != "application/json":
-        raise UnsupportedMediaType(content_type[:100])
+        raise _unsupported(_("Send JSON, with the header “Content-Type: application/json”."))
     try:
         parsed = json.loads(content, parse_constant=int, object_pairs_hook=_without_repeats)
     except RecursionError:
@@ -77,6 +76,10 @@ def _check_values(parsed: Any) -> None:
             return
         level = below
     raise _too_complex()
+
+
+def _unsupported(why: str) -> ApiError:
+    return ApiError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "unsupported_media_type", why)
 
 
 def _malformed(why: str) -> ApiError:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
@@ -28,6 +29,20 @@ class ApiError(exceptions.APIException):
         self.status_code = status
 
 
+class UnknownValueError(Http404):
+    def __init__(self, field: str) -> None:
+        self.field = field
+
+
+@contextmanager
+def looking_up(field: str) -> Iterator[None]:
+    """For what a body or a parameter names: a bare "not found" would send the caller to check the address."""
+    try:
+        yield
+    except Http404:
+        raise UnknownValueError(field) from None
+
+
 def error_body(code: str, message: str, fields: Mapping[str, list[str]] | None = None) -> dict[str, Any]:
     return {"error": {"code": code, "message": message, "fields": fields or {}}}
 
@@ -39,11 +54,14 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response:
         case InputError():
             return Response(error_body("unusable", localise(error.text)), HTTPStatus.BAD_REQUEST)
         case exceptions.ValidationError() | django.ValidationError():
-            return Response(_invalid(as_serializer_error(error)), HTTPStatus.BAD_REQUEST)
+            return Response(_about_fields("invalid", as_serializer_error(error)), HTTPStatus.BAD_REQUEST)
         case django.SuspiciousOperation():
             return explain(exceptions.ParseError(), context)
         case django.PermissionDenied():
             return explain(exceptions.PermissionDenied(), context)
+        case UnknownValueError():
+            body = _about_fields("not_found", {error.field: [_("Nothing here goes by this value.")]})
+            return Response(body, HTTPStatus.NOT_FOUND)
         case Http404():
             return explain(exceptions.NotFound(), context)
         case exceptions.APIException():
@@ -57,7 +75,7 @@ def explain(error: Exception, context: Mapping[str, Any]) -> Response:
     return Response(error_body("server_error", _("The server failed.")), HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
-def _invalid(detail: Any) -> dict[str, Any]:
+def _about_fields(code: str, detail: Any) -> dict[str, Any]:
     fields: dict[str, list[str]] = {}
     for path, message in _flatten(detail, ()):
         if len(fields) < MOST_FIELDS:
@@ -65,7 +83,7 @@ def _invalid(detail: Any) -> dict[str, Any]:
     path_name, messages = next(iter(fields.items()))
     summary = _("%(field)s: %(message)s") % {"field": path_name, "message": messages[0]} if path_name else messages[0]
     fields.pop("", None)
-    return error_body("invalid", summary, fields)
+    return error_body(code, summary, fields)
 
 
 def _flatten(detail: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -1,5 +1,6 @@
 """What every request and reply is built from."""
 
+import re
 from base64 import b64decode
 from collections.abc import Mapping
 from datetime import datetime
@@ -18,6 +19,8 @@ from engine.text import Text
 
 LARGEST_NUMBER = 2**31 - 1
 YEARS = range(1990, 2200)
+# An offset's plus sign reads as a space when an address does not escape it.
+_LOST_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
 
 
 class Number(serializers.IntegerField):
@@ -51,7 +54,7 @@ class Moment(serializers.DateTimeField):
         return super().enforce_timezone(value)
 
     def to_internal_value(self, value: Any) -> datetime:
-        moment = super().to_internal_value(value)
+        moment = super().to_internal_value(_LOST_PLUS.sub(r"\1+", value) if isinstance(value, str) else value)
         if moment.year not in YEARS:
             words = {"first": YEARS[0], "last": YEARS[-1]}
             raise serializers.ValidationError(_("Give a year from %(first)s to %(last)s.") % words)

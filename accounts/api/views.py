@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpResponseBase, QueryDict
 from django.urls import URLPattern, path
 from django.utils import translation
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import NotAuthenticated
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -40,8 +40,14 @@ class EndpointView(APIView):
     metadata_class = None
 
     def perform_authentication(self, request: Request) -> None:
-        if isinstance(request.user, User) and "Accept-Language" not in request.headers:
-            translation.activate(request.user.language)
+        try:
+            user = request.user
+        except AuthenticationFailed:
+            # DRF would refuse it before counting it, so wrong tokens could be tried without limit.
+            self.check_throttles(request)
+            raise
+        if isinstance(user, User) and "Accept-Language" not in request.headers:
+            translation.activate(user.language)
 
     @property
     def allowed_methods(self) -> list[str]:
@@ -117,14 +123,21 @@ def _check_token(endpoint: Endpoint, call: Call) -> None:
 def _read_input(endpoint: Endpoint, call: Call) -> None:
     request = call.request._request
     if endpoint.query:
-        known = endpoint.query().fields
-        call.query = _validated(endpoint.query, {name: request.GET[name] for name in request.GET if name in known})
+        call.query = _validated(endpoint.query, _parameters(request.GET, endpoint.query))
     if endpoint.upload:
         call.content = bodies.read_upload(request, endpoint.upload)
     elif endpoint.method != "GET":
         call.content = bodies.read_bytes(request, bodies.LARGEST_JSON)
         parsed = bodies.parse_json(call.content, request.content_type or "")
         call.data = _validated(endpoint.body or Input, parsed, partial=endpoint.method == "PATCH")
+
+
+def _parameters(query: QueryDict, shape: Shape) -> dict[str, Any]:
+    known = shape().fields
+    names = [name for name in query if name in known]
+    if repeated := [name for name in names if len(set(query.getlist(name))) > 1]:
+        raise ValidationError({name: [_("Give this parameter one value.")] for name in repeated})
+    return {name: query[name] for name in names}
 
 
 def _validated(shape: Shape, values: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:

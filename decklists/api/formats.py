@@ -11,6 +11,7 @@ from rest_framework import serializers
 
 from accounts.api.calls import Call, GameCall, OrganisationCall
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, ModelOutput, Number, Output, Source
 from accounts.permissions import Permission
 from accounts.views.access import Audience
@@ -204,6 +205,7 @@ def get_event_format(call: EventCall, format_key: str) -> dict[str, Any]:
 @events.put(FORMAT, Permission.MANAGE_EVENT, FormatInForce, body=HouseChoice)
 def use_house_format(call: EventCall, format_key: str) -> dict[str, Any]:
     chosen = call.data["house"]
-    house = get_object_or_404(call.event.organisation.house_formats.all(), pk=chosen) if chosen else None
+    with looking_up("house"):
+        house = get_object_or_404(call.event.organisation.house_formats.all(), pk=chosen) if chosen else None
     formats.use_house_format(call.actor, call.event, _official(call.event.game, format_key).key, house)
     return get_event_format(call, format_key)

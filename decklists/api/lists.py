@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints, download
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, ModelOutput, Number, Output, Reason, Search, Source, Words
 from accounts.permissions import Permission
 from accounts.views.access import Audience
@@ -115,7 +116,8 @@ class PlayRates(Output):
 
 def stage_asked(call: EventCall) -> Stage:
     if number := call.data.pop("stage", None) or call.query.pop("stage", None):
-        return call.stage(number)
+        with looking_up("stage"):
+            return call.stage(number)
     return stage_in_play(list_stages(call.event))
 
 
@@ -182,7 +184,8 @@ def submit_my_list(call: EventCall) -> Decklist:
     """A list that is not legal is kept too: read its `review`."""
     player = call.own_player
     if teammate := call.data.pop("teammate", None):
-        player = get_object_or_404(player.entry.players.all(), pk=teammate)
+        with looking_up("teammate"):
+            player = get_object_or_404(player.entry.players.all(), pk=teammate)
     stage = stage_asked(call)
     return lists.submit_list(call.actor, player, stage=stage, **call.data)
 

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, ModelOutput, Number, Output, Words
 from accounts.errors import RefusedError
 from decklists.api.shapes import ProblemSerializer
@@ -83,7 +84,9 @@ def get_deck_check_coverage(call: EventCall) -> Coverage:
 def start_deck_check(call: EventCall) -> dict[str, list[DeckCheck]]:
     """One check for each deck at the table."""
     if "match" in call.data:
-        return {"checks": deck_checks.start_check(call.actor, published_match(call, call.data["match"]))}
+        with looking_up("match"):
+            match = published_match(call, call.data["match"])
+        return {"checks": deck_checks.start_check(call.actor, match)}
     return {"checks": deck_checks.start_random_check(call.actor, call.event)}
 
 

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, ModelOutput, Number, Output, Reason, Wording, Words
 from accounts.permissions import Permission
 from accounts.views.access import Audience
@@ -134,7 +135,9 @@ def propose_penalty(call: EventCall, player: int) -> Proposal:
 @api.post("players/<int:player>/penalties/", JUDGE, PenaltySerializer, body=NewPenalty, creates=True)
 def issue_penalty(call: EventCall, player: int) -> Ruling:
     number, seen = call.data.pop("together_with", None), call.data.pop("seen", None)
-    other, decision = _penalty(call, number) if number else None, decision_given(call.data)
+    with looking_up("together_with"):
+        other = _penalty(call, number) if number else None
+    decision = decision_given(call.data)
     return penalties.issue_penalty(call.actor, call.player(player), decision, together_with=other, seen=seen).ruling
 
 

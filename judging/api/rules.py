@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from accounts.api.calls import GameCall
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import UnknownValueError
 from accounts.api.shapes import Input, ModelOutput, Search, Words
 from accounts.views.access import Audience
 from engine.rulebooks.files import LARGEST_FILE
@@ -49,7 +50,7 @@ def _edition(call: GameCall) -> Edition:
     wanted = call.query["edition"]
     editions = editions_of(call.game, (get_language() or "")[:2], wanted)
     if not editions or wanted not in ("", editions[0].name, editions[0].slug):
-        raise Http404
+        raise UnknownValueError("edition") if wanted else Http404
     return editions[0]
 
 

@@ -57,7 +57,9 @@ def test_standings_of_one_entry_and_of_a_league(owner):
     finish_event(owner, event)
     assert [row["rank"] for row in Api().get(f"events/{event.slug}/standings/", entry=2)["results"]] == [2]
     series = save_series(owner, event.organisation, None, events=[event], name="League")
-    best = Api().get(f"organisations/{event.organisation.slug}/series/{series.slug}/standings/")["results"][0]
+    league = f"organisations/{event.organisation.slug}/series/{series.slug}/"
+    assert Api(owner)("GET", f"{league}spreadsheet/").text.splitlines()[1].startswith('1,"P001",')
+    best = Api().get(f"{league}standings/")["results"][0]
     assert (best["name"], best["results"]) == (
         "P001",
         [{"event": "Friday Night", "points": best["total"], "counts": True}],

@@ -89,6 +89,26 @@ def test_other_failures_have_the_same_shape(owner):
     assert failure(Api().client.post("/api/v1/events/", CONTENT_LENGTH=str(2**31))) == (413, "too_large")
 
 
+def test_a_refusal_names_its_cause(owner):
+    event = make_event(owner, walk_ins=2)
+    api, base = Api(owner), f"events/{event.slug}/"
+    result = f"{base}matches/{start_round(event).matches.get().pk}/"
+    new_event = {"organisation": "none", "game": "magic", "format": "modern", "name": "Open"}
+    refusals = [
+        (api("POST", "events/", new_event), 404, "organisation"),
+        (api("POST", f"{base}deck-checks/", {"match": 10**9}), 404, "match"),
+        (api("GET", f"{base}decklists/?stage=9"), 404, "stage"),
+        (api("POST", "guests/", {"code": "WRONG", "name": "Zoé"}), 404, "code"),
+        (api("GET", f"{base}matches/?round=1&round=2"), 400, "round"),
+        (api("PUT", f"{result}result/", {"kind": "intentional_draw", "wins": [2, 0]}), 400, "wins"),
+        (api("POST", f"{result}duels/", {"duels": [{"position": 0, "score": None}] * 2}), 400, "duels"),
+    ]
+    for reply, status, field in refusals:
+        assert (failure(reply)[0], list(reply.json()["error"]["fields"])) == (status, [field])
+    as_curl_sends_it = api("PATCH", base, {"name": "New"}, kind="application/x-www-form-urlencoded")
+    assert "Content-Type: application/json" in as_curl_sends_it.json()["error"]["message"]
+
+
 def test_a_server_error_has_the_same_shape_and_tells_nothing(monkeypatch):
     monkeypatch.setattr("tournaments.api.games.all_games", lambda: 1 / 0)
     api = Api()
@@ -133,6 +153,8 @@ def test_throttles_count_by_account_and_by_address(owner, settings, monkeypatch)
     assert failure(forged[-1]) == (429, "throttled")
     assert int(forged[-1]["Retry-After"]) > 0
     assert [Api(owner)("GET", "").status_code for _token in range(4)] == [200, 200, 200, 429]
+    guesser = Api(token="ronde_guessed").client
+    assert [guesser.get("/api/v1/", REMOTE_ADDR="127.0.0.2").status_code for _guess in range(3)] == [401, 401, 429]
 
 
 def test_pages_and_filters(owner):
@@ -148,6 +170,7 @@ def test_pages_and_filters(owner):
     assert names(q="lyon ETE") == names(game="magic") == names(status="running") == ["Été à Lyon"]
     assert names(Api(owner), mine="staffing") == ["Été à Lyon", "Private"]
     assert names(mine="staffing") == names(since="2199-01-01T00:00Z") == []
+    assert Api()("GET", "events/?since=2020-05-04T19:00+02:00&until=2199-05-04T19:00:00.5+0200").json()["count"] == 2
     page = Api().get(f"events/{event.slug}/entries/", page_size=2, page=3)
     assert (page["count"], page["next"], [each["name"] for each in page["results"]]) == (5, None, ["P005"])
     assert Api().get(f"events/{event.slug}/matches/", outstanding="true")["count"] == 2

@@ -11,6 +11,7 @@ from rest_framework import serializers
 from accounts.actions import tokens
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Number, Output
 from accounts.views.access import Audience
 from tournaments.actions import claims
@@ -47,7 +48,9 @@ def claim_entry(call: Call) -> dict[str, Any]:
     """Ask for the entry of a player without an account. The token plays it once staff accept."""
     event = read_join_code(call)
     refuse_if_spent(call, NEW_GUESTS)
-    guest = claims.claim_entry(get_object_or_404(event.players.all(), pk=call.data["player"]), None)
+    with looking_up("player"):
+        player = get_object_or_404(event.players.all(), pk=call.data["player"])
+    guest = claims.claim_entry(player, None)
     NEW_GUESTS.count(call.request._request)
     return {"token": tokens.create_guest_token(guest), "event": event, "claim": claim_of(guest, event)}
 

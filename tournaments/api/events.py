@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, Link, ModelInput, ModelOutput, Moment, Number, Output, Search, Words
 from accounts.models import Organisation, TokenScope, User
 from accounts.permissions import Permission
@@ -123,7 +124,8 @@ def _events_for(call: Call, mine: str | None) -> QuerySet[Event]:
 @site.post("events/", Audience.ACCOUNT, EventSerializer, body=NewEvent, creates=True, scopes=(TokenScope.ORGANISE,))
 def create_event(call: Call) -> Event:
     """By an owner or an organiser of `organisation`."""
-    organisation = get_object_or_404(Organisation, slug=call.data.pop("organisation"))
+    with looking_up("organisation"):
+        organisation = get_object_or_404(Organisation, slug=call.data.pop("organisation"))
     return events.create_event(call.actor, organisation, **call.data)
 
 

@@ -4,10 +4,12 @@ from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from accounts.api.calls import OrganisationCall
+from accounts.api.calls import Call, OrganisationCall
 from accounts.api.endpoints import Endpoints, download
+from accounts.api.errors import looking_up
 from accounts.api.shapes import Input, Number, Output, Source, Wording, Words
 from accounts.permissions import Permission
 from accounts.views.access import Audience
@@ -15,9 +17,10 @@ from engine.pairing.tables import parse_ranges
 from tournaments.actions import event_file, roster
 from tournaments.api.calls import EventCall
 from tournaments.api.events import EventSerializer
+from tournaments.api.series import SERIES, get_series
 from tournaments.exports.calendar_file import calendar_file
 from tournaments.exports.public_file import public_file_of
-from tournaments.exports.sheets import SHEETS
+from tournaments.exports.sheets import SHEETS, series_rows
 from tournaments.exports.spreadsheets import write_csv, write_xlsx
 from tournaments.models import Event
 from tournaments.queries.by_name import parse_name_ranges
@@ -88,7 +91,16 @@ def export_spreadsheet(call: EventCall) -> HttpResponse:
 
 def spreadsheet(call: EventCall, rows: Any, key: str, title: str) -> HttpResponse:
     """Of the `SheetType` that was asked for."""
-    name = f"{call.event.slug}-{key}.{call.query['type']}"
+    return _spreadsheet(call, rows, f"{call.event.slug}-{key}", title)
+
+
+@organisations.get(f"{SERIES}spreadsheet/", Permission.CREATE_EVENTS, query=SheetType, media_types=("text/csv", XLSX))
+def export_series_standings(call: OrganisationCall, series: str) -> HttpResponse:
+    return _spreadsheet(call, series_rows(get_series(call, series)), series, _("Standings"))
+
+
+def _spreadsheet(call: Call, rows: Any, stem: str, title: str) -> HttpResponse:
+    name = f"{stem}.{call.query['type']}"
     if call.query["type"] == "xlsx":
         return download(write_xlsx(rows, title), XLSX, name)
     return download(write_csv(rows), "text/csv; charset=utf-8", name)
@@ -134,7 +146,8 @@ def _print(call: EventCall) -> bytes:
     if asked["kind"] in of_event:
         return of_event[asked["kind"]](event, size)
     latest = current_round(event)
-    round_ = get_object_or_404(event.rounds.published(), number=asked.get("round", latest and latest.number))
+    with looking_up("round"):
+        round_ = get_object_or_404(event.rounds.published(), number=asked.get("round", latest and latest.number))
     if asked["kind"] == "pairings-by-name":
         return listings.pairings_by_name(round_, size, parse_name_ranges(asked["names"]))
     if asked["kind"] == "result-slips":

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import Throttled
@@ -11,6 +10,7 @@ from rest_framework.exceptions import Throttled
 from accounts.actions import tokens
 from accounts.api.calls import Call
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import UnknownValueError
 from accounts.api.shapes import Input, LinkToken, Output
 from accounts.api.tokens import NewToken
 from accounts.errors import RefusedError
@@ -65,7 +65,7 @@ def read_join_code(call: Call) -> Event:
     refuse_if_spent(call, WRONG_CODES)
     if event := event_with_code(call.request._request, call.data["code"]):
         return event
-    raise Http404
+    raise UnknownValueError("code")
 
 
 @api.post("guests/", Audience.PUBLIC, Guest, body=NewGuest, creates=True)
@@ -88,7 +88,7 @@ def read_private_link(call: Call) -> Player:
     """Whose it is. Nothing changes."""
     if player := player_behind(call.data["token"]):
         return player
-    raise Http404
+    raise UnknownValueError("token")
 
 
 @api.post("private-links/open/", Audience.PUBLIC, Guest, body=LinkToken, creates=True)
@@ -114,5 +114,5 @@ def adopt_guest(call: Call) -> dict[str, list[Player]]:
     """Move a guest's entries to the caller's account."""
     token = token_behind(call.data["token"])
     if token is None or not token.user.is_guest:
-        raise Http404
+        raise UnknownValueError("token")
     return {"left": linking.adopt_guest(call.actor, token.user)}

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints
@@ -96,6 +97,11 @@ class DuelScore(Input):
 
 class DuelScores(Correction):
     duels = DuelScore(many=True, min_length=1, max_length=5)  # type: ignore[call-arg]
+
+    def validate_duels(self, duels: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if len({duel["position"] for duel in duels}) < len(duels):
+            raise serializers.ValidationError(_("A position is given twice."))
+        return duels
 
 
 def _filtered(call: EventCall, matches: MatchQuerySet) -> MatchQuerySet:

@@ -115,6 +115,11 @@ class GivenScore(Input):
         help_text="In a drawn pod, the seats (from 0) that had conceded or been eliminated.",
     )
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["kind"] in ("intentional_draw", "all_lose") and len(set(attrs["wins"])) > 1:
+            raise serializers.ValidationError({"wins": _("This kind of result has no winner.")})
+        return attrs
+
 
 def score_given(data: dict[str, Any], match: Match, seats: int) -> Score:
     """A lone seat can only have a bye or miss the round, and only a lone seat has a bye."""

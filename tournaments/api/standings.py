@@ -4,6 +4,7 @@ from django.http import Http404
 from rest_framework import serializers
 
 from accounts.api.endpoints import Endpoints
+from accounts.api.errors import UnknownValueError
 from accounts.api.shapes import Number, Output, Search, Wording
 from accounts.views.access import Audience
 from engine.folding import fold
@@ -77,7 +78,7 @@ class Bracket(Output):
 def list_standings(call: EventCall) -> list[Row]:
     event, after = call.event, call.query.get("after_round")
     if after and after > standings_of(event).after_round:
-        raise Http404
+        raise UnknownValueError("after_round")
     is_final = not after and event.status == Event.Status.FINISHED
     words = fold(call.query["q"])
     rows = (final_standings(event) if is_final else standings_of(event, after)).rows
