@@ -12,6 +12,7 @@ from engine.text import Text
 
 _UNPACKED_LIMIT = 48 * 2**20
 _COLUMNS = 100
+_WIDE_ROWS = 40
 _SHEETS = 20
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -51,7 +52,7 @@ def _read(data: bytes, max_rows: int) -> dict[str, list[list[str]]]:
         # Some programs state a wrong size, and styled empty rows can run to the end of the sheet.
         sheet.reset_dimensions()
         cells = islice(sheet.iter_rows(values_only=True), 2 * max_rows + 1000)
-        rows = [[_spell(value) for value in row[:_COLUMNS]] for row in cells]
+        rows = [[_spell(value) for value in _cut(row, at)] for at, row in enumerate(cells)]
         while rows and not any(rows[-1]):
             rows.pop()
         if len(rows) > max_rows:
@@ -59,6 +60,12 @@ def _read(data: bytes, max_rows: int) -> dict[str, list[list[str]]]:
         if rows:
             sheets[sheet.title] = rows
     return sheets
+
+
+def _cut(row: tuple[object, ...], at: int) -> tuple[object, ...]:
+    """The first rows are kept whole, since a sheet may have one player a column."""
+    is_wide = at < _WIDE_ROWS and any(row[_COLUMNS:])
+    return row if is_wide else row[:_COLUMNS]
 
 
 def _spell(value: object) -> str:

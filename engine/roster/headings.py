@@ -46,7 +46,8 @@ _SPELLINGS = {
     Role.CLUB: "club, clubname, nomclub, association, shop, store, boutique, magasin, guild, guilde",
     Role.TEAM: "team, teamname, equipe, nomequipe",
     Role.OTHER: "id, no, n, num, numero, number, rank, rang, date, timestamp, horodateur, phone, telephone, tel, deck, "
-    "decklist, status, statut, notes, note, comment, commentaire, remarque, city, ville, country, pays, age, points",
+    "decklist, status, statut, notes, note, comment, commentaire, remarque, city, ville, country, pays, age, points, "
+    "paid, paye, payment, paiement, format, level, niveau, table, licence, license, dci, discord",
 }
 _ROLE_OF = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
 _PLAYERS = frozenset(
@@ -57,7 +58,7 @@ _FILLERS = frozenset(
     "de du des d l la le les votre vos ton ta your the of quel quelle est sont what is s et and ou or "  # noqa: SIM905
     "adresse address obligatoire required optional facultatif please enter contact in game".split()
 )
-_ALSO_NAMES = frozenset({"nick", "mel", "last", "first", "alias", "nome"})
+ALSO_NAMES = frozenset({"nick", "mel", "last", "first", "alias", "nome"})
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _INCLUSIVE = re.compile(r"[·.](?:e|euse|se)(?:[·.]?s)?\b")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
@@ -152,6 +153,6 @@ def _header_at(at: int, row: Row) -> Header | None:
     header = Header(at, dict(seats))
     found = {role for roles in seats.values() for role in roles}
     headings = {fold(cell) for cell in row.cells if role_of(cell)[0]}
-    if len(headings) == 1 and headings <= _ALSO_NAMES:
+    if len(headings) == 1 and headings <= ALSO_NAMES:
         return None
     return header if header.names_players or found & {Role.EMAIL, Role.SOME_EMAIL} else None

@@ -12,6 +12,7 @@ from engine.roster.asides import is_title
 from engine.roster.cells import emails_in, people_in
 from engine.roster.headings import find_header
 from engine.roster.roster import Note
+from engine.roster.sideways import upright
 
 MAX_ROWS = 25_000
 MAX_CELLS = 600_000
@@ -33,7 +34,7 @@ _DOCUMENTS = {
 
 def rows_of(data: bytes, notes: list[Note]) -> list[Row]:
     rows = _sheet_rows(data, notes) if is_workbook(data) else _text_rows(decode(data))
-    return _split_again(rows)
+    return upright(_split_again(rows), notes)
 
 
 def _sheet_rows(data: bytes, notes: list[Note]) -> list[Row]:

@@ -2,7 +2,10 @@ from engine.text import Text
 
 EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
 NO_PLAYERS = Text("No player’s name was found. {cause}", "Aucun nom de joueur n’a été trouvé. {cause}")
-ONLY_HEADER = Text("There is no row under the header.", "Il n’y a aucune ligne sous l’en-tête.")
+ONLY_HEADER = Text(
+    "There is no row under the header. Write one player a row.",
+    "Il n’y a aucune ligne sous l’en-tête. Écrivez un joueur par ligne.",
+)
 NO_NAME_COLUMN = Text(
     "No column holds the players’ names. Head it “Name”, or “First name” and “Last name”.",
     "Aucune colonne ne contient le nom des joueurs. Intitulez-la « Nom », ou « Prénom » et « Nom ».",
@@ -62,5 +65,13 @@ GUESSED_COLUMN = Text(
 GUESSED_PAIR = Text(
     "Without a header, columns {first} and {last} were read as first name and last name.",
     "Faute d’en-tête, les colonnes {first} et {last} ont été lues comme prénom et nom.",
+)
+SIDEWAYS = Text(
+    "The table has one player a column, and was read that way: the line numbers below count its columns.",
+    "Le tableau a un joueur par colonne et a été lu ainsi : les numéros de ligne ci-dessous comptent ses colonnes.",
+)
+MAYBE_SIDEWAYS = Text(
+    "This was read as the header. If these are the players, write them one a row instead.",
+    "Cette ligne a été lue comme l’en-tête. Si ce sont les joueurs, écrivez-en plutôt un par ligne.",
 )
 OTHER_SHEETS = Text("Only the sheet “{title}” was read.", "Seule la feuille « {title} » a été lue.")

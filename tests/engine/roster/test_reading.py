@@ -127,6 +127,48 @@ def test_odd_names_stay_as_they_are(names, header):
     assert read(header + "\n".join(names)) == [(name, "") for name in names]
 
 
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        ("Name,Zoé Martin,Léo Petit\nEmail,{z},{l}", BOTH),
+        ("Email\t{z}\t{l}\nTaille\tM\tL\nRepas\tVégé\t\nJoueur\tZoé Martin\tLéo Petit", BOTH),
+        ("Open de Lyon;;;;\n\n;Prénom;Zoé;;Léo\n;Nom;Martin;;Petit\n;Mél;{z};;{l}\n;Statut;Inscrit;;Inscrit", BOTH),
+        (",Player 1,Player 2\nName,Zoé Martin,Léo Petit\nEmail,{z},{l}", BOTH),
+        ("N°;1;2\nNom :;Zoé Martin;Léo Petit\nE-mail :;{z};{l}", BOTH),
+        ("Nom;Zoé Martin\nEmail;{z}\n\nNom;Léo Petit\nClub;Lyon\nEmail;{l}", BOTH),
+        ("Zoé Martin,Léo Petit\n{z},{l}", BOTH),
+        ("Nom;Zoé Martin\nEmail;{z}", BOTH[:1]),
+        ("Prénom,Zoé,Léo\nNom,Martin,Petit", NAMES),
+        ("Nom;Zoé Martin;Léo Petit\nPayé;oui;non", NAMES),
+        ("Team,Loups\nPlayer 1,Zoé Martin\nPlayer 2,Léo Petit", NAMES),
+    ],
+)
+def test_one_player_a_column(text, players):
+    assert read(filled(text)) == players
+    assert "one player a column" in notes(filled(text))[0]
+
+
+def test_a_workbook_with_one_player_a_column_is_read_to_its_last_column():
+    players = [(f"Ana {number}", f"ana{number}@example.org") for number in range(100, 250)]
+    assert read(workbook(Inscrits=zip(("Nom", "Email"), *players, strict=True))) == players
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nom;Taille\nZoé Martin;M\nLéo Petit;L\nNotes :;aucune",
+        "Nom;Arrivée\nZoé Martin;tôt\nLéo Petit;tard",
+        "Nom;Open de Lyon\nDate;14 mars\nClub;Lyon\nJoueur;Club\nZoé Martin;Lyon\nLéo Petit;Lyon",
+    ],
+)
+def test_a_heading_in_the_first_column_does_not_turn_an_upright_list(text):
+    assert read(text) == NAMES
+
+
+def test_a_header_that_may_be_the_players_is_pointed_out():
+    assert "If these are the players" in notes("Nom;Zoé Martin;Léo Petit\nTaille;M;L")[0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "mac-roman", "cp850", "utf-16", "utf-16-le"])
 def test_encodings(encoding):
     assert read(filled("Prénom;Nom;Mél\r\nZoé;Martin;{z}\r\nLéo;Petit;{l}\r\n").encode(encoding)) == BOTH
@@ -188,6 +230,7 @@ def test_nothing_is_left_out_in_silence():
     [
         (b"", "empty"),
         ("name,email\n", "no row under the header"),
+        ("Nom;Zoé Martin;Léo Petit\n", "one player a row"),
         ("email,paid\nzoe@example.org,yes\n", "No column holds the players’ names"),
         ("1,2\n3,4\n", "No column holds the players’ names"),
         ('name,email\nAna,a@example.org\n"Bob,b@example.org\nCy,c@example.org\n', "Line 3: a quotation mark"),
