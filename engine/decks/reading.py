@@ -96,7 +96,7 @@ class _Reader:
         labelled = _LABELLED.fullmatch(line)
         section = self._grammar.heading(labelled["label"]) if labelled else None
         if not labelled or section is None:
-            self._add(read_card(number, line, self._grammar))
+            self._add(self._card_or_address(number, line))
             return
         card = read_card(number, labelled["rest"], self._grammar)
         if section == MAIN and not card.counted:
@@ -110,11 +110,13 @@ class _Reader:
 
     def _read_signature(self, number: int, line: str) -> None:
         self._in_signature = True
+        self._add(replace(self._card_or_address(number, line), in_signature=True))
+
+    def _card_or_address(self, number: int, line: str) -> Written:
         try:
-            card = read_card(number, line, self._grammar)
-        except InputError:  # A postcode is no quantity.
-            card = Written(number, 1, line, counted=False)
-        self._add(replace(card, in_signature=True))
+            return replace(read_card(number, line, self._grammar), text=line)
+        except InputError as error:  # A postcode is no quantity, but only the catalogue tells a town from a card.
+            return Written(number, 1, line.lstrip("0123456789.,-x× "), text=line, fault=error.text)
 
     def _name(self, title: str) -> None:
         self._listing.title = self._listing.title or title.strip()[:LONGEST_TITLE]

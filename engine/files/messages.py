@@ -9,7 +9,8 @@ _CLOSING = re.compile(
     r"(?:merci(?: beaucoup| bien| d'avance| par avance)?|(?:bien )?cordialement|cdlt|bien a (?:vous|toi)|amicalement"
     r"|bonne (?:journee|soiree)|a (?:bientot|demain|plus|[a-z]+di|dimanche)"
     r"|(?:many )?thanks(?: a lot| in advance)?|thank you|cheers|(?:best |kind )?regards|see you\b.*"
-    r"|sent from\b.*|envoye (?:de|depuis)\b.*)\W*"
+    r"|sent from\b.*|envoye (?:de|depuis)\b.*|sportivement|salutations|sincerely|best wishes)"
+    r"(?: ?[,!.] ?[^\W\d]+(?:[ -][^\W\d]+){0,2})?\W*"
 )
 _LONGEST = 60
 

@@ -338,6 +338,52 @@ def test_a_card_after_the_closing_words_still_counts(check):
     assert verdict.deck.sections()["main"] == {"Island": 59, "Ponder": 1, "Lightening Bolt": 1}
 
 
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "75011 Paris",
+        "12 rue des Lilas",
+        "Zoé Martin\n3, rue des Lilas\n75011 Paris\nFrance\n06 12 34 56 78 (portable)",
+        "\n-- \nZoé Martin\n2 place du Marché\nBâtiment B\n37000 Tours Cedex 1",
+        "\n4 bis chemin des Vignes, 69 003 Lyon",
+        "\nZoé Martin\nRue Haute 12\n1000 Bruxelles",
+        "\n3 Baker Street\nLondon NW1 6XE",
+        "\n1600 Pennsylvania Avenue NW\nWashington, DC 20500",
+        "\n5 rue du Port\n12345 Island",
+        "Cordialement, Zoé\n14 mars 2026\n0612345678 le soir",
+    ],
+)
+def test_an_address_under_a_list_is_left_out_line_by_line(check, signature):
+    verdict = check(plain() + signature)
+    assert_reads(verdict)
+    lines = (plain() + signature).split("\n")
+    assert [lines[problem.line - 1] for problem in verdict.problems if problem.code == "ignored_line"] == [
+        line for line in signature.split("\n") if line.strip("- ")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ending", "card", "copies"),
+    [
+        ("4 Forgotten Zebra Road", "Forgotten Zebra Road", 4),
+        ("12 Forgotten Zebra Road", "Forgotten Zebra Road", 12),
+        ("2 Route des zèbres\nZoé Martin\n12 rue des Lilas\n75011 Paris", "Route des zèbres", 2),
+        ("Thanks!\nZoé\n2 Zebra of Tomorrow", "Zebra of Tomorrow", 2),
+        ("Zoé Martin\n75011 Paris\n5 Ponder", "Ponder", 5),
+    ],
+)
+def test_no_list_becomes_legal_by_losing_a_line_that_may_be_a_card(check, ending, card, copies):
+    verdict = check(f"60 Island\n{ending}")
+    assert verdict.deck.sections()["main"] == {"Island": 60, card: copies}
+    assert verdict.status != "legal"
+
+
+@pytest.mark.parametrize("ending", ["10000 Island", "Thanks\n1000 Island", "4444 Zebra of Tomorrow", "2.5 Zebra"])
+def test_a_wrong_quantity_is_no_postcode(check, ending):
+    (problem,) = check(f"60 Island\n{ending}").problems
+    assert "is not a quantity" in problem.message.en
+
+
 def test_a_json_card_is_reported_at_its_line(check):
     verdict = check('{"main": {\n"Island": 55,\n"Ponder": 5}}')
     assert [(problem.code, problem.line) for problem in verdict.problems] == [("too_many_copies", 3)]

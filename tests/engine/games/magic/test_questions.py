@@ -182,6 +182,7 @@ def test_without_a_catalogue_only_what_is_certain_is_refused():
         ("3 people are coming on Saturday", "not a decklist"),
         ("<html><body>404 Not Found</body></html>", "not a decklist"),
         ("https://example.org/decks/12", "link"),
+        ("12 rue des Lilas\n75011 Paris", "not a decklist"),
         ("1000 Island", "Line 1: “1000” is not a quantity"),
         ("60 Island\n-1 Opt", "Line 2: “-1” is not a quantity"),
         ("60 Island\n2.5 Opt", "Line 2: “2.5” is not a quantity"),
