@@ -105,6 +105,9 @@ def _sheet(decks: DeckRules, content: bytes | str) -> list[Sent]:
     found = _find_lists(decks, rows[:_ROWS_SAMPLED])
     if found is None:
         return []
+    if isinstance(content, str) or not is_workbook(content):
+        # Now that it is known to be a sheet of lists: an open quotation mark would swallow the players under it.
+        rows = read_table(content, whole=True)
     first, column = found
     # A title stops short of the lists' column, and a heading there takes one line.
     headings = (len(_cell(row, column).splitlines()) == 1 for row in rows[:first])

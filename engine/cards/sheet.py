@@ -17,16 +17,16 @@ _SYNONYMS = {
     "name": ("nom", "card", "carte", "card_name", "nom_de_la_carte"),
     "name_en": ("english_name", "nom_anglais", "nom_en"),
     "name_fr": ("french_name", "nom_francais", "nom_fr"),
-    "type": ("type_line", "types"),
-    "cost": ("cout", "mana_cost"),
-    "text": ("texte", "rules_text"),
+    "type": ("type_line", "types", "card_type", "type_de_carte"),
+    "cost": ("cout", "mana_cost", "cout_de_mana"),
+    "text": ("texte", "rules_text", "oracle_text", "card_text"),
     "sets": ("set", "extension", "extensions", "edition"),
     "references": ("reference",),
     "aliases": ("alias",),
     "image": ("image_url",),
     "key": (),
     "group": ("groupe",),
-    "legal": ("legal_in", "formats"),
+    "legal": ("legal_in", "formats", "legale"),
     "restricted": ("restreinte",),
     "banned": ("bannie",),
 }
@@ -35,6 +35,7 @@ _COLUMNS = {synonym: column for column, synonyms in _SYNONYMS.items() for synony
 _QUANTITIES = {"quantity", "count", "qty", "amount", "quantite"}
 _TELLING = {"type", "cost", "text", "legal", "name_fr", "name_en"}
 _HEADER_WITHIN = 10
+_TOTAL = re.compile(r"total\W*\d*|\d+ (?:cards|cartes)", re.IGNORECASE)
 
 _NO_HEADER = Text(
     "A card table needs a header row with a “name” column.",
@@ -68,13 +69,20 @@ def read_cards(data: bytes | str) -> list[Card]:
 
 def read_records(data: bytes | str) -> list[tuple[int, dict[str, str]]]:
     """Each row's line, and its cells by column."""
-    rows = read_table(data)
+    rows = read_table(data, whole=True)
     start, columns = _header(rows)
-    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows[start + 1 :]]
+    cards = [row for row in rows[start + 1 :] if row.cells != rows[start].cells and not _is_a_total(row)]
+    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in cards]
+
+
+def _is_a_total(row: Row) -> bool:
+    first, *others = filter(None, row.cells)
+    return bool(_TOTAL.fullmatch(first)) and not any(char.isalpha() for cell in others for char in cell)
 
 
 def _header(rows: Sequence[Row]) -> tuple[int, list[str]]:
-    for index, row in enumerate(rows[:_HEADER_WITHIN]):
+    # A title such as “Carte” gives way to a header under it.
+    for index, row in sorted(enumerate(rows[:_HEADER_WITHIN]), key=lambda pair: sum(map(bool, pair[1].cells)) < 2):
         titles = [re.sub(r"\W+", "_", fold(cell)).strip("_") for cell in row.cells]
         columns = [_COLUMNS.get(title, title) for title in titles]
         if {"name", "name_en", "name_fr"} & set(columns):

@@ -4,23 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from engine.decks.matching import Match
+from engine.files.postal import ONLY_A_STREET, PHONE_OR_DATE, POSTCODE, STREET, TOWN
 from engine.folding import fold
 
 _PLAYSET = 4
-_NUMBER = r"\d{1,5}(?:[-/]\d{1,4})? ?(?:bis|ter|[a-d])?,? "
-_ONLY_A_STREET = re.compile(rf"{_NUMBER}(?:rue|avenue|av|boulevard|bd|bld|impasse|allee|quai|faubourg|lotissement)\b")
-_STREET = re.compile(
-    rf"{_NUMBER}(?:(?:place|chemin|route|cours|square|passage|residence|villa|cite|voie|chaussee|promenade|via|calle)\b"
-    r"|(?:\S+ ){1,4}(?:street|st|road|rd|rue|avenue|ave|lane|drive|way|boulevard|blvd|court|place|square|close)\b)"
-)
-_TOWN = re.compile(r"(?:[a-z]{1,2}-)?(\d{4,5}|\d\d \d{3}),? [^\W\d]")
-_POSTCODE = re.compile(
-    r"\b(?:\d{5}|\d\d \d{3}|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d)\b|[,-] \d{4} \w"
-)
-_PHONE_OR_DATE = re.compile(
-    r"(?:\d[ .-]?){9}|\d{1,2}(?:er|st|nd|rd|th)? (?:jan|fe[bv]|mar|a[pv]r|ma[iy]|jui?[nl]|aug|aou|sep|oct|nov|dec)"
-    r"[a-z]{0,6}\.?,? 20\d\d\b"
-)
+_EMAIL_OR_PHONE = re.compile(r"[\w.+-]+@[\w.-]+|(?:tel\W+)?\+?(?:\d[ .-]?){9,13}")
 
 
 def find_addresses(matches: Sequence[Match], may_be_a_card: Callable[[Match], bool]) -> set[int]:
@@ -29,18 +17,21 @@ def find_addresses(matches: Sequence[Match], may_be_a_card: Callable[[Match], bo
     found: set[int] = set()
     for at, (match, line) in enumerate(zip(matches, lines, strict=True)):
         if not match.written.counted:
+            found.update([at] if _EMAIL_OR_PHONE.fullmatch(line) else [])
             continue
         follows_words = at - 1 in found or (at > 0 and _is_words(matches[at - 1]))
-        if (town := _TOWN.match(line)) and not (_STREET.match(line) or _ONLY_A_STREET.match(line)):
+        if (town := TOWN.match(line)) and not (STREET.match(line) or ONLY_A_STREET.match(line)):
             # Some towns bear a card's name.
             is_sure = at - 1 in found or (not may_be_a_card(match) and (follows_words or len(town[1]) > 4))
         elif may_be_a_card(match):
             is_sure = False
-        elif (is_only_a_street := bool(_ONLY_A_STREET.match(line))) or _STREET.match(line):
+        elif (is_only_a_street := bool(ONLY_A_STREET.match(line))) or STREET.match(line):
             signs = is_only_a_street + follows_words + (int(re.split(r"\D", line)[0]) > _PLAYSET)
             is_sure = signs > 1 or _has_postcode(line, matches[at + 1 : at + 3])
         else:
-            is_sure = bool(_PHONE_OR_DATE.match(line))
+            # Between a name and a postcode stands a street, whatever it is called.
+            is_above_a_town = any(map(TOWN.match, lines[at + 1 : at + 2]))
+            is_sure = bool(PHONE_OR_DATE.match(line)) or (follows_words and is_above_a_town)
         if is_sure:
             found.add(at)
     return found
@@ -53,4 +44,4 @@ def _is_words(match: Match) -> bool:
 def _has_postcode(line: str, below: Sequence[Match]) -> bool:
     """On the line, under it, or past one line such as a building's name."""
     near = [fold(match.written.text) for match in below[: 1 + bool(below and _is_words(below[0]))]]
-    return any(map(_POSTCODE.search, [line, *near])) or any(map(_TOWN.match, near))
+    return any(map(POSTCODE.search, [line, *near])) or any(map(TOWN.match, near))

@@ -28,6 +28,10 @@ _BROKEN = Text(
     "This JSON is cut short or damaged. Export it again.", "Ce JSON est tronqué ou endommagé. Exportez-le à nouveau."
 )
 _NO_DECK = Text("This JSON is not a deck of this game.", "Ce JSON n’est pas un deck de ce jeu.")
+_NO_NAME = Text(
+    "A card of this JSON has a quantity but no name, after line {line}.",
+    "Une carte de ce JSON a une quantité mais pas de nom, après la ligne {line}.",
+)
 _SEVERAL = Text(
     "This file holds {count} decks. Keep only the one that you play.",
     "Ce fichier contient {count} decks. Ne gardez que celui que vous jouez.",
@@ -77,15 +81,19 @@ class _Reader:
             for item in value:
                 if isinstance(item, str) and section and item.strip():
                     yield _placed(read_card(self._line_of(item), _printable(item), self._grammar), section)
-                else:
-                    yield from self.cards(item, section, depth + 1)
+                elif found := list(islice(self.cards(item, section, depth + 1), MAX_LINES + 1)):
+                    yield from found
+                elif section and isinstance(item, dict) and _is_only_a_quantity(item):
+                    raise InputError(_NO_NAME.format(line=self._line))
         elif isinstance(value, dict):
             card = None if self._holds_cards(value) else self._card(value, section, key)
-            yield from [card] if card else self._fields(value, section, depth)
+            yield from [card] if card else self._fields(value, section, depth, key)
 
-    def _fields(self, fields: Mapping[str, Any], section: str, depth: int) -> Iterator[Written]:
+    def _fields(self, fields: Mapping[str, Any], section: str, depth: int, key: str) -> Iterator[Written]:
         is_deck = self._holds_cards(fields)
-        only_counts = section and all(str(value).isdecimal() for value in fields.values())
+        only_counts = section and (
+            all(str(value).isdecimal() for value in fields.values()) or (not key and _is_of_counts(fields))
+        )
         for name, value in fields.items():
             own = self._section_of(name, section)
             if only_counts and not own and name_key(name) not in _QUANTITIES:
@@ -109,7 +117,9 @@ class _Reader:
 
     def _card(self, written: Mapping[str, Any], section: str, key: str) -> Written | None:
         fields = {name_key(name): value for name, value in written.items()}
-        count = next((fields[name] for name in _QUANTITIES if name in fields), None)
+        # A null is a quantity that got lost, not one copy.
+        counts = [fields[name] for name in _QUANTITIES if name in fields]
+        count = next((one for one in counts if one is not None), "null" if counts and section else None)
         nested = next((fields[name] for name in _NESTED if isinstance(fields.get(name), dict)), None)
         card = {name_key(name): value for name, value in nested.items()} if nested else fields
         reference = _words(card, _REFERENCES)
@@ -134,6 +144,17 @@ class _Reader:
 
 def _placed(card: Written, section: str) -> Written:
     return replace(card, section=(section == MAIN and card.section) or section, counted=True)
+
+
+def _is_of_counts(fields: Mapping[str, Any]) -> bool:
+    """Names with counts, of which some are written “4.0” or are wrong, and must then be reported."""
+    numbers = sum(type(value) in (int, float) for value in fields.values())
+    is_flat = not any(isinstance(value, list | dict) for value in fields.values())
+    return is_flat and numbers * 2 >= len(fields) and not any(name_key(name) in _QUANTITIES for name in fields)
+
+
+def _is_only_a_quantity(fields: Mapping[str, Any]) -> bool:
+    return any(name_key(name) in _QUANTITIES and value for name, value in fields.items())
 
 
 def _is_of_words(value: Any) -> bool:

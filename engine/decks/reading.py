@@ -30,7 +30,7 @@ _TITLE = re.compile(r"(?://\s*)?(?:deck ?name|name|title|titre|nom du deck|nom)\
 _DETAIL = re.compile(
     r"(?:author|auteur|player|joueur|joueuse|pilot|creator|format|date|event|évènement|événement|tournament|tournoi"
     r"|source|description|comments?|notes?|tags|url|e-?mail|deck ?type|archetype|archétype|price|prix)\s*[:=]"
-    r"|\d[- ]colou?rs? ",
+    r"|\d[- ]colou?rs? |page \d+ ?(?:/|of|sur) ?\d+$|\((?:edited|modifié)\)$",
     re.IGNORECASE,
 )
 _PRICE = re.compile(r"[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£]|tix)", re.IGNORECASE)

@@ -7,6 +7,7 @@ from engine.decks.grammar import Grammar
 from engine.decks.reading import MAX_LINES, TOO_MANY_LINES
 from engine.errors import InputError
 from engine.files.decoding import decode
+from engine.files.messages import without_envelope
 from engine.files.opening import too_large, unpack
 from engine.files.workbooks import is_workbook, read_sheets
 from engine.text import Text
@@ -30,7 +31,7 @@ def to_text(source: bytes | str, grammar: Grammar) -> str:
     if source.startswith(_NOT_A_LIST):
         raise InputError(_WRONG_KIND)
     data = unpack(source, MAX_BYTES)
-    return _sheets_as_text(data, grammar) if is_workbook(data) else decode(data)
+    return _sheets_as_text(data, grammar) if is_workbook(data) else decode(without_envelope(data))
 
 
 def check_length(text: str) -> str:

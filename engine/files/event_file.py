@@ -1,6 +1,7 @@
 """The plain event file that `ronde standings` and `ronde pair` read: players, rounds and drops."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ MAX_PLAYERS = 20_000
 MAX_ROUNDS = 200
 MAX_GAMES = 20
 
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _OPTIONAL_KEYS = {"dropped": ("dropped", "drop"), "disqualified": ("disqualified",), "pod_size": ("podsize",)}
 _OPTIONAL_MATCH_KEYS = {"draws": ("draw", "tie")}
 
@@ -79,7 +81,7 @@ def _parse(data: bytes) -> dict[str, Any]:
     if not text.strip():
         raise InputError(faults.EMPTY)
     try:
-        event = json.loads(text, object_pairs_hook=_object, strict=False)
+        event = json.loads(_FENCE.sub("", text), object_pairs_hook=_object, strict=False)
     except json.JSONDecodeError as error:
         raise InputError(faults.NOT_JSON.format(line=error.lineno, column=error.colno)) from None
     except RecursionError:

@@ -21,6 +21,11 @@ _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*")
 _SAMPLE_ROWS = 200
+_LAST_LINE = "end of the file"
+OPEN_QUOTE = Text(
+    "Line {line}: a quotation mark is not closed, so the lines after it cannot be read.",
+    "Ligne {line} : un guillemet n’est pas fermé, les lignes suivantes sont donc illisibles.",
+)
 _TOO_MANY_ROWS = Text("The table has more than {limit} rows.", "Le tableau a plus de {limit} lignes.")
 _BAD_QUOTES = Text(
     "The table cannot be read from line {line}: a quotation mark is not closed, or a cell is too long.",
@@ -36,8 +41,13 @@ class Row(NamedTuple):
     """Trimmed. Rows may differ in length."""
 
 
-def read_table(data: bytes | str, *, max_bytes: int = MAX_BYTES, max_rows: int = MAX_ROWS) -> list[Row]:
-    """The rows that are not empty, titles and header included. Of a workbook, the first sheet that has any."""
+def read_table(
+    data: bytes | str, *, max_bytes: int = MAX_BYTES, max_rows: int = MAX_ROWS, whole: bool = False
+) -> list[Row]:
+    """The rows that are not empty, titles and header included. Of a workbook, the first sheet that has any.
+
+    With `whole`, the data is not just the start of a file, so a quotation mark that is left open is refused.
+    """
     if isinstance(data, str):
         if len(data) > max_bytes:
             raise too_large(max_bytes)
@@ -46,7 +56,15 @@ def read_table(data: bytes | str, *, max_bytes: int = MAX_BYTES, max_rows: int =
     if is_workbook(data):
         sheets = read_sheets(data, max_rows)
         return _kept(enumerate(next(iter(sheets.values()), []), 1), max_rows)
-    return split_rows(decode(data), max_rows=max_rows)
+    return (split_whole if whole else split_rows)(decode(data), max_rows=max_rows)
+
+
+def split_whole(text: str, separator: str | None = None, *, max_rows: int = MAX_ROWS) -> list[Row]:
+    """An open quotation mark swallows the rest of the file, so a last line is added and must come back."""
+    *rows, last = split_rows(f"{text}\n{_LAST_LINE}", separator, max_rows=max_rows)
+    if last.cells != (_LAST_LINE,):
+        raise InputError(OPEN_QUOTE.format(line=last.line))
+    return rows
 
 
 def split_rows(text: str, separator: str | None = None, *, max_rows: int = MAX_ROWS) -> list[Row]:

@@ -22,6 +22,8 @@ _ANSWERS = frozenset(
 )
 _DATE_OR_AMOUNT = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|^\d+(er)? \w+\.? \d{4}|^[\d\s.,]+(€|eur|euros|usd)$")
 _QUOTED = re.compile(r"'([^']+)'|“([^“”]+)”|« ?([^«»]+?) ?»")
+_PHONE = re.compile(r" \(?\+?(?:\d[ .-]?){9,13}\)?$")
+_GARBLED = re.compile(r"[À-ÿ]{4}|[¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜√∞≈∂∑∫≤≥─-▓][^\W\d]|[^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ˆ˜√∞≈∂∑∫≤≥─-▓]")
 _WITHDRAWN = re.compile(r"annulee?|desistee?|desistement|remboursee?|cancell?ed|refunded|withdrawn|not attending")
 
 
@@ -68,6 +70,17 @@ def could_be_name(cell: str) -> bool:
     words = fold(name)
     is_other = words in _ANSWERS or "://" in words or _DATE_OR_AMOUNT.search(words)
     return any(char.isalpha() for char in name) and not is_other
+
+
+def without_phone(name: str) -> str:
+    """Names are public, so a telephone number typed after one must not stay in it."""
+    found = _PHONE.search(name) if name[-1:].isdigit() or name.endswith(")") else None
+    return (_bare(name[: found.start()]) or name) if found else name
+
+
+def looks_garbled(name: str) -> bool:
+    """As another alphabet does in a file that is not Unicode."""
+    return not name.isascii() and _GARBLED.search(name) is not None
 
 
 def says_withdrawn(cell: str) -> bool:

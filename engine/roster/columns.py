@@ -90,9 +90,10 @@ def guess_layout(rows: Sequence[Row], notes: list[Note], labelled: frozenset[int
 
 def _named(roles: dict[Role, list[int]], rows: Sequence[Row]) -> Layout:
     first, last, name, whole = (roles.get(role, []) for role in (Role.FIRST, Role.LAST, Role.NAME, Role.FULL_NAME))
-    # “Nombre” is a name in Spanish and a number in French.
-    name = [at for at in name if not _mostly(rows, at, str.isdecimal)] or name
     fallback = [*roles.get(Role.PLAYER, ()), *roles.get(Role.NICKNAME, ())]
+    # “Nombre” is a name in Spanish and a number in French, and a web shop's “Name” is its order's: #1001.
+    worded = [at for at in name if not _mostly(rows, at, lambda cell: cell.removeprefix("#").isdecimal())]
+    name = worded if worded or fallback else name
     if first and last:
         fallback = [*name, *fallback]
     elif (first or last) and name and not _holds(rows, name, first or last):

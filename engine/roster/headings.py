@@ -11,6 +11,7 @@ from engine.folding import fold
 from engine.roster.cells import emails_in, tidy
 
 _ROWS_SEARCHED = 40
+_COLUMNS_SEARCHED = 1000
 _LONGEST_HEADING = 120
 
 
@@ -41,13 +42,13 @@ _SPELLINGS = {
     "nomusage, nomnaissance, patronyme, nomlastname, namelast",
     Role.PLAYER: "displayname, nomaffiche",
     Role.NICKNAME: "pseudo, pseudonyme, nickname, nick, username, screenname, handle, alias, surnom, "
-    "nomutilisateur, gamertag, user, utilisateur",
+    "nomutilisateur, gamertag, user, utilisateur, billingname, customername, nomclient",
     Role.EMAIL: "email, mail, courriel, mel, electronique, courrierelectronique, messagerie, correo, emailadresse",
     Role.CLUB: "club, clubname, nomclub, association, shop, store, boutique, magasin, guild, guilde",
     Role.TEAM: "team, teamname, equipe, nomequipe",
     Role.OTHER: "id, no, n, num, numero, number, rank, rang, date, timestamp, horodateur, phone, telephone, tel, deck, "
-    "decklist, status, statut, notes, note, comment, commentaire, remarque, city, ville, country, pays, age, points, "
-    "paid, paye, payment, paiement, format, level, niveau, table, licence, license, dci, discord",
+    "decklist, status, statut, notes, note, comment, commentaire, remarque, remark, city, ville, country, pays, age, "
+    "points, paid, paye, payment, paiement, format, level, niveau, table, licence, license, dci, discord",
 }
 _ROLE_OF = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
 _PLAYERS = frozenset(
@@ -136,7 +137,7 @@ def _lists_side_by_side(row: Row) -> dict[int, int]:
 def _header_at(at: int, row: Row) -> Header | None:
     seats: defaultdict[int, dict[Role, list[int]]] = defaultdict(dict)
     lists = _lists_side_by_side(row)
-    for column, cell in enumerate(row.cells):
+    for column, cell in enumerate(row.cells[:_COLUMNS_SEARCHED]):
         role, number = role_of(cell)
         if role:
             seats[lists.get(column, number)].setdefault(role, []).append(column)
@@ -152,7 +153,7 @@ def _header_at(at: int, row: Row) -> Header | None:
         seats = defaultdict(dict, {0: merged})
     header = Header(at, dict(seats))
     found = {role for roles in seats.values() for role in roles}
-    headings = {fold(cell) for cell in row.cells if role_of(cell)[0]}
+    headings = {fold(cell) for cell in row.cells[:_COLUMNS_SEARCHED] if role_of(cell)[0]}
     if len(headings) == 1 and headings <= ALSO_NAMES:
         return None
     return header if header.names_players or found & {Role.EMAIL, Role.SOME_EMAIL} else None

@@ -7,7 +7,7 @@ from engine.roster.cells import as_email, emails_in
 from engine.roster.columns import filled
 from engine.roster.headings import NAMING, Role, role_of
 
-_BULLET = re.compile(r"([-*–—] |[•·▪◦] ?)(\[[ xX]\] )?")
+_BULLET = re.compile(r"([-*–—] |(?:> ?)+|[•·▪◦✅✔☑✓]\ufe0f? ?)(\[[ xX]\] )?")
 _NUMBER = re.compile(r"#?\d{1,5}( ?[.)/:–-] ?| )(?=\D)")
 _FREE_PLACE = re.compile(r"\d{1,3} ?[.)/:–-]")
 

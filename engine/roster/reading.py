@@ -5,11 +5,20 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.files.opening import too_large, unpack
-from engine.files.tables import Row
+from engine.files.tables import OPEN_QUOTE, Row
 from engine.folding import fold
 from engine.roster import wording
 from engine.roster.asides import left_out, without_remarks, without_titles
-from engine.roster.cells import as_email, could_be_name, emails_in, people_in, says_withdrawn, tidy
+from engine.roster.cells import (
+    as_email,
+    could_be_name,
+    emails_in,
+    looks_garbled,
+    people_in,
+    says_withdrawn,
+    tidy,
+    without_phone,
+)
 from engine.roster.columns import Layout, cell_of, filled, guess_layout, layouts_under, quoted
 from engine.roster.headings import Header, find_header
 from engine.roster.marks import is_free_place, join_address_lines, without_marks
@@ -19,6 +28,9 @@ from engine.roster.splitting import rows_of
 MAX_BYTES = 8 * 2**20
 MAX_PLAYERS = 20_000
 MAX_NAME_LENGTH = 100
+
+_WIDEST = 100
+_NOBODYS_NAME = frozenset({"name", "nom", "prénom", "email", "e-mail", "club", "notes", "remarks", "remarques"})
 
 
 def read_roster(source: bytes | str) -> Roster:
@@ -39,6 +51,7 @@ def read_roster(source: bytes | str) -> Roster:
         raise InputError(wording.TOO_MANY.format(limit=MAX_PLAYERS))
     if not players:
         raise InputError(wording.NO_PLAYERS.format(cause=notes[-1].message if notes else wording.ONLY_HEADER))
+    notes += _doubts(players)
     return Roster(tuple(players), tuple(sorted(notes, key=lambda note: note.line)))
 
 
@@ -48,7 +61,7 @@ def _body(rows: list[Row], notes: list[Note]) -> tuple[list[Row], list[Layout]]:
     if header:
         headings, above, rows = rows[header.at], rows[: header.at], rows[header.at + 1 :]
         notes.extend(left_out(row) for row in above)
-        rows = [row for row in rows if filled(row) != filled(headings)]
+        rows = list(_under_one_header(rows, headings))
     rows = without_remarks(rows, notes)
     if not rows:
         raise InputError(wording.NO_PLAYERS.format(cause=wording.ONLY_HEADER))
@@ -56,6 +69,30 @@ def _body(rows: list[Row], notes: list[Note]) -> tuple[list[Row], list[Layout]]:
         return [_mended(row, headings, header) for row in rows], layouts_under(header, rows, notes)
     rows = without_marks(rows if header else without_titles(rows, notes))
     return rows, [guess_layout(rows, notes)]
+
+
+def _under_one_header(rows: Sequence[Row], headings: Row) -> Iterator[Row]:
+    """Lists pasted one under another repeat the header, maybe in another case or order."""
+    wanted = [cell.lower() for cell in headings.cells[:_WIDEST]]
+    known, order = set(wanted) - {""}, None
+    for row in rows:
+        cells = [cell.lower() for cell in row.cells[:_WIDEST]]
+        if set(cells) - {""} == known or (len(known.intersection(cells)) > 1 and find_header([row])):
+            is_alike = all(cell == heading for cell, heading in zip(cells, wanted, strict=False) if heading)
+            order = None if is_alike else [cells.index(one) if one and one in cells else _WIDEST for one in wanted]
+        elif order is None:
+            yield row
+        else:
+            moved = tuple(row.cells[at] if at < len(cells) else "" for at in order)
+            yield Row(row.line, moved) if any(moved) else row
+
+
+def _doubts(players: Sequence[Listed]) -> Iterator[Note]:
+    if garbled := next((player for player in players if looks_garbled(player.name)), None):
+        yield Note(garbled.line, wording.GARBLED.format(name=garbled.name))
+    for player in players:
+        if player.name.lower() in _NOBODYS_NAME or (player.name[0], player.name[-1]) == ("(", ")"):
+            yield Note(player.line, wording.MAYBE_A_TITLE.format(words=player.name))
 
 
 def _is_only_a_title(headings: Row) -> bool:
@@ -77,7 +114,7 @@ def _refuse_swallowed_rows(rows: Sequence[Row], layouts: Sequence[Layout]) -> No
         for layout in layouts:
             name = layout.name_in(row)
             if "\n" in name and ("@" in name or name.count("\n") > 2 or any(mark in name for mark in ";\t")):
-                raise InputError(wording.OPEN_QUOTE.format(line=row.line))
+                raise InputError(OPEN_QUOTE.format(line=row.line))
 
 
 def _players(row: Row, layouts: Sequence[Layout], notes: list[Note]) -> Iterator[Listed]:
@@ -89,7 +126,8 @@ def _players(row: Row, layouts: Sequence[Layout], notes: list[Note]) -> Iterator
         if not written and not address and len(layouts) > 1:
             continue
         people = people_in(written or (address if "@" in address else ""))
-        for name, own_email in people:
+        for typed, own_email in people:
+            name = without_phone(typed)
             if not any(char.isalnum() for char in name):
                 notes.append(Note(row.line, wording.NO_NAME.format(words=quoted(row))))
             elif len(name) > MAX_NAME_LENGTH:

@@ -9,31 +9,48 @@ from engine.folding import fold
 from engine.roster import wording
 from engine.roster.asides import is_title, left_out
 from engine.roster.cells import as_email, could_be_name, emails_in, tidy
-from engine.roster.columns import filled
+from engine.roster.columns import cell_of, filled
 from engine.roster.headings import ALSO_NAMES, NAMING, Role, role_of
 from engine.roster.roster import Note
 
 _SEARCHED = 40
+_MOST_CELLS = 600_000
 _MOST_COLUMNS = 20_000
 _ADDRESSES = (Role.EMAIL, Role.SOME_EMAIL)
 
 
 def upright(rows: list[Row], notes: list[Note]) -> list[Row]:
+    return _upright(_with_labels_apart(rows), notes) or rows
+
+
+def _with_labels_apart(rows: list[Row]) -> list[Row]:
+    """A form's answers, as in `Nom : Martin` above `Prénom : Zoé`."""
+    parts = [row.cells[0].partition(":") for row in rows[:_SEARCHED]]
+    if sum(bool(rest.strip() and _heading(label)) for label, _, rest in parts) * 2 <= len(parts):
+        return rows
+    return [Row(row.line, (*map(str.strip, row.cells[0].split(":", 1)), *row.cells[1:])) for row in rows]
+
+
+def _margin(rows: Sequence[Row]) -> int:
+    """The column of headings may come after empty ones, or after one that groups them."""
+    first = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
+    return max(range(first, first + 3), key=lambda at: len({_heading(cell_of(row, [at])) for row in rows} - {None}))
+
+
+def _upright(rows: list[Row], notes: list[Note]) -> list[Row] | None:
     wide = [row for row in rows[:_SEARCHED] if len(filled(row)) > 1]
     if not wide or any(map(_is_header, wide, wide[1:])):
-        return rows
-    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in wide)
+        return None
+    margin = _margin(wide)
     start = rows.index(wide[0])
     titles, body = rows[:start], [Row(row.line, row.cells[margin:] or ("",)) for row in rows[start:]]
     has_headings = _has_headings_down(body[:_SEARCHED])
     if not (has_headings or _has_addresses_across(body)):
         if _may_be_names(body[0]) and all(" " not in row.cells[0] for row in body) and len(body) < len(body[0].cells):
             notes.append(Note(body[0].line, wording.MAYBE_SIDEWAYS))
-        return rows
-    if max(len(row.cells) for row in body) > _MOST_COLUMNS:
-        raise InputError(wording.TOO_MANY.format(limit=_MOST_COLUMNS))
+        return None
     notes += [Note(0, wording.SIDEWAYS), *(Note(0, left_out(row).text) for row in titles)]
-    return _turned_bands(body, margin) if has_headings else _turned(body, margin)
+    return _turned_bands(body, margin, notes) if has_headings else _turned(body, margin)
 
 
 def _heading(cell: str) -> Role | None:
@@ -63,7 +80,9 @@ def _has_headings_down(rows: Sequence[Row]) -> bool:
     beside = {*roles[max(0, at - 1) : at + 2]} - {None, roles[at]}
     if any(count and not role for role, count in zip(roles, addresses, strict=True)):
         return False
-    return bool(beside - {Role.OTHER}) or (bool(beside) and sum(map(bool, roles)) * 2 >= len(rows))
+    return bool(beside - {Role.OTHER}) or (
+        bool(beside) and sum(map(bool, roles)) * 2 + (len(_values(rows[at])) > 2) > len(rows)
+    )
 
 
 def _holds_names(row: Row) -> bool:
@@ -88,23 +107,35 @@ def _may_be_names(row: Row) -> bool:
     return _heading(row.cells[0]) in NAMING and len(values) > 1 and are_names
 
 
-def _turned_bands(rows: Sequence[Row], margin: int) -> list[Row]:
+def _turned_bands(rows: Sequence[Row], margin: int, notes: list[Note]) -> list[Row]:
     """The headings may come again further down, with more players."""
-    opening = next(row.cells[0] for row in rows if _heading(row.cells[0]))
-    starts = [at for at, row in enumerate(rows) if row.cells[0] == opening]
-    if len(starts) == 1:
+    is_known = {label: bool(_heading(label)) for label in {row.cells[0] for row in rows}}
+    known = [row for row in rows if is_known[row.cells[0]]]
+    strays = (row for row in rows[1:] if not is_known[row.cells[0]] and not (row.cells[0] and any(row.cells[1:])))
+    notes.extend(Note(0, left_out(row).text) for row in strays if any(row.cells))
+    headings = list(dict.fromkeys(fold(row.cells[0]) for row in known))
+    if len(headings) == len(known):
         return _turned(rows, margin)
-    headings = list(dict.fromkeys(row.cells[0] for row in rows if _heading(row.cells[0])))[:_SEARCHED]
-    turned = [Row(rows[0].line, tuple(headings))]
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-        band = {row.cells[0]: row.cells[1:] for row in rows[start:end]}
-        players = zip_longest(*(band.get(heading, ()) for heading in headings), fillvalue="")
-        turned += [Row(len(turned) + at, cells) for at, cells in enumerate(players, 1)]
-    return turned
+    bands: list[dict[str, tuple[str, ...]]] = [{}]
+    for row in known:
+        if (heading := fold(row.cells[0])) in bands[-1]:
+            bands.append({})
+        bands[-1][heading] = row.cells[1:]
+    _check_size(sum(max(map(len, band.values())) for band in bands), len(headings))
+    players = (cells for band in bands for cells in zip_longest(*(band.get(one, ()) for one in headings), fillvalue=""))
+    return [Row(number, cells) for number, cells in enumerate([tuple(headings), *players], 1)]
+
+
+def _check_size(players: int, fields: int) -> None:
+    if players > _MOST_COLUMNS:
+        raise InputError(wording.TOO_MANY.format(limit=_MOST_COLUMNS))
+    if players * fields > _MOST_CELLS:
+        raise InputError(wording.TOO_MANY_CELLS.format(limit=_MOST_CELLS))
 
 
 def _turned(rows: Sequence[Row], margin: int) -> list[Row]:
     # Further down, only rows with a known heading are worth their cells.
-    kept = [row for at, row in enumerate(rows) if at < _SEARCHED or _heading(row.cells[0])][: 2 * _SEARCHED]
+    kept = [row for at, row in enumerate(rows) if at < _SEARCHED or _heading(row.cells[0])]
+    _check_size(max(len(row.cells) for row in kept) - 1, len(kept))
     columns = zip_longest(*(row.cells for row in kept), fillvalue="")
     return [Row(number, cells) for number, cells in enumerate(columns, margin + 1)]

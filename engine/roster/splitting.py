@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from engine.errors import InputError
 from engine.files.decoding import decode
-from engine.files.tables import Row, find_separator, split_rows
+from engine.files.messages import without_envelope
+from engine.files.tables import Row, find_separator, split_rows, split_whole
 from engine.files.workbooks import is_workbook, read_sheets
 from engine.roster import wording
 from engine.roster.asides import is_title
 from engine.roster.cells import emails_in, people_in
 from engine.roster.headings import find_header
+from engine.roster.mail import without_mail_around
 from engine.roster.roster import Note
 from engine.roster.sideways import upright
 
@@ -19,7 +21,6 @@ MAX_CELLS = 600_000
 
 _SEPARATORS = "\t;,|"
 _HEAD = 20_000
-_LAST_LINE = "end of the file"
 _DECLARED = re.compile(r'"?sep=.', re.IGNORECASE)
 _AND = re.compile(" (?:and|et) ")
 _ALIGNED = re.compile(" {2,}")
@@ -33,8 +34,8 @@ _DOCUMENTS = {
 
 
 def rows_of(data: bytes, notes: list[Note]) -> list[Row]:
-    rows = _sheet_rows(data, notes) if is_workbook(data) else _text_rows(decode(data))
-    return upright(_split_again(rows), notes)
+    rows = _sheet_rows(data, notes) if is_workbook(data) else _text_rows(decode(without_envelope(data)))
+    return upright(_split_again(without_mail_around(rows, notes)), notes)
 
 
 def _sheet_rows(data: bytes, notes: list[Note]) -> list[Row]:
@@ -64,7 +65,11 @@ def _text_rows(text: str) -> list[Row]:
     best = max(_SEPARATORS, key=lambda separator: (weights[separator], separator == likely))
     if weights[best] > 1 or (weights[best] and _is_cut_by(head, best)):
         return _split(text, best)
-    if "\t" not in head and _weight(split_rows(_ALIGNED.sub("\t", head), "\t")) > 1:
+    if (
+        "\t" not in head
+        and _ALIGNED.search(head)
+        and _weight(upright(split_rows(_ALIGNED.sub("\t", head), "\t"), [])) > 1
+    ):
         return _split(_ALIGNED.sub("\t", text), "\t")
     lines = [line for line in head.splitlines() if line.strip()]
     if "<" in head and all(_is_recipients(line) for line in lines if "@" in line):
@@ -75,11 +80,7 @@ def _text_rows(text: str) -> list[Row]:
 
 
 def _split(text: str, separator: str | None) -> list[Row]:
-    """An open quotation mark swallows the rest of the file, so a last line is added and must come back."""
-    *rows, last = split_rows(f"{text}\n{_LAST_LINE}", separator, max_rows=MAX_ROWS)
-    if last.cells != (_LAST_LINE,):
-        raise InputError(wording.OPEN_QUOTE.format(line=last.line))
-    return rows
+    return split_whole(text, separator, max_rows=MAX_ROWS)
 
 
 def _weight(rows: Sequence[Row]) -> int:

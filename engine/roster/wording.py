@@ -14,10 +14,6 @@ NOT_A_TABLE = Text(
     "This is a {kind} document, not a list of players. Save it as CSV or xlsx, or paste the names.",
     "C’est un document {kind}, pas une liste de joueurs. Enregistrez-le en CSV ou en xlsx, ou collez les noms.",
 )
-OPEN_QUOTE = Text(
-    "Line {line}: a quotation mark is not closed, so the lines after it cannot be read.",
-    "Ligne {line} : un guillemet n’est pas fermé, les lignes suivantes sont donc illisibles.",
-)
 TOO_MANY = Text("The list has more than {limit} players.", "La liste compte plus de {limit} joueurs.")
 TOO_MANY_CELLS = Text(
     "The table is too large: keep only the players’ columns ({limit} cells at most).",
@@ -67,11 +63,15 @@ GUESSED_PAIR = Text(
     "Faute d’en-tête, les colonnes {first} et {last} ont été lues comme prénom et nom.",
 )
 SIDEWAYS = Text(
-    "The table has one player a column, and was read that way: the line numbers below count its columns.",
-    "Le tableau a un joueur par colonne et a été lu ainsi : les numéros de ligne ci-dessous comptent ses colonnes.",
+    "The list was turned, since it has one player a column or a block. Line numbers are those of the turned list.",
+    "La liste a un joueur par colonne ou par bloc et a été pivotée. Les numéros de ligne sont ceux du résultat.",
 )
 MAYBE_SIDEWAYS = Text(
     "This was read as the header. If these are the players, write them one a row instead.",
     "Cette ligne a été lue comme l’en-tête. Si ce sont les joueurs, écrivez-en plutôt un par ligne.",
 )
 OTHER_SHEETS = Text("Only the sheet “{title}” was read.", "Seule la feuille « {title} » a été lue.")
+GARBLED = Text(
+    "If the letters of “{name}” are wrong, save the file as “CSV UTF-8” or xlsx, and import it again.",
+    "Si les lettres de « {name} » sont fausses, enregistrez le fichier en « CSV UTF-8 » ou en xlsx, et réimportez-le.",
+)

@@ -67,6 +67,8 @@ def workbook(**sheets):
         "Nombre;Nom;Email\n1;Zoé Martin;{z}\n1;Léo Petit;{l}",
         "Nom Prénom Email\nZoé Martin {z}\nLéo Petit {l}",
         "'Name','Email'\n'Zoé Martin','{z}'\n“Léo Petit”,'{l}'",
+        "Name,Email,Billing Name,Lineitem name\n#1001,{z},Zoé Martin,Ticket\n#1002,{l},Léo Petit,Ticket",
+        "Prénom;Nom;Email\nZoé;Martin;{z}\n\nEMAIL;NOM;PRÉNOM\n{l};Petit;Léo",
         "Joueurs\nZoé Martin, {z}\nLéo Petit, {l}",
         "Zoé Martin <{z}>\nLéo Petit <{l}>",
         '"Zoé Martin" <{z}>; Léo Petit <{l}>;',
@@ -99,6 +101,14 @@ def test_names_and_addresses(text):
         "Bonjour,\n\nVoici qui vient :\nZoé Martin\nLéo Petit\n\nMerci,\nPaul",
         "Inscrit·e·s\nZoé Martin\n\nListe d’attente\nLéo Petit",
         "Nom de naissance;Prénom\nMartin;Zoé\nPetit;Léo",
+        "Zoé Martin\nLéo Petit\n\nCordialement,\nPaul Durand\nBoutique\n12 rue des Lilas\n75011 Paris\n06 12 34 56 78",
+        "Zoé Martin\nLéo Petit\n-- \nPaul Durand\n3 Baker Street\n10115 Berlin",
+        "De : Paul <p@example.org>\nEnvoyé : hier\nÀ : Al <s@example.org>\nObjet : inscrits\n\nZoé Martin\nLéo Petit",
+        "Subject: x\nMIME-Version: 1.0\nContent-Type: text/plain; charset=utf-8\n"
+        "Content-Transfer-Encoding: quoted-printable\n\nZo=C3=A9 Martin\nL=C3=A9o Petit",
+        "> Zoé Martin\n> Léo Petit",
+        "✅ Zoé Martin\n✔️ Léo Petit",
+        "Zoé Martin 06 12 34 56 78\nLéo Petit - +33612345679",
         "1 Zoé Martin\n2 Léo Petit",
         "- Zoé Martin\n- Léo Petit",
         "Zoé Martin, Léo Petit",
@@ -138,6 +148,11 @@ def test_odd_names_stay_as_they_are(names, header):
         ("Nom;Zoé Martin\nEmail;{z}\n\nNom;Léo Petit\nClub;Lyon\nEmail;{l}", BOTH),
         ("Zoé Martin,Léo Petit\n{z},{l}", BOTH),
         ("Nom;Zoé Martin\nEmail;{z}", BOTH[:1]),
+        ("Date;14 mars\nNom;Zoé Martin\nEmail;{z}\nNOM;Léo Petit\nEMAIL;{l}", BOTH),
+        ("Contact;Nom;Zoé Martin;Léo Petit\n;Email;{z};{l}", BOTH),
+        ("Nom      Zoé Martin    Léo Petit\nEmail    {z}    {l}", BOTH),
+        ("Nom : Zoé Martin, Léo Petit\nEmail : {z}, {l}", BOTH),
+        ("Nom : Martin\nPrénom : Zoé\nTél : 06\nMél : {z}\n\nNom : Petit\nPrénom : Léo\nMél : {l}", BOTH),
         ("Prénom,Zoé,Léo\nNom,Martin,Petit", NAMES),
         ("Nom;Zoé Martin;Léo Petit\nPayé;oui;non", NAMES),
         ("Team,Loups\nPlayer 1,Zoé Martin\nPlayer 2,Léo Petit", NAMES),
@@ -163,6 +178,23 @@ def test_a_workbook_with_one_player_a_column_is_read_to_its_last_column():
 )
 def test_a_heading_in_the_first_column_does_not_turn_an_upright_list(text):
     assert read(text) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("source", "doubt"),
+    [
+        ("Name\nДмитрий Ёлкин".encode("cp1251"), "CSV UTF-8"),
+        ("Name\nMałgorzata Żak".encode("cp1250"), "CSV UTF-8"),
+        ("Name,Club\n(required),(optional)\nAna,Lyon", "“(required)” was kept as a player"),
+        ("Prénom;Zoé;Léo\nNom;Martin;Petit\nAna Silva", "“Ana Silva” was left out"),
+    ],
+)
+def test_a_doubt_is_pointed_out(source, doubt):
+    assert doubt in notes(source)[-1]
+
+
+def test_numbered_players_are_no_address():
+    assert read("1001 Ana Roy\n1002 Lucy Lane\n1003 Gil Blas") == [("Ana Roy", ""), ("Lucy Lane", ""), ("Gil Blas", "")]
 
 
 def test_a_header_that_may_be_the_players_is_pointed_out():

@@ -77,6 +77,10 @@ def test_a_game_may_be_written_as_it_is_printed(ronde):
     assert ronde("standings", EVENT | {"game": "Mage Noir"}) == ronde("standings", EVENT | {"game": "mage-noir"})
 
 
+def test_a_file_copied_from_a_chat_may_keep_its_fence(ronde):
+    assert ronde("standings", f"```json\n{json.dumps(EVENT)}\n```".encode())[:2] == ronde("standings", EVENT)[:2]
+
+
 def test_a_bad_file_among_several_keeps_its_line(ronde):
     status, lines, _ = ronde("standings", EVENT, b"{", json.dumps(EVENT).encode("utf-16"))
     assert status == 2

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import zipfile
+from email.message import EmailMessage
 
 import openpyxl
 import pytest
@@ -167,6 +168,7 @@ def test_what_opens_the_sideboard(check, between):
         ("4 Color Control\n", ""),
         ("Deck: Izzet\nPlayer: Zoé Martin\nFormat: Legacy\n\nMain Deck (60)\n", ""),
         ("```\n", "```\n"),
+        ("Page 1 / 2\n", "(modifié)\n"),
         ("[deck]\n", "[/deck]\n"),
         ("", "\nMaybeboard\n4 Black Lotus\n"),
         ("", "\nTokens\n1 Construct\n1 Boo\n"),
@@ -350,6 +352,8 @@ def test_a_card_after_the_closing_words_still_counts(check):
         "\n3 Baker Street\nLondon NW1 6XE",
         "\n1600 Pennsylvania Avenue NW\nWashington, DC 20500",
         "\n5 rue du Port\n12345 Island",
+        "Zoé Martin\nzoe@example.org",
+        "\nZoé Martin\n3 Les Hauts Prés\n29200 Brest\n14 mars",
         "Cordialement, Zoé\n14 mars 2026\n0612345678 le soir",
     ],
 )
@@ -382,6 +386,18 @@ def test_no_list_becomes_legal_by_losing_a_line_that_may_be_a_card(check, ending
 def test_a_wrong_quantity_is_no_postcode(check, ending):
     (problem,) = check(f"60 Island\n{ending}").problems
     assert "is not a quantity" in problem.message.en
+
+
+def test_a_saved_email(check):
+    mail = EmailMessage()
+    mail["Subject"] = "Ma liste"
+    mail.set_content(plain(), cte="base64")
+    mail.add_alternative("<p>1 Black Lotus</p>", subtype="html")
+    assert_reads(check(bytes(mail)))
+
+
+def test_json_counts_may_have_a_decimal_point(check):
+    assert check('{"main": {"Island": 56.0, "Ponder": 4}}').deck.sections()["main"] == {"Island": 56, "Ponder": 4}
 
 
 def test_a_json_card_is_reported_at_its_line(check):
