@@ -1,18 +1,22 @@
 from typing import Any
 
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.urls import path
 
-from accounts.permissions import Permission
+from accounts.permissions import Permission, may
 from tournaments import live
-from tournaments.models import Event
+from tournaments.models import Event, Player
 from tournaments.queries.claims import claim_of
-from tournaments.viewer import Viewer
 
 
 class EventSocket(AsyncJsonWebsocketConsumer):
     """Carries "refresh" to an event's open pages, and nothing else in either direction."""
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """The base class visits the database's thread first, where news would wait behind a hall that is connecting."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         self.groups = await database_sync_to_async(self._groups_to_join)()
@@ -28,16 +32,18 @@ class EventSocket(AsyncJsonWebsocketConsumer):
 
     def _groups_to_join(self) -> list[str]:
         scope: Any = self.scope
-        event = Event.objects.filter(slug=scope["url_route"]["kwargs"]["event"]).first()
+        # A whole hall connects at once, so no more columns are read than are needed.
+        event = Event.objects.only("organisation").filter(slug=scope["url_route"]["kwargs"]["event"]).first()
         if event is None:
             return []
-        viewer = Viewer(event, scope["user"])
-        groups = [live.everyone_group(event.pk)]
-        if viewer.may(Permission.VIEW_BACKSTAGE):
+        actor, groups = scope["user"], [live.everyone_group(event.pk)]
+        if not actor.is_authenticated:
+            return groups
+        if may(actor, Permission.VIEW_BACKSTAGE, event):
             groups.append(live.staff_group(event.pk))
-        if viewer.player:
-            groups.append(live.entry_group(viewer.player.entry_id))
-        elif claim := claim_of(viewer.actor, event):
+        if own := list(Player.objects.filter(event=event, user=actor.pk).order_by().values_list("entry", flat=True)):
+            groups.append(live.entry_group(own[0]))
+        elif claim := claim_of(actor, event):
             groups.append(live.entry_group(claim.player.entry_id))
         return groups
 
