@@ -7,7 +7,9 @@ x-ronde: &ronde
   restart: unless-stopped
   env_file: .env
   environment:
-    DATABASE_URL: postgres://ronde:${POSTGRES_PASSWORD:?set it in docker/.env}@postgres/ronde
+    DATABASE_URL: postgres://ronde@postgres/ronde
+    # Apart from the address, where a / or a # would break it.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
     REDIS_URL: redis://redis:6379/0
     RONDE_PUBLIC_URL: https://${RONDE_DOMAIN:?set it in docker/.env}
     RONDE_SECRET_KEY: ${RONDE_SECRET_KEY:?set it in docker/.env}

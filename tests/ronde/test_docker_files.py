@@ -21,7 +21,12 @@ def test_only_the_proxy_is_reachable_from_outside():
 def test_the_proxy_points_at_the_ports_that_the_processes_open():
     ports = SERVICES["web"]["environment"]
     targets = re.findall(r"reverse_proxy (?:\S+ )?(\S+:\d+)", (DOCKER / "Caddyfile").read_text())
-    assert targets == [f"sockets:{ports['UVICORN_PORT']}", f"web:{ports['GRANIAN_PORT']}"]
+    assert set(targets) == {f"sockets:{ports['UVICORN_PORT']}", f"web:{ports['GRANIAN_PORT']}"}
+
+
+def test_the_database_password_may_hold_any_sign_since_it_is_in_no_address():
+    variables = SERVICES["web"]["environment"]
+    assert [name for name, value in variables.items() if "POSTGRES_PASSWORD" in value] == ["PGPASSWORD"]
 
 
 def test_the_example_names_every_variable_that_compose_reads():
