@@ -4,16 +4,18 @@ import os
 import secrets
 from pathlib import Path
 
-import environ
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from ronde.environment import switch
+
 DATABASE_FILE = "ronde.sqlite3"
+KEY_FILE = "secret_key"
 DEMO_FOLDER = "demo"
 
 
 def is_demo() -> bool:
-    return bool(environ.Env().bool("RONDE_DEMO", default=False))
+    return switch("RONDE_DEMO", default=False)
 
 
 def data_folder() -> Path:
@@ -28,7 +30,7 @@ def data_folder() -> Path:
 
 def secret_key(folder: Path) -> str:
     """The key made on first start. Under a lock, so that processes starting together agree on one."""
-    path = folder / "secret_key"
+    path = folder / KEY_FILE
     with FileLock(folder / "secret_key.lock"):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)

@@ -24,8 +24,22 @@ def dated_path(name: str) -> Path:
 
 
 def is_snapshot(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+    """Also one that was unpacked on its way, or a laptop's database itself."""
+    return is_database(path) or _starts_with(path, b"\x1f\x8b")
+
+
+def is_database(path: Path) -> bool:
+    return _starts_with(path, b"SQLite format 3")
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """As of one instant, with what its journal holds."""
+    with (
+        connection.wrap_database_errors,
+        closing(sqlite3.connect(source)) as original,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        original.backup(copy)
 
 
 def take_snapshot(kind: str) -> Path | None:
@@ -35,13 +49,14 @@ def take_snapshot(kind: str) -> Path | None:
     path = dated_path(f"{kind}{SUFFIX}")
     with TemporaryDirectory(dir=path.parent) as folder:
         copy = Path(folder) / "copy"
-        with (
-            closing(sqlite3.connect(connection.settings_dict["NAME"])) as live,
-            closing(sqlite3.connect(copy)) as target,
-        ):
-            live.backup(target)
+        copy_database(connection.settings_dict["NAME"], copy)
         with replacing(path) as partial, copy.open("rb") as plain, gzip.open(partial, "wb", compresslevel=1) as packed:
             shutil.copyfileobj(plain, packed)
     for old in sorted(path.parent.glob(f"*-{kind}{SUFFIX}"))[:-KEPT_OF_A_KIND]:
-        old.unlink()
+        old.unlink(missing_ok=True)
     return path
+
+
+def _starts_with(path: Path, signature: bytes) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(signature)) == signature

@@ -5,13 +5,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from gzip import BadGzipFile
 from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DatabaseError, connections, transaction
+from django.db import DatabaseError, OperationalError, connections, transaction
 
 from engine.errors import InputError
 from engine.text import Text
@@ -28,7 +29,12 @@ TOO_NEW = Text(
     "This backup comes from a later release of Ronde. Upgrade Ronde first. Nothing was changed.",
     "Cette sauvegarde vient d’une version plus récente de Ronde. Mettez d’abord Ronde à jour. Rien n’a été modifié.",
 )
-_FAULTS = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, ValidationError)
+_NOT_STORED = Text(
+    "The database could not take the backup ({cause}). Nothing was changed.",
+    "La base de données n’a pas pu recevoir la sauvegarde ({cause}). Rien n’a été modifié.",
+)
+_UNPACKING_FAULTS = (BadZipFile, BadGzipFile, zlib.error, EOFError)
+_FAULTS = (*_UNPACKING_FAULTS, LookupError, TypeError, ValueError, RuntimeError, ValidationError)
 
 
 @dataclass(frozen=True)
@@ -36,12 +42,16 @@ class Manifest:
     migrations: set[Migration]
     columns: dict[str, list[str]]
     rows: dict[str, int]
+    key_mark: str | None = None
 
 
 @contextmanager
 def refusing_damage() -> Iterator[None]:
     try:
         yield
+    except OperationalError as fault:
+        # A full disk or a lost connection is not the file's fault.
+        raise InputError(_NOT_STORED.format(cause=str(fault).strip())) from fault
     except (*_FAULTS, DatabaseError) as fault:
         raise InputError(DAMAGED.format(cause=str(fault).strip()[:200])) from fault
 
@@ -53,7 +63,8 @@ def read_manifest(path: Path) -> Manifest:
             raise ValueError(MANIFEST)
         if data["version"] > VERSION:
             raise InputError(TOO_NEW)
-        manifest = Manifest({(app, name) for app, name in data["migrations"]}, data["columns"], data["rows"])
+        migrations = {(app, name) for app, name in data["migrations"]}
+        manifest = Manifest(migrations, data["columns"], data["rows"], data.get("key_mark"))
     if manifest.migrations - known_migrations():
         raise InputError(TOO_NEW)
     return manifest

@@ -12,7 +12,7 @@ from engine.text import Text
 from ronde.backups.automatic import dated_path, is_snapshot
 from ronde.backups.reading import load_rows, read_manifest
 from ronde.backups.tables import applied_migrations, tables_at
-from ronde.backups.writing import write_backup
+from ronde.backups.writing import key_mark, write_backup
 
 # Rows that a site makes before anybody has stored anything.
 _INCIDENTAL = ("accounts.SetupLink", "sessions.Session")
@@ -27,6 +27,11 @@ _NOT_EMPTY = Text(
 def holds_data() -> bool:
     labels = tables_at(applied_migrations()).keys() - _INCIDENTAL
     return any(apps.get_model(label)._base_manager.exists() for label in labels)
+
+
+def was_made_with_another_key(path: Path) -> bool:
+    """False when the file does not say."""
+    return not is_snapshot(path) and read_manifest(path).key_mark not in (None, key_mark())
 
 
 def restore_backup(path: Path, *, replace: bool = False) -> tuple[dict[str, int], Path | None]:

@@ -10,6 +10,8 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 
+from ronde import SITE_PACKAGES
+
 Migration = tuple[str, str]
 Table = type[models.Model]
 
@@ -23,6 +25,11 @@ def known_migrations() -> set[Migration]:
 
 def applied_migrations() -> set[Migration]:
     return set(MigrationLoader(connection).applied_migrations)
+
+
+def is_from_a_later_release(loader: MigrationLoader) -> bool:
+    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    return any(app in SITE_PACKAGES and app in loader.migrated_apps for app, _name in unknown)
 
 
 def tables_at(migrations: set[Migration]) -> dict[str, Table]:

@@ -5,18 +5,18 @@ import shutil
 import sys
 from pathlib import Path
 
-import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from engine.errors import InputError
-from ronde.backups.automatic import is_snapshot
+from ronde.backups.automatic import copy_database, is_database, is_snapshot
 from ronde.backups.reading import DAMAGED, TOO_NEW, load_rows, read_manifest, refusing_damage
 from ronde.backups.tables import Migration, applied_migrations, known_migrations
 from ronde.backups.writing import write_backup
-from ronde.cli.console import language
+from ronde.cli.console import file_error, language
+from ronde.startup import load_django
 
 
 def upgrade(source: Path, target: Path) -> None:
@@ -26,8 +26,9 @@ def upgrade(source: Path, target: Path) -> None:
         manifest = read_manifest(source)
         _migrate_to(manifest.migrations)
         load_rows(source, manifest)
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-    write_backup(target)
+    with refusing_damage():
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        write_backup(target)
 
 
 def _migrate_to(migrations: set[Migration]) -> None:
@@ -37,12 +38,16 @@ def _migrate_to(migrations: set[Migration]) -> None:
 
 
 def _open_snapshot(source: Path) -> None:
-    try:
-        with refusing_damage(), gzip.open(source) as packed, settings.DATABASES["default"]["NAME"].open("wb") as file:
-            shutil.copyfileobj(packed, file)
-    except gzip.BadGzipFile as fault:
-        raise InputError(DAMAGED.format(cause=fault)) from fault
+    database: Path = settings.DATABASES["default"]["NAME"]
     with refusing_damage():
+        if not is_database(source):
+            with gzip.open(source) as packed, database.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+        elif Path(f"{source}-wal").exists():
+            copy_database(source, database)
+        else:
+            # SQLite could not open it in a read-only folder.
+            shutil.copyfile(source, database)
         applied = applied_migrations()
     if not any(app == "tournaments" for app, _name in applied):
         raise InputError(DAMAGED.format(cause=source.name))
@@ -51,8 +56,9 @@ def _open_snapshot(source: Path) -> None:
 
 
 if __name__ == "__main__":
-    django.setup()
+    load_django()
     try:
         upgrade(Path(sys.argv[1]), Path(sys.argv[2]))
-    except InputError as error:
-        sys.exit(" ".join(error.text.render(language()).split()))
+    except (InputError, OSError) as error:
+        cause = error.text if isinstance(error, InputError) else file_error(error)
+        sys.exit(" ".join(cause.render(language()).split()))

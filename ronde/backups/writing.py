@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import mkstemp
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import connection, transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from ronde.backups.tables import Table, applied_migrations, columns_of, tables_at, to_json
 
@@ -29,6 +31,7 @@ def write_backup(path: Path) -> dict[str, int]:
             "version": VERSION,
             "ronde": version("ronde"),
             "made_at": timezone.now().isoformat(),
+            "key_mark": key_mark(),
             "migrations": sorted(migrations),
             "columns": {label: list(columns_of(table)) for label, table in tables.items()},
             "rows": rows,
@@ -37,11 +40,21 @@ def write_backup(path: Path) -> dict[str, int]:
     return rows
 
 
+def key_mark() -> str:
+    """Tells one secret key from another, without giving it away."""
+    return salted_hmac("backup", "", algorithm="sha256").hexdigest()[:8]
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A private file that takes `path`'s place once it is complete."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.touch(mode=0o600)
+    path = path.resolve()
+    try:
+        descriptor, name = mkstemp(".partial", f"{path.name}.", path.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    os.close(descriptor)
+    partial = Path(name)
     try:
         yield partial
         # Or a power cut could leave the name without the content.

@@ -49,4 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(file_error(error))
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        # Imported late: most commands never load Django.
+        from django.db import OperationalError
+
+        from ronde.startup import database_fault, is_damage
+
+        if not (isinstance(error, OperationalError) or is_damage(error)):
+            raise
+        complain(database_fault(error))
     return UNUSABLE

@@ -1,6 +1,7 @@
 """What the subcommands share: exit statuses, the reader's language, input files and output."""
 
 import argparse
+import errno
 import json
 import os
 import sys
@@ -22,9 +23,11 @@ else:
 
 IN_FILE = Text("{name}: {cause}", "{name} : {cause}")
 _TOO_LARGE = Text("The file is larger than {limit} kB.", "Le fichier dépasse {limit} ko.")
+_DISK_FULL = Text("The disk is full.", "Le disque est plein.")
 _FILE_ERRORS: dict[type[OSError], Text] = {
     FileNotFoundError: Text("{name}: no such file.", "{name} : fichier introuvable."),
     IsADirectoryError: Text("{name} is a folder, not a file.", "{name} est un dossier, pas un fichier."),
+    FileExistsError: Text("{name} is a file, not a folder.", "{name} est un fichier, pas un dossier."),
     PermissionError: Text("{name}: permission denied.", "{name} : accès refusé."),
 }
 
@@ -49,6 +52,8 @@ def print_json(value: Any) -> None:
 
 
 def file_error(error: OSError) -> Text:
+    if error.errno == errno.ENOSPC:
+        return _DISK_FULL
     known = _FILE_ERRORS.get(type(error))
     return known.format(name=error.filename) if known and error.filename else Text.same(str(error))
 

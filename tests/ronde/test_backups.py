@@ -1,22 +1,32 @@
 import gzip
 import json
+import os
 import threading
+from contextlib import suppress
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.utils import ConnectionHandler
 
 from accounts.models import User
 from engine.errors import InputError
-from ronde.backups import writing
-from ronde.backups.automatic import KEPT_OF_A_KIND, take_snapshot
-from ronde.backups.restoring import restore_backup
+from ronde.backups import automatic, writing
+from ronde.backups.automatic import take_snapshot
+from ronde.backups.rescuing import unusable_file_set_aside
+from ronde.backups.restoring import restore_backup, was_made_with_another_key
 from ronde.backups.writing import write_backup
+from ronde.cli import main
+from ronde.startup import prepare_database
 from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
 from tests.support.processes import environment, run_ronde
 from tournaments.models import Event
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+JUNK = b"not a database" * 100
 
 
 def contents(path):
@@ -46,9 +56,15 @@ def backup(event, tmp_path):
     return tmp_path / "site.zip"
 
 
-def test_a_backup_goes_to_a_laptop_and_back_unchanged_and_the_event_goes_on(event, backup, tmp_path):
+def test_a_backup_goes_to_a_damaged_laptop_and_back_unchanged_and_the_event_goes_on(event, backup, tmp_path):
     laptop = environment(tmp_path / "laptop")
-    assert run_ronde("restore", backup, env=laptop).returncode == 0
+    (tmp_path / "laptop").mkdir(exist_ok=True)
+    (tmp_path / "laptop" / "ronde.sqlite3").write_bytes(JUNK)
+    restored = run_ronde("restore", "--json", "--replace", backup, env=laptop)
+    assert (restored.returncode, "another secret key" in restored.stderr) == (0, True), restored.stderr
+    assert Path(json.loads(restored.stdout)["replaced_data"]).read_bytes() == JUNK
+    assert not any(journal.stat().st_size for journal in tmp_path.glob("laptop/*-wal"))
+    assert not was_made_with_another_key(backup)
     rows = json.loads(run_ronde("backup", "--json", tmp_path / "back.zip", env=laptop).stdout)["rows"]
     assert (rows["tournaments.Event"], rows["tournaments.Entry"], rows["tournaments.Match"]) == (1, 7, 8)
     assert contents(tmp_path / "back.zip") == contents(backup)
@@ -61,12 +77,61 @@ def test_a_backup_goes_to_a_laptop_and_back_unchanged_and_the_event_goes_on(even
     assert start_round(event).number == 3
 
 
-def test_nothing_is_overwritten_unasked(backup, tmp_path):
-    before = backup.read_bytes()
-    refused = run_ronde("backup", backup, env=environment(tmp_path / "other"))
-    assert (refused.returncode, "already exists" in refused.stderr, backup.read_bytes()) == (2, True, before)
+def test_nothing_is_overwritten_unasked(backup, tmp_path, capsys, settings, monkeypatch):
+    monkeypatch.setattr("ronde.cli.commands.backup.start_django", lambda: None)
+    os.mkfifo(pipe := tmp_path / "pipe")
+    before, key = backup.read_bytes(), settings.DATA_DIR / "secret_key"
+    for arguments, cause in (([backup], "already exists"), ([pipe], "a pipe"), (["--replace", key], "own files")):
+        assert (main(["backup", *map(str, arguments)]), cause in capsys.readouterr().err) == (2, True)
+    assert (backup.read_bytes(), pipe.is_fifo()) == (before, True)
     with pytest.raises(InputError, match="already holds data"):
         restore_backup(backup)
+
+    (neighbour := tmp_path / "new.zip.partial").write_text("mine")
+    (link := tmp_path / "latest.zip").symlink_to("new.zip")
+    write_backup(link)
+    assert (neighbour.read_text(), link.is_symlink(), contents(link)) == ("mine", True, contents(backup))
+
+
+def test_the_backup_of_an_empty_site_says_so(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("ronde.cli.commands.backup.start_django", lambda: None)
+    assert main(["backup", str(tmp_path / "site.zip")]) == 0
+    assert "check RONDE_DATA_DIR" in capsys.readouterr().err
+
+
+def test_a_damaged_database_comes_back_when_the_restore_fails(tmp_path, monkeypatch):
+    (file := tmp_path / "ronde.sqlite3").write_bytes(JUNK)
+    own = ConnectionHandler({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": file}})["default"]
+    monkeypatch.setattr("ronde.backups.rescuing.connection", own)
+    with suppress(ZeroDivisionError), unusable_file_set_aside() as kept:
+        assert (file.exists(), kept.read_bytes()) == (False, JUNK)
+        file.write_text("half restored")
+        raise ZeroDivisionError
+    assert (file.read_bytes(), kept.exists()) == (JUNK, False)
+
+
+def test_a_database_that_a_later_release_migrated_is_left_alone():
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("tournaments", "9999_later")
+    try:
+        with pytest.raises(InputError, match="later release"):
+            prepare_database()
+    finally:
+        recorder.record_unapplied("tournaments", "9999_later")
+
+
+@pytest.mark.laptop
+def test_a_full_disk_is_not_blamed_on_the_backup(backup):
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA max_page_count = 1")
+    longer = rewritten(backup, "tournaments.Event.jsonl", lambda row: row.replace(b"Soir", b"Soir" * 100_000))
+    try:
+        with pytest.raises(InputError, match=r"could not take the backup \(database or disk is full\)"):
+            restore_backup(longer, replace=True)
+    finally:
+        connection.close()
+    assert Event.objects.get().name == "Soirée d’été"
 
 
 def test_a_backup_shows_one_instant_and_holds_up_nobody(event, tmp_path, monkeypatch):
@@ -96,7 +161,7 @@ def test_a_damaged_or_later_backup_changes_nothing_and_says_why(backup, tmp_path
         return str(refused.value)
 
     (cut := tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-200])
-    (other := tmp_path / "other.gz").write_bytes(gzip.compress(b"not a database" * 100))
+    (other := tmp_path / "other.gz").write_bytes(gzip.compress(JUNK))
     for damaged in (cut, other):
         assert "damaged" in refusal(damaged)
     assert "tournaments.Entry" in refusal(
@@ -108,6 +173,7 @@ def test_a_damaged_or_later_backup_changes_nothing_and_says_why(backup, tmp_path
     assert "later release" in refusal(rewritten(backup, "manifest.json", lambda text: text.replace(b"0001_", b"9999_")))
 
 
+@pytest.mark.laptop
 def test_a_backup_from_before_a_migration_is_migrated(backup):
     def before_sessions(text):
         manifest = json.loads(text)
@@ -117,12 +183,15 @@ def test_a_backup_from_before_a_migration_is_migrated(backup):
     assert (rows["tournaments.Entry"], Event.objects.get().name) == (7, "Soirée d’été")
 
 
-def test_snapshots_are_for_the_laptop_and_restore_like_backups(event):
-    snapshots = [take_snapshot("test") for _ in range(KEPT_OF_A_KIND + 1)]
+def test_snapshots_are_for_the_laptop_and_restore_like_backups_even_unpacked(event, tmp_path, monkeypatch):
+    monkeypatch.setattr(automatic, "KEPT_OF_A_KIND", 2)
+    snapshots = [take_snapshot("test") for _ in range(3)]
     if connection.vendor != "sqlite":
         assert set(snapshots) == {None}
         return
-    assert [path.exists() for path in snapshots] == [False] + [True] * KEPT_OF_A_KIND
+    assert [path.exists() for path in snapshots] == [False, True, True]
     Event.objects.update(name="Changed")
-    restore_backup(snapshots[-1], replace=True)
+    # The stored releases' snapshots are restored packed.
+    (unpacked := tmp_path / "snapshot.sqlite3").write_bytes(gzip.decompress(snapshots[-1].read_bytes()))
+    restore_backup(unpacked, replace=True)
     assert Event.objects.get().name == "Soirée d’été"

@@ -2,16 +2,35 @@ import argparse
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.text import Text
 from ronde.cli.console import ALL_WELL, Commands, complain, print_json, say
-from ronde.startup import start_django
+from ronde.startup import load_django, prepare_database, start_django
 
 _EXISTS = Text(
     "{file} already exists. Choose another name, or add --replace.",
     "{file} existe déjà. Choisissez un autre nom, ou ajoutez --replace.",
+)
+_NOT_A_FILE = Text(
+    "{file} is a folder, a pipe or a device. Give the name of a file.",
+    "{file} est un dossier, un tube ou un périphérique. Indiquez le nom d’un fichier.",
+)
+_IN_USE = Text(
+    "{file} is one of the site’s own files. Choose another name.",
+    "{file} est un fichier du site lui-même. Choisissez un autre nom.",
+)
+_EMPTY = Text(
+    "This site holds no data. If it should, check RONDE_DATA_DIR and DATABASE_URL.",
+    "Ce site ne contient aucune donnée. S’il le devrait, vérifiez RONDE_DATA_DIR et DATABASE_URL.",
+)
+_OTHER_KEY = Text(
+    "The backup was made with another secret key. Until this site has that key (the file secret_key, or "
+    "RONDE_SECRET_KEY), everyone is signed out, and private links and webhook secrets differ.",
+    "La sauvegarde a été faite avec une autre clé secrète. Tant que ce site n’a pas cette clé (le fichier secret_key, "
+    "ou RONDE_SECRET_KEY), tout le monde est déconnecté, et les liens privés et les secrets des webhooks diffèrent.",
 )
 _NO_FOLDER = Text("The folder {folder} does not exist.", "Le dossier {folder} n’existe pas.")
 _ONLY_DEMO = Text(
@@ -36,18 +55,23 @@ def register(commands: Commands) -> None:
 
 
 def back_up(arguments: argparse.Namespace) -> int:
-    file: Path = arguments.file
-    if file.is_dir() or (file.exists() and file.stat().st_size and not arguments.replace):
+    file = _ordinary_file(arguments.file)
+    if file.exists() and file.stat().st_size and not arguments.replace:
         raise InputError(_EXISTS.format(file=file))
     if not file.parent.is_dir():
         raise InputError(_NO_FOLDER.format(folder=file.parent))
     start_django()
+    from ronde.backups.restoring import holds_data
     from ronde.backups.writing import write_backup
 
-    if _holds_only_the_demo():
+    if _is_the_sites_own(file):
+        raise InputError(_IN_USE.format(file=file))
+    if (is_empty := not holds_data()) and _has_a_demo():
         complain(_ONLY_DEMO)
         again = [sys.executable, "-m", "ronde", "backup", "--replace", *["--json"] * arguments.json, "--", str(file)]
         return subprocess.run(again, env=os.environ | {"RONDE_DEMO": "1"}, check=False).returncode
+    if is_empty:
+        complain(_EMPTY)
     rows = write_backup(file)
     if arguments.json:
         print_json({"rows": rows})
@@ -59,10 +83,18 @@ def back_up(arguments: argparse.Namespace) -> int:
 def restore(arguments: argparse.Namespace) -> int:
     # The backup may hold games, which are kept even if this site has the online table off.
     os.environ["RONDE_ONLINE"] = "1"
-    start_django()
-    from ronde.backups.restoring import restore_backup
+    file = _ordinary_file(arguments.file)
+    load_django()
+    from ronde.backups.rescuing import unusable_file_set_aside
+    from ronde.backups.restoring import restore_backup, was_made_with_another_key
 
-    rows, kept = restore_backup(arguments.file, replace=arguments.replace)
+    has_other_key = was_made_with_another_key(file)
+    with unusable_file_set_aside() if arguments.replace else nullcontext() as set_aside:
+        prepare_database()
+        rows, kept = restore_backup(file, replace=arguments.replace)
+    kept = kept or set_aside
+    if has_other_key:
+        complain(_OTHER_KEY)
     if arguments.json:
         print_json({"rows": rows, "replaced_data": str(kept) if kept else None})
     else:
@@ -72,10 +104,25 @@ def restore(arguments: argparse.Namespace) -> int:
     return ALL_WELL
 
 
-def _holds_only_the_demo() -> bool:
+def _ordinary_file(path: Path) -> Path:
+    if path.exists() and not path.is_file():
+        raise InputError(_NOT_A_FILE.format(file=path))
+    return path
+
+
+def _is_the_sites_own(file: Path) -> bool:
     from django.conf import settings
 
-    from ronde.backups.restoring import holds_data
+    from ronde.data_folder import KEY_FILE
+
+    database = settings.DATABASES["default"]["NAME"]
+    own = (Path(database), Path(f"{database}-wal"), settings.DATA_DIR / KEY_FILE)
+    return file.resolve() in (each.resolve() for each in own)
+
+
+def _has_a_demo() -> bool:
+    from django.conf import settings
+
     from ronde.data_folder import DATABASE_FILE, DEMO_FOLDER
 
-    return (settings.DATA_DIR / DEMO_FOLDER / DATABASE_FILE).exists() and not holds_data()
+    return bool((settings.DATA_DIR / DEMO_FOLDER / DATABASE_FILE).exists())

@@ -1,0 +1,105 @@
+"""Reads settings from the environment. An empty variable is an unset one, and a wrong one is named."""
+
+import logging
+import os
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from environ import Env
+
+from engine.errors import InputError
+from engine.text import Text
+
+Value = TypeVar("Value")
+
+# Without the value, which may hold a password.
+_WRONG = Text("The setting {name} must be {expected}.", "Le réglage {name} doit être {expected}.")
+_ADDRESS = Text(
+    "an address such as {example}, with the signs of its password percent-encoded (%23 for #)",
+    "une adresse comme {example}, où les signes du mot de passe sont encodés (%23 pour #)",
+)
+_ONE_OF = Text("one of: {choices}", "l’une de ces valeurs : {choices}")
+_NO = ("0", "false", "off", "no", "n")
+
+
+def text(name: str, default: str = "") -> str:
+    given = os.environ.get(name, "")
+    return given if given.strip() else default
+
+
+def words(name: str) -> list[str]:
+    return [word.strip() for word in text(name).split(",") if word.strip()]
+
+
+def number(name: str, default: int) -> int:
+    return _read(name, str(default), int, Text("a whole number", "un nombre entier"))
+
+
+def switch(name: str, *, default: bool) -> bool:
+    def parse(value: str) -> bool:
+        return value.lower() not in _NO and (value.lower() in Env.BOOLEAN_TRUE_STRINGS or bool(int(value)))
+
+    return _read(name, str(default), parse, Text("0 or 1", "0 ou 1"))
+
+
+def choice(name: str, default: str, choices: list[str]) -> str:
+    known = {each.lower(): each for each in choices}
+    return _read(name, default, lambda value: known[value.lower()], _ONE_OF.format(choices=", ".join(choices)))
+
+
+def log_level(name: str, default: str) -> str:
+    return choice(name, default, list(logging.getLevelNamesMapping()))
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    expected = Text("networks such as 192.168.1.0/24,127.0.0.1", "des réseaux comme 192.168.1.0/24,127.0.0.1")
+    return _read(name, "", lambda _value: [ip_network(each, strict=False) for each in words(name)], expected)
+
+
+def site_address(name: str, default: str) -> str:
+    def parse(value: str) -> str:
+        if not urlsplit(address := _with_scheme(value, "http", "https")).hostname:
+            raise ValueError
+        return address.rstrip("/")
+
+    expected = Text("an address such as https://example.org", "une adresse comme https://example.org")
+    return _read(name, default, parse, expected)
+
+
+def redis_address(name: str) -> str:
+    expected = _ADDRESS.format(example="redis://host:6379/0")
+    return _read(name, "", lambda value: value and _with_scheme(value, "redis", "rediss"), expected)
+
+
+def database(name: str) -> dict[str, Any]:
+    def parse(value: str) -> dict[str, Any]:
+        found: dict[str, Any] = Env.db_url_config(value) if value else {}
+        if value and not found["ENGINE"].endswith(("postgresql", "sqlite3")):
+            raise ValueError
+        return found
+
+    return _read(name, "", parse, _ADDRESS.format(example="postgres://user:password@host/name"))
+
+
+def mail_server(name: str) -> dict[str, Any]:
+    def parse(value: str) -> dict[str, Any]:
+        return dict(Env.email_url_config(_with_scheme(value, *Env.EMAIL_SCHEMES))) if value else {}
+
+    return _read(name, "", parse, _ADDRESS.format(example="smtp+tls://user:password@host:587"))
+
+
+def _with_scheme(address: str, *schemes: str) -> str:
+    parts = urlsplit(address)
+    # Reading the port checks it: an unencoded sign in a password leaves a piece of the password there.
+    if parts.scheme not in schemes or parts.port == 0:
+        raise ValueError
+    return parts.scheme + address[len(parts.scheme) :]
+
+
+def _read(name: str, default: str, parse: Callable[[str], Value], expected: Text) -> Value:
+    try:
+        return parse(text(name, default).strip())
+    except (ValueError, KeyError):
+        raise InputError(_WRONG.format(name=name, expected=expected)) from None
