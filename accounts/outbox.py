@@ -12,6 +12,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from accounts.models import OutboxMessage
+from accounts.outage import redis_outage
 
 Payload = dict[str, Any]
 Sender = Callable[[Payload], None]
@@ -43,8 +44,11 @@ def start_task(name: str, *arguments: Any) -> None:
     """Ask for a task once the transaction commits. The broker may be down, so beat must also find the work."""
 
     def ask() -> None:
+        if redis_outage.is_on:
+            return
         try:
-            current_app.send_task(name, arguments, retry=False)
+            with redis_outage.watching():
+                current_app.send_task(name, arguments, retry=False)
         except OperationalError as error:
             logger.warning("The broker is unreachable, so %s waits: %s", name, error)
 

@@ -8,6 +8,8 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis.exceptions import RedisError
 
+from accounts.outage import redis_outage
+
 logger = logging.getLogger(__name__)
 
 
@@ -37,8 +39,10 @@ class ForgivingRedisCache(BaseCache):
 
     def _call(self, operation: str, *arguments: Any, version: int | None) -> Any:
         version = self.version if version is None else version
-        try:
-            return getattr(self.redis, operation)(*arguments, version=version)
-        except RedisError as error:
-            logger.warning("Redis is unreachable, so the cache is this process's own: %s", error)
-            return getattr(self.memory, operation)(*arguments, version=version)
+        if not redis_outage.is_on:
+            try:
+                with redis_outage.watching():
+                    return getattr(self.redis, operation)(*arguments, version=version)
+            except RedisError as error:
+                logger.warning("Redis is unreachable, so the cache is this process's own: %s", error)
+        return getattr(self.memory, operation)(*arguments, version=version)

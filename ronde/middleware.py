@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.middleware.common import CommonMiddleware
 from django.utils.translation import gettext as _
 
 from accounts.api.errors import error_body
@@ -16,6 +17,13 @@ MEGABYTE = 1024 * 1024
 LARGEST_ANONYMOUS_REQUEST = 4 * MEGABYTE
 LARGEST_SIGNED_IN_REQUEST = 64 * MEGABYTE
 LARGEST_ADMINISTRATOR_REQUEST = 1024 * MEGABYTE
+
+
+class CommonExceptForProbes(CommonMiddleware):
+    """A load balancer asks each machine by its own address, which is none of the site's host names."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        return None if request.path in ("/healthz", "/readyz") else super().process_request(request)
 
 
 def content_security_policy(get_response: Handler) -> Handler:

@@ -1,38 +1,38 @@
 """Settings, all from the environment. With none set, Ronde runs in one process on SQLite; see docs/host.md."""
 
-from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
+from ronde import environment as env
 from ronde.data_folder import DATABASE_FILE, data_folder, is_demo, secret_key
+from ronde.log_filter import name_the_route
 from ronde.static_version import static_version
 from ronde.stored_tables import may_hold
 from ronde.translations.catalogue import compile_catalogue
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = data_folder()
 DEMO = is_demo()
 # Anyone may sign in to the demo, so it shares no database, key or mail server with a real site.
-DATABASE_URL, REDIS_URL, MAIL_SERVER, _given_key = (
-    "" if DEMO else env.str(name, default="") for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RONDE_SECRET_KEY")
+DATABASE_URL, MAIL_SERVER, _given_key = (
+    "" if DEMO else env.text(name) for name in ("DATABASE_URL", "EMAIL_URL", "RONDE_SECRET_KEY")
 )
-REDIS_PREFIX: str = env.str("RONDE_REDIS_PREFIX", default="ronde")
-PUBLIC_URL: str = env.str("RONDE_PUBLIC_URL", default="http://127.0.0.1:8000").rstrip("/")
-CARD_MIRROR: str = env.str("RONDE_CARD_MIRROR", default="").rstrip("/")
-ONLINE: bool = env.bool("RONDE_ONLINE", default=True)
-PROXIES: int = env.int("RONDE_PROXIES", default=0)
+REDIS_URL = "" if DEMO else env.redis_address("REDIS_URL")
+REDIS_PREFIX: str = env.text("RONDE_REDIS_PREFIX", default="ronde")
+PUBLIC_URL: str = env.site_address("RONDE_PUBLIC_URL", default="http://127.0.0.1:8000")
+CARD_MIRROR: str = env.text("RONDE_CARD_MIRROR").rstrip("/")
+ONLINE: bool = env.switch("RONDE_ONLINE", default=True)
+PROXIES: int = env.number("RONDE_PROXIES", default=0)
 
-DEBUG = env.bool("RONDE_DEBUG", default=False)
+DEBUG = env.switch("RONDE_DEBUG", default=False)
 SECRET_KEY = _given_key or secret_key(DATA_DIR)
 ALLOWED_HOSTS = [
-    *env.list("RONDE_ALLOWED_HOSTS", default=[]),
+    *env.words("RONDE_ALLOWED_HOSTS"),
     urlsplit(PUBLIC_URL).hostname,
     "localhost",
     "127.0.0.1",
@@ -43,8 +43,8 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
-    SECURE_HSTS_SECONDS = env.int("RONDE_HSTS_SECONDS", default=180 * 24 * 3600)
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.bool("RONDE_HSTS_SUBDOMAINS", default=True)
+    SECURE_HSTS_SECONDS = env.number("RONDE_HSTS_SECONDS", default=180 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.switch("RONDE_HSTS_SUBDOMAINS", default=True)
 
 INSTALLED_APPS = [
     "ronde",
@@ -73,7 +73,7 @@ MIDDLEWARE = [
     "tournaments.stand_in.offline_page_when_asked",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "ronde.middleware.CommonExceptForProbes",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -105,7 +105,7 @@ STATIC_URL = f"/static/{static_version(BASE_DIR)}/"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(DATABASE_URL)
+    "default": env.database("DATABASE_URL")
     if DATABASE_URL
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / DATABASE_FILE}
 }
@@ -129,7 +129,9 @@ INSTALLED_APPS += DORMANT_APPS
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # Beat finds the work of a lost task. With `ack_emulation`, a worker that holds a task when Redis stops would crash.
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"global_keyprefix": f"{REDIS_PREFIX}:", "socket_connect_timeout": 1, "max_retries": 0, "ack_emulation": False}
+    {"global_keyprefix": f"{REDIS_PREFIX}:", "max_retries": 0, "ack_emulation": False}
+    # Or a Redis that has gone silent would hold for good each request that asks for a task.
+    | {"socket_connect_timeout": 1, "socket_timeout": 2}
     if REDIS_URL
     else {"polling_interval": 0.2}
 )
@@ -161,11 +163,12 @@ if REDIS_URL:
     }
 
 # Without a mail server, messages such as password resets are printed in the terminal.
-vars().update(env.email_url_config(MAIL_SERVER or "consolemail://"))
+EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+vars().update(env.mail_server("EMAIL_URL") if MAIL_SERVER else {})
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("RONDE_FROM_EMAIL", default="Ronde <ronde@localhost>")
+DEFAULT_FROM_EMAIL = env.text("RONDE_FROM_EMAIL", default="Ronde <ronde@localhost>")
 # Push services to accept besides the browser makers' own, such as https://push.example.org.
-PUSH_ORIGINS: list[str] = env.list("RONDE_PUSH_ORIGINS", default=[])
+PUSH_ORIGINS: list[str] = env.words("RONDE_PUSH_ORIGINS")
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -198,10 +201,10 @@ ACCOUNT_RATE_LIMITS = {
 }
 
 # Requests a minute, by account and by address.
-API_RATE: int = env.int("RONDE_API_RATE", default=3000)
-API_ANONYMOUS_RATE: int = env.int("RONDE_API_ANONYMOUS_RATE", default=1200)
+API_RATE: int = env.number("RONDE_API_RATE", default=3000)
+API_ANONYMOUS_RATE: int = env.number("RONDE_API_ANONYMOUS_RATE", default=1200)
 # Networks that webhooks may reach besides the public internet, such as 192.168.1.0/24.
-WEBHOOK_NETWORKS = [ip_network(each.strip(), strict=False) for each in env.list("RONDE_WEBHOOK_NETWORKS", default=[])]
+WEBHOOK_NETWORKS = env.networks("RONDE_WEBHOOK_NETWORKS")
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.TokenAuthentication"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
@@ -237,11 +240,17 @@ LOGGING: dict[str, Any] = {
         "json": {"()": "ronde.json_log.JsonFormatter"},
     },
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "formatter": env.str("RONDE_LOG_FORMAT", default="plain")}
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": env.choice("RONDE_LOG_FORMAT", "plain", ["plain", "json"]),
+            "filters": [name_the_route],
+        }
     },
-    "root": {"handlers": ["console"], "level": env.str("RONDE_LOG_LEVEL", default="WARNING")},
+    "root": {"handlers": ["console"], "level": env.log_level("RONDE_LOG_LEVEL", default="WARNING")},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # Below this level they name each address that they call, and a push address is a secret.
+        **{client: {"level": "WARNING"} for client in ("httpx", "httpcore", "urllib3")},
         # The servers' own lines take the same format.
         **{server: {"handlers": [], "propagate": True, "level": "WARNING"} for server in ("uvicorn", "_granian")},
     },

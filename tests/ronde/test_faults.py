@@ -148,6 +148,13 @@ def postgres_crashed_and_restarted_keeps_what_was_acknowledged(site):
     assert site.mail.recipients.get(timeout=90) == "after@example.org"
 
 
+def a_silent_redis_holds_up_nobody(site):
+    event = site.organiser.create_event(2)
+    site.server.redis.freeze()
+    site.invite(event, "unheard@example.org")
+    assert "unheard@example.org" in site.organiser.get(f"{event}settings/staff/").text
+
+
 @pytest.mark.services
 def test_the_server_outlives_each_fault_in_turn(tmp_path):
     """One test, because the seven processes take longer to start than the faults take to play."""
@@ -165,30 +172,36 @@ def test_the_server_outlives_each_fault_in_turn(tmp_path):
             a_worker_killed_in_mid_task_loses_no_message(site)
             with_redis_down_the_event_goes_on_and_messages_wait(site)
             postgres_crashed_and_restarted_keeps_what_was_acknowledged(site)
+            a_silent_redis_holds_up_nobody(site)
         mail.shutdown()
 
 
-def is_being_written(database):
-    try:
-        database.execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError:
-        return True
-    database.execute("ROLLBACK")
-    return False
+# At the first seat: write more than SQLite keeps in memory, so that half a round is on the disk, then stall.
+BALLAST = 16_000_000
+STALL = f"""
+CREATE TABLE ballast (weight);
+CREATE VIEW long_count AS
+    WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 1e9) SELECT max(n) FROM up;
+CREATE TRIGGER stall AFTER INSERT ON tournaments_seat BEGIN
+    INSERT INTO ballast VALUES (zeroblob({BALLAST}));
+    SELECT * FROM long_count;
+END;
+"""
 
 
 @pytest.mark.laptop
-def test_a_laptop_killed_while_it_pairs_has_the_whole_round_or_none_of_it(tmp_path):
+def test_a_laptop_killed_while_it_pairs_keeps_its_entries_and_no_half_round(tmp_path):
     env, log = environment(tmp_path), tmp_path / "log"
     with serving(env, log) as (process, url), Organiser(url) as organiser, ThreadPoolExecutor() as threads:
         organiser.set_up_site(setup_link(log))
-        event = organiser.create_event(4000)
+        event = organiser.create_event(8)
+        with closing(sqlite3.connect(tmp_path / "ronde.sqlite3", timeout=60)) as database:
+            database.executescript(STALL)
         pairing = threads.submit(organiser.send_form, f"{event}control/pair/")
-        with closing(sqlite3.connect(tmp_path / "ronde.sqlite3", timeout=0, isolation_level=None)) as database:
-            wait_until(lambda: is_being_written(database) or pairing.done())
+        wait_until(lambda: (tmp_path / "ronde.sqlite3-wal").stat().st_size > BALLAST * 0.7 or pairing.done())
         process.kill()
         assert isinstance(pairing.exception(), httpx.TransportError)
     with closing(sqlite3.connect(tmp_path / "ronde.sqlite3")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert database.execute("SELECT count(*) FROM tournaments_entry").fetchone() == (4000,)
-        assert database.execute(ROUND_ROWS).fetchone() in [(0, 0, 0), (1, 2000, 4000)]
+        assert database.execute("SELECT count(*) FROM tournaments_entry").fetchone() == (8,)
+        assert database.execute(ROUND_ROWS).fetchone() == (0, 0, 0)

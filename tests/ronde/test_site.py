@@ -1,6 +1,7 @@
 import json
 import logging
 import re
+import socket
 import subprocess
 import sys
 from collections import defaultdict
@@ -10,8 +11,10 @@ import pytest
 from django.core.management import call_command
 from django.templatetags.static import static
 
+from accounts.outage import Outage
 from ronde.cache import ForgivingRedisCache
 from ronde.json_log import JsonFormatter
+from ronde.log_filter import name_the_route
 from ronde.translations.catalogue import read_source, source_files
 from ronde.wsgi import application
 from tests.support.paths import ROOT
@@ -35,6 +38,7 @@ def test_one_string_has_one_french_with_the_same_placeholders():
     assert {string: forms for string, forms in french.items() if len(forms) > 1} == {}
 
 
+@pytest.mark.laptop
 def test_a_server_behind_https_passes_the_deployment_checks(tmp_path):
     env = environment(tmp_path, RONDE_PUBLIC_URL="https://ronde.example.org")
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
@@ -44,9 +48,11 @@ def test_a_server_behind_https_passes_the_deployment_checks(tmp_path):
 
 @pytest.mark.django_db
 def test_health_and_readiness(client, settings):
-    assert client.get("/healthz").json() == {"status": "ok"}
+    by_address = {"Host": "10.0.0.5:8000"}
+    assert client.get("/healthz", headers=by_address).json() == {"status": "ok"}
+    assert client.get("/", headers=by_address).status_code == 400
     settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}"
-    reply = client.get("/readyz")
+    reply = client.get("/readyz", headers=by_address)
     assert (reply.status_code, reply.json()) == (200, {"database": "ok", "redis": "down"})
 
 
@@ -75,9 +81,27 @@ def test_the_cache_works_on_while_redis_is_down():
     )
 
 
+def test_a_silent_redis_is_waited_for_once_and_asked_again_after_a_rest(monkeypatch, caplog):
+    monkeypatch.setattr("ronde.cache.redis_outage", outage := Outage())
+    monkeypatch.setattr("accounts.outage.SLOW_SECONDS", 0.01)
+    monkeypatch.setattr("accounts.outage.REST_SECONDS", 3600)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"redis://127.0.0.1:{silent.getsockname()[1]}"
+        cache = ForgivingRedisCache(address, {"OPTIONS": {"socket_timeout": 0.02}})
+        cache.set("silent", 1)
+        assert (cache.incr("silent"), cache.get("silent"), len(caplog.records)) == (2, 2, 1)
+        outage.ends_at -= 3600
+        assert (cache.get("silent"), len(caplog.records)) == (2, 2)
+
+
 @pytest.mark.django_db
-def test_a_log_line_is_json_and_names_the_route_not_the_secret(client, caplog):
+def test_a_log_line_is_json_and_names_the_route_not_the_secret(client, caplog, settings):
     with caplog.at_level(logging.WARNING, "django"):
-        client.get("/setup/a-secret/")
+        for address in ("/setup/a-secret/", "/me/a-secret/é)", "/nowhere"):
+            client.get(address)
+    assert [record.getMessage() for record in caplog.records if name_the_route(record)] == [
+        f"Not Found: {shown}" for shown in ("/setup/<slug:token>/", "/me/...", "/nowhere")
+    ]
+    assert settings.LOGGING["handlers"]["console"]["filters"] == [name_the_route]
     line = json.loads(JsonFormatter().format(caplog.records[0]))
     assert (line["message"], line["method"], line["status"]) == ("Not Found: /setup/<slug:token>/", "GET", 404)

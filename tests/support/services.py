@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
@@ -54,6 +55,10 @@ class OwnRedis:
         command = [self.program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         wait_until(self._answers)
+
+    def freeze(self):
+        """Keep connections open and answer none, as a machine cut off from the network would."""
+        self.process.send_signal(signal.SIGSTOP)
 
     def crash(self):
         self.process.kill()

@@ -89,8 +89,8 @@ def _describe_site(host: str, port: int, on_network: list[str]) -> None:
     if host in EVERY_ADDRESS:
         machine = socket.gethostname().lower()
         names = [*(on_network or ["127.0.0.1"]), machine, f"{machine}.local"]
-    os.environ.setdefault("RONDE_PUBLIC_URL", f"http://{names[0]}:{port}")
-    os.environ.setdefault("RONDE_ALLOWED_HOSTS", ",".join(names))
+    os.environ["RONDE_PUBLIC_URL"] = os.environ.get("RONDE_PUBLIC_URL") or f"http://{names[0]}:{port}"
+    os.environ["RONDE_ALLOWED_HOSTS"] = ",".join([*names, os.environ.get("RONDE_ALLOWED_HOSTS", "")])
 
 
 def _network_addresses() -> list[str]:
