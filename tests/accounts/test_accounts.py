@@ -14,6 +14,7 @@ from accounts.errors import RefusedError
 from accounts.models import Membership, Role, User
 from accounts.outbox import deliver_due
 from accounts.permissions import Permission, may, permissions_of
+from ronde.cli import main
 from tests.support.api import code_now
 from tests.support.factories import PASSWORD, make_event, make_staff, make_user
 from tournaments.actions.staff import accept_event_role, invite_staff, remove_staff
@@ -64,6 +65,19 @@ def test_a_second_factor_is_asked_once_it_is_set(client):
     sign_in(client, user)
     client.post("/accounts/2fa/authenticate/", {"code": code_now(secret)})
     assert client.get("/profile/").status_code == 200
+
+
+def test_the_operator_lets_in_somebody_who_lost_their_second_factor(client, monkeypatch, capsys):
+    monkeypatch.setattr("ronde.startup.start_django", lambda: None)
+    user, other = make_user("Ada"), make_user("Basile")
+    for each in (user, other):
+        TOTP.activate(each, "JBSWY3DPEHPK3PXP")
+    assert main(["second-factor", "remove", "nobody@example.org"]) == 2
+    assert "No account has the address nobody@example.org" in capsys.readouterr().err
+    assert main(["second-factor", "remove", user.email.upper()]) == 0
+    assert sign_in(client, user).url == "/"
+    client.logout()
+    assert sign_in(client, other).url == "/accounts/2fa/authenticate/"
 
 
 def test_the_setup_link_works_once_and_only_the_latest():
