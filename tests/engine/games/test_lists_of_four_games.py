@@ -1,6 +1,7 @@
 """What holds for Riftbound, Altered, Wakfu and Mage Noir alike."""
 
 import json
+from functools import cache
 from random import Random
 
 import pytest
@@ -38,14 +39,20 @@ JSON = st.recursive(
 )
 
 
+@cache
+def cards_of(desk, groups):
+    wanted = set(groups.split())
+    return [
+        card
+        for card in desk.catalogue.cards.values()
+        if {card.group, card.facts.get("supertype")} & wanted and not card.key.endswith("_U")
+    ]
+
+
 def random_deck(desk, random):
     lines = []
     for section, (groups, count, most) in SHAPES[desk.game].items():
-        cards = [
-            card
-            for card in desk.catalogue.cards.values()
-            if {card.group, card.facts.get("supertype")} & set(groups.split()) and not card.key.endswith("_U")
-        ]
+        cards = cards_of(desk, groups)
         lines += [DeckLine(section, random.randint(1, most), card.name, card) for card in random.sample(cards, count)]
     return Deck(tuple(lines))
 

@@ -370,6 +370,7 @@ def test_an_address_under_a_list_is_left_out_line_by_line(check, signature):
     ("ending", "card", "copies"),
     [
         ("4 Forgotten Zebra Road", "Forgotten Zebra Road", 4),
+        ("4 Forgotten Zebra Road (PRM) 12345\n\n2026 Regionals", "Forgotten Zebra Road", 4),
         ("12 Forgotten Zebra Road", "Forgotten Zebra Road", 12),
         ("2 Route des zèbres\nZoé Martin\n12 rue des Lilas\n75011 Paris", "Route des zèbres", 2),
         ("Thanks!\nZoé\n2 Zebra of Tomorrow", "Zebra of Tomorrow", 2),
