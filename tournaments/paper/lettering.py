@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -32,6 +32,12 @@ def runs(words: str, font: str) -> list[tuple[str, str]]:
     """The glyphs from left to right, cut wherever the font changes, each part with its font."""
     if is_plain(words, font):
         return [(words, font)]
+    return list(_mixed_runs(words, font))
+
+
+@lru_cache(maxsize=256)
+def _mixed_runs(words: str, font: str) -> list[tuple[str, str]]:
+    """Cached, since a line is measured and then drawn."""
     own = own_characters(font)
     parts = []
     for is_own, grouped in groupby(from_the_left(_simplified(words, font), own), own.__contains__):

@@ -12,7 +12,7 @@ from tests.support.structures import change
 from tournaments.actions.hall import fix_table, set_table_ranges
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.stages import make_cut
-from tournaments.paper import typefaces
+from tournaments.paper import lettering, typefaces
 from tournaments.paper.lettering import REGULAR, runs
 from tournaments.queries.draft import draft_pods
 
@@ -49,6 +49,7 @@ def add_font(settings, monkeypatch, tmp_path):
     def forget():
         typefaces._machine_files.cache_clear()
         typefaces.machine_font.cache_clear()
+        lettering._mixed_runs.cache_clear()
 
     def add(name, first, count=1):
         glyphs = TTFontFile("Vera.ttf")
