@@ -15,7 +15,7 @@ _CLOSING = re.compile(
     r"(?: ?[,!.] ?[^\W\d]+(?:[ -][^\W\d]+){0,2})?\W*"
 )
 _LONGEST = 60
-_MAIL_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+){0,200}?(?i:mime-version): 1")
+_MAIL_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?>(?:[ \t].*\n)*)){0,200}?(?i:mime-version): 1")
 _NO_TEXT = Text(
     "This saved email has no plain text. Paste the list, or send its attachment.",
     "Cet e-mail enregistré n’a pas de texte brut. Collez la liste, ou envoyez sa pièce jointe.",

@@ -7,11 +7,10 @@ from functools import cache
 from itertools import pairwise
 
 _RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-_BETWEEN = r"(?:[^\w()/]|\d)"
-_BRACKETED = rf"\((?:{_BETWEEN}*+[{_RIGHT_TO_LEFT}])++{_BETWEEN}*+\)"
-_PHRASE = re.compile(
-    rf"[{_RIGHT_TO_LEFT}](?:(?:(?![{_RIGHT_TO_LEFT}]){_BETWEEN})*+(?:[{_RIGHT_TO_LEFT}]|{_BRACKETED}))*"
-)
+# Atomic, not possessive: before Python 3.11.5, a possessive group can end in the wrong place.
+_BETWEEN = rf"(?>(?:(?![{_RIGHT_TO_LEFT}])(?:[^\w()/]|\d))*)"
+_BRACKETED = rf"\((?:{_BETWEEN}[{_RIGHT_TO_LEFT}])+{_BETWEEN}\)"
+_PHRASE = re.compile(rf"[{_RIGHT_TO_LEFT}](?:{_BETWEEN}(?:[{_RIGHT_TO_LEFT}]|{_BRACKETED}))*")
 _NUMBER_OR_CHARACTER = re.compile(r"\d+|.")
 _MIRRORED = str.maketrans("()[]<>«»", ")(][><»«")
 _LAM_ALEF = re.compile("\u0644[\u0622\u0623\u0625\u0627]|.")

@@ -30,7 +30,7 @@ _GROUPS = {
     "equipment": ("equip",),
     "ritual": ("ritu",),
 }
-_STRING = r"E?'((?:[^']|'')*+)'"
+_STRING = r"E?'((?>(?:[^']+|'')*))'"
 _SQL_CARD = re.compile(rf"\(\s*{_STRING},\s*'mage_noir',\s*{_STRING}\s*\)")
 _SQL_NAME = re.compile(rf"\(\s*{_STRING},\s*{_STRING},\s*{_STRING},\s*{_STRING},\s*'(fr|en)',\s*{_STRING}\s*\)")
 _SQL_COUNT = re.compile(r"-- Nombre de cartes : ([0-9]+)")
