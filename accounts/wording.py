@@ -10,4 +10,5 @@ def localise(text: Text) -> str:
 
 def one_line(words: str) -> str:
     """A name or a title without line breaks or control characters, which would break headers and printouts."""
-    return " ".join("".join(char if char.isprintable() else " " for char in words).split())
+    printable = words if words.isprintable() else "".join(char if char.isprintable() else " " for char in words)
+    return " ".join(printable.split())

@@ -14,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import django
 
+from ronde.collector import settle_collector
 from tests.support.deployment import deployed
 
 WEB_WORKERS = 2
@@ -33,6 +34,8 @@ def main() -> int:
         django.setup()
         from benchmarks.hall import costs, crowd, seeding
 
+        # As in a web process, which this one stands for when it times requests.
+        settle_collector()
         hall = seeding.seed_hall(arguments.players)
         server.start("web", "sockets", "worker", "beat")
         held = [] if arguments.only == "costs" else crowd.measure(server, hall)

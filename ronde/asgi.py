@@ -1,6 +1,5 @@
 """Pages and sockets on one port. Pages go through Django's WSGI handler, which is twice as fast as its ASGI one."""
 
-import gc
 from importlib import import_module
 from typing import Any, cast
 
@@ -11,6 +10,7 @@ from channels.security.websocket import AllowedHostsOriginValidator
 from django.utils.module_loading import module_has_submodule
 
 from ronde.apps import active_apps
+from ronde.collector import settle_collector
 from ronde.wsgi import application as pages
 
 PAGE_THREADS = 8
@@ -28,8 +28,4 @@ application = ProtocolTypeRouter(
         "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes()))),
     }
 )
-# What is loaded by now stays for good. Going through it again would stop every socket for a tenth of a second.
-gc.collect()
-gc.freeze()
-# Open sockets and games are many long-lived objects, so a full collection is slow: make it rare.
-gc.set_threshold(10_000, 10, 100)
+settle_collector()

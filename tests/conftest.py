@@ -1,10 +1,11 @@
-import gc
 import os
 
 import pytest
 from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
+
+from ronde.collector import settle_collector
 
 pytest_plugins = [
     "tests.support.requirements",
@@ -13,8 +14,7 @@ pytest_plugins = [
     "tests.support.emptying",
 ]
 
-# The suite keeps much in memory, and Python would go through it again and again.
-gc.set_threshold(10_000, 10, 100)
+settle_collector()
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

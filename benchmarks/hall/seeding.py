@@ -60,6 +60,7 @@ def fill_results(round_: Round, chance: Random) -> None:
     playing = list(round_.matches.outstanding())
     scores = SCORES if round_.stage.system == Stage.System.SWISS else DECISIVE
     Result.objects.bulk_create(Result(match=each, version=1, **chance.choice(scores).as_fields()) for each in playing)
+    round_.matches.filter(pk__in=[each.pk for each in playing]).update(version=1)
     with connection.cursor() as cursor:
         # What autovacuum does in the hour that a real round takes.
         cursor.execute("ANALYZE")

@@ -1,4 +1,9 @@
+import json
 from collections import defaultdict
+from functools import lru_cache
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from engine.results import Outcome, Played
 from tournaments.models import Result, Seat
@@ -14,11 +19,15 @@ def history_of(rounds: RoundQuerySet) -> list[Played]:
     ):
         seated[number_of[round_id], match].append(str(entry))
     current = Result.objects.filter(match__round__in=number_of, is_current=True).order_by()
-    scores = {
-        match: (tuple(map(Outcome, outcomes)), tuple(wins), draws)
-        for match, outcomes, wins, draws in current.values_list("match", "outcomes", "wins", "draws")
-    }
+    stored = current.values_list("match", Cast("outcomes", TextField()), Cast("wins", TextField()), "draws")
+    scores = {match: _score(outcomes, wins, draws) for match, outcomes, wins, draws in stored}
     return [
         Played(number, tuple(entries), *scores.get(match, ((), (), 0)))
         for (number, match), entries in sorted(seated.items())
     ]
+
+
+@lru_cache(maxsize=1024)
+def _score(outcomes: str, wins: str, draws: int) -> tuple[tuple[Outcome, ...], tuple[int, ...], int]:
+    """Thousands of matches share a few scores, so each is parsed once."""
+    return tuple(map(Outcome, json.loads(outcomes))), tuple(json.loads(wins)), draws

@@ -1,0 +1,14 @@
+"""Python's garbage collector, set for a process that lives long and holds much."""
+
+import gc
+
+
+def settle_collector() -> None:
+    """Call once everything is loaded.
+
+    By default, Python goes through all of that again whenever a request builds many objects. That is half the time of
+    a large event's standings, and it stops every socket for a tenth of a second.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 100)
