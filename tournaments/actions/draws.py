@@ -24,7 +24,9 @@ def seat_draft_pods(actor: User, stage: Stage) -> None:
     event = stage.event
     with acting(actor, Permission.RUN_ROUNDS, event, stage):
         refuse_if_over(event)
-        if not stage.may_be_drafted or stage != current_stage(event) or has_rounds(stage):
+        if not stage.may_be_drafted:
+            raise RefusedError(gettext("This stage has no draft to seat."), "cannot_seat")
+        if stage != current_stage(event) or has_rounds(stage):
             raise RefusedError(gettext("A draft is seated before its first round is paired."), "cannot_seat")
         if entrants_of(stage).count() < 2:
             raise RefusedError(gettext("Pairing needs at least two players."), "too_few_entries")
