@@ -12,9 +12,10 @@ from accounts.personal_data import addresses_of, forget_mail_to, owned_alone
 from accounts.webhooks.discord import plain
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.registration import rename_entry
+from tournaments.actions.snapshots import rename_in_snapshots
 from tournaments.audit import Change, record
 from tournaments.erasure import Renaming, renamings
-from tournaments.models import Event, EventRole, LogEntry, Player, Result, RoundSnapshot
+from tournaments.models import Event, EventRole, LogEntry, Player, Result
 from tournaments.names import MAX_NAME_LENGTH
 from tournaments.queries.pairings import matches_of
 
@@ -98,10 +99,7 @@ def _rename_player(renaming: Renaming, player: Player) -> None:
     rename_entry(entry, name)
     entry.club = "" if event.team_size == 1 else entry.club
     entry.save(update_fields=["club"])
-    for snapshot in RoundSnapshot.objects.filter(round__event=event):
-        for seat in (seat for table in snapshot.tables for seat in table["seats"] if seat["entry"] == entry.number):
-            seat["name"] = entry.label
-        snapshot.save()
+    rename_in_snapshots(entry)
 
 
 def _forget_guests(renaming: Renaming) -> None:
@@ -117,8 +115,10 @@ def _rewrite_messages(renaming: Renaming) -> None:
         if event.slug in json.dumps(message.payload):
             # A push keeps its words one level down.
             worded = message.payload.get("shown", message.payload)
-            worded.update(renaming.replace({key: worded[key] for key in worded.keys() & {"subject", "title", "body"}}))
-            OutboxMessage.objects.filter(pk=message.pk).update(payload=message.payload)
+            words = {key: worded[key] for key in worded.keys() & {"subject", "title", "body"}}
+            if (renamed := renaming.replace(words)) != words:
+                worded.update(renamed)
+                OutboxMessage.objects.filter(pk=message.pk).update(payload=message.payload)
     renaming.also_as([plain(name) for name in renaming.names])
     for delivery in Delivery.objects.filter(webhook__organisation=event.organisation_id):
         body = json.loads(delivery.body)

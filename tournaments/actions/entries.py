@@ -9,7 +9,7 @@ from accounts.permissions import Permission
 from accounts.wording import one_line
 from tournaments import live
 from tournaments.actions.registration import check_name, rename_entry
-from tournaments.actions.rounds import take_snapshot
+from tournaments.actions.snapshots import rename_in_snapshots
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting
 from tournaments.models import Entry, Player
@@ -67,6 +67,5 @@ def _show_new_name(entry: Entry) -> None:
     event = entry.event
     if event.team_size == 1:
         entry.players.update(name=entry.name)
-    for round_ in event.rounds.published().filter(seats__entry=entry):
-        take_snapshot(round_)
+    rename_in_snapshots(entry)
     live.refresh(event, everyone=True)

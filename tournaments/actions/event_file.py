@@ -12,7 +12,7 @@ from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from accounts.wording import localise
 from engine.errors import InputError
-from tournaments.actions.rounds import take_snapshot
+from tournaments.actions.snapshots import take_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import acting
 from tournaments.models import Event
@@ -49,8 +49,7 @@ def import_event(actor: User, organisation: Organisation, data: bytes) -> Event:
             event.save()
             progress_of(event)
             final_standings(event)
-            for round_ in event.rounds.published():
-                take_snapshot(round_)
+            take_snapshots(list(event.rounds.published()))
         record(event, actor, IMPORTED, event)
         return event
 

@@ -11,7 +11,7 @@ from accounts.permissions import Permission
 from tournaments.actions.drops import set_status
 from tournaments.actions.registration import NewEntry, create_entries
 from tournaments.actions.repairs import refuse_unless_seen, reseat
-from tournaments.actions.rounds import take_snapshot
+from tournaments.actions.snapshots import take_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Entry, Event, Match, Round, Stage
@@ -93,8 +93,7 @@ def _catch_up(actor: User, entry: Entry, proposal: Proposal | None, missed: Miss
     unplayed = [each for each in rounds if not each.stage.is_elimination and not (proposal and each == proposal.round)]
     scores = {round_: _score_for_missing(round_, entry, missed) for round_ in unplayed}
     matches = [seat_alone(round_, entry, score) for round_, score in scores.items()]
-    for round_ in unplayed:
-        take_snapshot(round_)
+    take_snapshots(unplayed)
     if scores:
         after = {str(round_): str(score.kind.label) for round_, score in scores.items()}
         record(entry.event, actor, ROUNDS_MISSED, entry, after=after, reason=reason)

@@ -1,6 +1,6 @@
 """Results as players give them: one reports, another confirms, and a conflict goes to staff."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
 from django.core.exceptions import PermissionDenied
@@ -9,16 +9,17 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import RefusedError
 from accounts.models import User
-from accounts.permissions import Permission
+from accounts.permissions import Permission, require
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.results import is_being_played, propose, store_result, without_no_shows
 from tournaments.audit import Change, record
-from tournaments.locking import acting, changing
+from tournaments.locking import changing
 from tournaments.models import Entry, Event, Match, Round
-from tournaments.models.match import StoredScore
+from tournaments.models.match import MatchQuerySet, StoredScore
 from tournaments.scores import Score, ScoreKind
 
 REPORTED = Change("result.reported", _("Result reported"))
+TABLES_A_TURN = 10
 
 
 class ReportStatus(StrEnum):
@@ -53,14 +54,38 @@ def report_result(
 
 def accept_reports(actor: User, round_: Round) -> int:
     """Take every undisputed report as the result, for opponents who have no phone. Returns how many."""
-    with acting(actor, Permission.ENTER_RESULTS, round_.event, round_):
-        reported = round_.matches.filter(reports__isnull=False).distinct().with_details()
-        undisputed = [match for match in reported if not match.in_conflict and is_being_played(match)]
-        for match in undisputed:
-            score = without_no_shows(match, match.reports.all()[0].score)
-            propose(match, score)
-            store_result(actor, match, score)
-        return len(undisputed)
+
+    def accept(matches: MatchQuerySet) -> int:
+        return sum(_accept_report(actor, match) for match in matches.with_details())
+
+    return accept_in_turns(actor, round_, round_.matches.filter(reports__isnull=False), accept)
+
+
+def accept_in_turns(actor: User, round_: Round, reported: MatchQuerySet, accept: Callable[[MatchQuerySet], int]) -> int:
+    """A few tables at a time, so that a large hall's other results get the event's lock in between."""
+    event = round_.event
+    require(actor, Permission.ENTER_RESULTS, event)
+    waiting, accepted = list(reported.distinct().values_list("pk", flat=True)), 0
+    for start in range(0, len(waiting), TABLES_A_TURN):
+        with changing(event, round_):
+            matches = round_.matches.filter(pk__in=waiting[start : start + TABLES_A_TURN])
+            if (first := matches.first()) and is_being_played(first):
+                accepted += accept(matches)
+    return accepted
+
+
+def _accept_report(actor: User, match: Match) -> bool:
+    reports = match.reports.all()
+    if not reports or match.in_conflict:
+        return False
+    score = without_no_shows(match, reports[0].score)
+    try:
+        propose(match, score)
+    except RefusedError:
+        # It stays on the staff's list, and must not hold up the others.
+        return False
+    store_result(actor, match, score)
+    return True
 
 
 def status_once_recorded(recorded: Score, reported: Score, names: Sequence[object]) -> ReportStatus:

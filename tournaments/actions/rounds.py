@@ -13,11 +13,12 @@ from accounts.models import User
 from accounts.permissions import Permission
 from engine.pairing.tables import number_tables, parse_ranges
 from tournaments.actions.draws import prepare_stage
+from tournaments.actions.snapshots import take_snapshots
 from tournaments.actions.stages import settle_structure
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
-from tournaments.models import Entry, Event, Match, Result, Round, RoundDraw, RoundSnapshot, Seat
-from tournaments.queries.pairings import draft_misses_entries, draft_misses_results, tables_of
+from tournaments.models import Entry, Event, Match, Result, Round, RoundDraw, Seat
+from tournaments.queries.pairings import draft_misses_entries, draft_misses_results
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.structure import entrants_of
 from tournaments.scores import Score
@@ -121,8 +122,8 @@ def publish_round(actor: User, round_: Round) -> None:
 
 
 def take_snapshot(round_: Round) -> None:
-    """Whoever changes the tables or the names of a published round calls this, in the same transaction."""
-    RoundSnapshot.objects.update_or_create(round=round_, defaults={"tables": tables_of(round_)})
+    """Whoever changes the tables of a published round calls this, in the same transaction."""
+    take_snapshots([round_])
 
 
 def _refuse_unless_draft(round_: Round) -> None:

@@ -9,13 +9,18 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.errors import RefusedError
 from accounts.models import User
-from accounts.permissions import Permission
-from tournaments.actions.reports import ReportStatus, refuse_unless_reportable, status_of, status_once_recorded
-from tournaments.actions.results import is_being_played
+from tournaments.actions.reports import (
+    ReportStatus,
+    accept_in_turns,
+    refuse_unless_reportable,
+    status_of,
+    status_once_recorded,
+)
 from tournaments.actions.teams import store_seat_results
 from tournaments.audit import Change, record
-from tournaments.locking import acting, changing
+from tournaments.locking import changing
 from tournaments.models import Match, Round
+from tournaments.models.match import MatchQuerySet
 from tournaments.queries.seat_reports import follows_its_seats, own_duel, reported_duels
 from tournaments.scores import Score, check_score
 from tournaments.signals import seat_result_proposed
@@ -51,14 +56,17 @@ def report_seat_result(actor: User, match: Match, score: Score) -> ReportStatus:
 
 def accept_seat_reports(actor: User, round_: Round) -> int:
     """Take every undisputed report as its duel's result, for opponents who have no phone. Returns how many."""
-    with acting(actor, Permission.ENTER_RESULTS, round_.event, round_):
+
+    def accept(matches: MatchQuerySet) -> int:
         accepted = 0
-        for reported in reported_duels(round_):
-            match = Match.objects.get(pk=reported.match.pk)
-            if reported.in_conflict or not is_being_played(match):
+        for reported in reported_duels(round_, matches):
+            if reported.in_conflict:
                 continue
+            match = Match.objects.get(pk=reported.match.pk)
             # One that a penalty has overtaken stays on the staff's list, and must not hold up the others.
             with suppress(RefusedError), transaction.atomic():
                 store_seat_results(actor, match, {reported.duel.position: reported.reports[0].score})
                 accepted += 1
         return accepted
+
+    return accept_in_turns(actor, round_, round_.matches.filter(seat_reports__isnull=False), accept)

@@ -1,12 +1,14 @@
 """A round's tables, for review and for the public."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
 from engine.pairing.flaws import find_flaws
+from engine.results import Played
 from tournaments.models import Entry, Match, Result, Round
 from tournaments.queries.history import history_of
 from tournaments.queries.structure import entrants_of
@@ -43,20 +45,36 @@ class Flaw:
 
 def tables_of(round_: Round) -> list[TableRow]:
     """Each seat's points are those from before the round."""
+    return next(tables_of_each([round_]))
+
+
+def tables_of_each(rounds: Sequence[Round]) -> Iterator[list[TableRow]]:
+    """For rounds of one event, whose results and entries are read once."""
+    if not rounds:
+        return
+    event = rounds[0].event
+    history = history_of(event.rounds.filter(number__lt=max(round_.number for round_ in rounds)))
+    entries = {entry.pk: entry for entry in event.entries.all()}
+    for round_ in rounds:
+        points = _points_before(round_, history)
+        tables = {
+            match: TableRow(match=match, table=table, manual=manual, seats=[])
+            for match, table, manual in round_.matches.values_list("id", "table", "is_manual")
+        }
+        for match, entry_id in round_.seats.values_list("match", "entry"):
+            entry = entries[entry_id]
+            tables[match]["seats"].append(SeatRow(entry=entry.number, name=entry.label, points=points[entry.key]))
+        yield list(tables.values())
+
+
+def _points_before(round_: Round, history: Sequence[Played]) -> Counter[str]:
     points: Counter[str] = Counter()
     worth = round_.stage.scoring.points
-    for played in history_of(round_.event.rounds.filter(number__lt=round_.number)):
-        for key, outcome in zip(played.entries, played.outcomes, strict=False):
-            points[key] += worth[outcome]
-    tables = {
-        match: TableRow(match=match, table=table, manual=manual, seats=[])
-        for match, table, manual in round_.matches.values_list("id", "table", "is_manual")
-    }
-    entries = {entry.pk: entry for entry in round_.event.entries.all()}
-    for match, entry_id in round_.seats.values_list("match", "entry"):
-        entry = entries[entry_id]
-        tables[match]["seats"].append(SeatRow(entry=entry.number, name=entry.label, points=points[entry.key]))
-    return list(tables.values())
+    for played in history:
+        if played.round < round_.number:
+            for key, outcome in zip(played.entries, played.outcomes, strict=False):
+                points[key] += worth[outcome]
+    return points
 
 
 def matches_of(entry: Entry) -> list[Match]:

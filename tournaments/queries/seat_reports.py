@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tournaments.models import Match, Player, Round, SeatReport
+from tournaments.models.match import MatchQuerySet
 from tournaments.queries.teams import SeatDuel, seat_duels, team_score
 
 
@@ -28,10 +29,12 @@ def follows_its_seats(match: Match) -> bool:
     return result is None or result.score == team_score(seat_duels(match))
 
 
-def reported_duels(round_: Round) -> list[ReportedDuel]:
+def reported_duels(round_: Round, among: MatchQuerySet | None = None) -> list[ReportedDuel]:
     """Those that wait for the other player or for staff, by table."""
     by_match: defaultdict[Match, defaultdict[int, list[SeatReport]]] = defaultdict(lambda: defaultdict(list))
     reports = SeatReport.objects.filter(match__round=round_).select_related("player", "match__round__stage__event")
+    if among is not None:
+        reports = reports.filter(match__in=among)
     for report in reports.order_by("match__table", "id"):
         by_match[report.match][report.player.position].append(report)
     return [
