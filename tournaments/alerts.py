@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import translation
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.links import absolute_url
 from accounts.mail import Mail, queue_mail
-from tournaments.models import Event, Match, Player, PushSubscription, Round
+from tournaments.models import Event, Match, Player, PushSubscription, Result, Round
 from tournaments.push import Notification, queue_pushes
 from tournaments.signals import pairings_changed, round_published, round_restored, round_taken_back
 
@@ -74,8 +74,8 @@ def _by_language(players: QuerySet[Player]) -> dict[str, list[Player]]:
 
 def _tell_tables(round_: Round, only: set[int] | None) -> None:
     """Everyone still in the event whose match has no result, or who has a bye."""
-    waiting = round_.matches.outstanding() | round_.matches.filter(results__is_current=True, results__kind="bye")
-    seats = round_.seats.filter(match__in=waiting if only is None else waiting.filter(pk__in=only))
+    settled = Result.objects.filter(match=OuterRef("match"), is_current=True).exclude(kind="bye")
+    seats = (round_.seats.all() if only is None else round_.seats.filter(match__in=only)).exclude(Exists(settled))
     tables: dict[int, Any] = {}
 
     def wording(player: Player) -> tuple[str, str]:

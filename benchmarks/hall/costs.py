@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import median
 
 from django.db import connection, transaction
-from django.test import Client
+from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.hall.seeding import Hall, seed_hall
 from tournaments.actions.rounds import publish_round
-from tournaments.models import Stage
+from tournaments.models import PushSubscription, Stage
 from tournaments.queries import ranking
 
 PDFS = ("pairings-by-name", "pairings-by-table", "result-slips", "standings", "seatings")
@@ -36,6 +36,15 @@ class Desk:
             transaction.set_rollback(True)
         return cost
 
+    def publish_and_tell(self) -> Cost:
+        """With a mail and a push for every player. Nothing is committed, so nothing is sent."""
+        with transaction.atomic(), override_settings(MAIL_SERVER="smtp://mail.invalid"):
+            users = self.hall.event.players.values_list("user", flat=True)
+            PushSubscription.objects.bulk_create(PushSubscription(user_id=pk, endpoint=str(pk)) for pk in users)
+            cost = self.publish()
+            transaction.set_rollback(True)
+        return cost
+
     def save_result(self) -> Cost:
         match = self.hall.draft.matches.outstanding()[0]
         return self._post(f"results/{match.pk}/", choice="2-0", seen_version=0)
@@ -54,6 +63,7 @@ def measure(players: int) -> list[bool]:
     sizes = (round(players / 20) * 2, players)
     tiny, small, large = (Desk(seed_hall(size)) for size in (64, *sizes))
     held = [_compare("Publishing", Desk.publish, small, large, 12)]
+    held.append(_compare("Publishing, with mail and pushes", Desk.publish_and_tell, small, large, 12))
     for desk in (tiny, small, large):
         publish_round(desk.hall.owner, desk.hall.draft)
     held.append(_compare("Saving a result", Desk.save_result, tiny, large, 2, times=25))

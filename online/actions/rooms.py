@@ -13,6 +13,7 @@ from online.models import Place, RemoteSettings, Room
 from online.queries.score import seat_result_of
 from online.queries.settings import settings_of
 from tournaments.models import Match, Round, Seat
+from tournaments.planner import tell_planner
 
 
 def open_rooms(round_: Round) -> list[Room]:
@@ -38,7 +39,8 @@ def open_rooms(round_: Round) -> list[Room]:
         if len(match.entries) > 1
         for board in boards
     )
-    Place.objects.bulk_create(place for room in rooms for place in _places_for(room))
+    places = Place.objects.bulk_create(place for room in rooms for place in _places_for(room))
+    tell_planner(len(places), Room, Place)
     if rooms and settings.has_long_rounds:
         announce_rooms(round_, rooms)
     return rooms

@@ -14,6 +14,7 @@ from engine.pairing.draft import seat_draft
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import DraftSeat, Qualifier, Stage
+from tournaments.planner import tell_planner
 from tournaments.queries.structure import current_stage, entrants_of, has_rounds
 
 DRAFT_SEATED = Change("stage.draft_seated", _("Draft seated"), for_everyone=True)
@@ -50,6 +51,7 @@ def prepare_stage(actor: User, stage: Stage, seed: int) -> None:
         Qualifier.objects.bulk_create(
             Qualifier(stage=stage, entry=entry, seed=place) for place, entry in enumerate(order, 1)
         )
+        tell_planner(len(order), Qualifier)
 
 
 def _seat(actor: User, stage: Stage, seed: int) -> None:
@@ -62,4 +64,5 @@ def _seat(actor: User, stage: Stage, seed: int) -> None:
         for number, pod in enumerate(pods, 1)
         for seat, key in enumerate(pod, 1)
     )
+    tell_planner(len(entries), DraftSeat)
     record(stage.event, actor, DRAFT_SEATED, stage, after={"seed": seed, "pods": len(pods)})

@@ -25,6 +25,7 @@ from tournaments.models import Entry, Event, Player
 from tournaments.models.entry import MAX_ANSWER_LENGTH
 from tournaments.models.event import MAX_ENTRIES
 from tournaments.names import MAX_NAME_LENGTH, folded
+from tournaments.planner import tell_planner
 from tournaments.queries.registration import places_left
 
 REGISTERED = Change("entry.registered", _("Player registered"))
@@ -133,6 +134,7 @@ def create_entries(
         for entry, newcomer in zip(entries, newcomers, strict=True)
         for at, person in enumerate(newcomer.people)
     )
+    tell_planner(len(entries), Entry, Player)
     if entries:
         labels = [entry.label for entry in entries]
         record(event, actor, REGISTERED, ", ".join(labels[:10]), after=labels)

@@ -18,6 +18,7 @@ from tournaments.actions.stages import settle_structure
 from tournaments.audit import Change, record
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Entry, Event, Match, Result, Round, RoundDraw, Seat
+from tournaments.planner import tell_planner
 from tournaments.queries.pairings import draft_misses_entries, draft_misses_results
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.structure import entrants_of
@@ -78,6 +79,7 @@ def seat_tables(
     )
     bye = Score.bye(round_.stage.scoring.bye_games).as_fields()
     Result.objects.bulk_create(Result(match=match, version=1, **bye) for match in matches if match.version)
+    tell_planner(sum(map(len, tables)), Match, Seat)
     return matches
 
 

@@ -15,6 +15,7 @@ from tournaments.actions.scoring import default_scoring, share_scoring
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import acting, refuse_if_over
 from tournaments.models import Event, Qualifier, Stage
+from tournaments.planner import tell_planner
 from tournaments.queries.progress import Step, progress_of
 from tournaments.queries.standings import proposed_cut
 from tournaments.queries.structure import (
@@ -121,6 +122,7 @@ def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> St
         Qualifier.objects.bulk_create(
             Qualifier(stage=stage, entry=entry, seed=seed) for seed, entry in enumerate(entries, 1)
         )
+        tell_planner(len(entries), Qualifier)
         stage.is_open = True
         stage.save(update_fields=["is_open"])
         record(event, actor, CUT_MADE, stage, after=[entry.label for entry in entries])

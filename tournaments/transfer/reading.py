@@ -14,6 +14,7 @@ from accounts.actions.organisations import unguessable_slug
 from accounts.errors import RefusedError
 from accounts.models import Organisation
 from tournaments.models import Event
+from tournaments.planner import tell_planner
 from tournaments.transfer.lines import damaged
 from tournaments.transfer.parts import Part, all_parts
 from tournaments.transfer.values import read_value
@@ -42,6 +43,7 @@ class Loader:
                 raise RefusedError(refusal % {"table": str(table)[:60]}, "unknown_table")
             for batch in _batches(rows):
                 self._store(part, batch)
+            tell_planner(len(self.keys[part.model]), part.model)
         for number, row, field, written in self.postponed:
             key = self._key(number, field.name, field.related_model, written)
             type(row)._base_manager.filter(pk=row.pk).update(**{field.attname: key})

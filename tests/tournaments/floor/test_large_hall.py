@@ -1,5 +1,7 @@
 """Actions that touch every table or every round must not keep the event locked for long."""
 
+import json
+
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
@@ -13,7 +15,9 @@ from tournaments.actions.entries import update_entry
 from tournaments.actions.latecomers import Missed, add_late_entry
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.results import enter_result
+from tournaments.actions.rounds import pair_again, pair_round
 from tournaments.models import Stage
+from tournaments.planner import MANY_ROWS
 from tournaments.scores import Score
 
 FIRST_WINS, SECOND_WINS = Score.of([2, 0]), Score.of([0, 2])
@@ -93,3 +97,17 @@ def test_deleting_an_account_rewrites_only_the_waiting_mail_that_names_it(owner,
     assert statements(lambda: delete_account(ada), "UPDATE", "accounts_outboxmessage") == 1
     waiting = [str(message.payload) for message in OutboxMessage.objects.all()]
     assert (len(waiting), [each for each in waiting if "Ada" in each]) == (3, [])
+
+
+@pytest.mark.services
+def test_postgresql_knows_how_large_a_new_round_is_at_once(owner):
+    def expected(rows):
+        return json.loads(rows.explain(format="json"))[0]["Plan"]["Plan Rows"]
+
+    event = make_event(owner, walk_ins=MANY_ROWS)
+    first = pair_round(owner, event)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE tournaments_match, tournaments_seat")
+    round_ = pair_again(owner, first)
+    sizes = [expected(rows.all()) for rows in (event.players, round_.seats, round_.matches)]
+    assert sizes == [MANY_ROWS, MANY_ROWS, MANY_ROWS // 2]

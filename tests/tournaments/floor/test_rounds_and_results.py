@@ -21,6 +21,7 @@ from tournaments.actions.results import clear_result, enter_result
 from tournaments.actions.rounds import discard_draft, pair_again, pair_round, publish_round
 from tournaments.clock import clock_of
 from tournaments.models import Match, Result, Round
+from tournaments.planner import MANY_ROWS
 from tournaments.scores import Score
 
 pytestmark = pytest.mark.django_db
@@ -198,6 +199,8 @@ def test_pairing_and_publishing_4096_players_takes_no_more_queries_than_64(owner
         with CaptureQueriesContext(connection) as queries:
             publish_round(owner, pair_round(owner, event))
         heads = [re.sub(r"\d+", "", query["sql"][:45]) for query in queries]
+        if size > MANY_ROWS and connection.vendor == "postgresql":
+            heads.remove(next(head for head in heads if head.startswith("ANALYZE")))
         # A bulk insert's batches follow one another.
         single = [head for head, last in zip(heads, ["", *heads], strict=False) if head != last or "INSERT" not in head]
         return len(single), len(heads) - len(single)

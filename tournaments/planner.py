@@ -1,0 +1,25 @@
+"""Keeps PostgreSQL's query planner informed of a large round or event."""
+
+from django.db import connection
+from django.db.models import Model
+
+MANY_ROWS = 400
+
+
+def tell_planner(new_rows: int, *models: type[Model]) -> None:
+    """Call after adding rows in bulk.
+
+    Until autovacuum passes, which may be rounds later, PostgreSQL takes a new round for a single row. It then joins
+    its seats to its matches by trying every pair: seconds for each such query at 4,000 players.
+    """
+    if new_rows < MANY_ROWS or connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        # Without waiting, or two events that pair at once would hold each other up.
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(map(_table_and_keys, models))}")
+
+
+def _table_and_keys(model: type[Model]) -> str:
+    quote = connection.ops.quote_name
+    keys = (field.column for field in model._meta.concrete_fields if field.is_relation or field.primary_key)
+    return f"{quote(model._meta.db_table)} ({', '.join(quote(str(key)) for key in keys)})"
