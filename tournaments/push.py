@@ -69,7 +69,7 @@ def queue_pushes(pushes: Iterable[tuple[int, Notification]]) -> None:
         start_task("accounts.tasks.deliver_outbox")
 
 
-@sends("push")
+@sends("push", side_by_side=True)
 def send(payload: Payload) -> None:
     # Imported here because it loads a whole HTTP stack that pages never need.
     from pywebpush import WebPusher

@@ -1,7 +1,7 @@
 import json
 import threading
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import http_ece
@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 
 from accounts.models import OutboxMessage
-from accounts.outbox import deliver_due
+from accounts.outbox import BACKLOG, deliver_due
 from tests.support.factories import make_event, make_user
 from tests.support.floor import at, entry, refused, round_of, win
 from tournaments.actions.alerts import announce, remind_outstanding, set_event_mail, subscribe_to_push
@@ -32,13 +32,14 @@ KEYS = [urlsafe_b64encode(key).decode().rstrip("=") for key in (POINT, SECRET)]
 @pytest.fixture
 def service(settings):
     """A push service on loopback, which the operator has allowed."""
-    state = SimpleNamespace(status=201, received=[])
+    state = SimpleNamespace(status=201, received=[], before_answering=lambda: None)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             shown = json.loads(http_ece.decrypt(body, private_key=BROWSER_KEY, auth_secret=SECRET))
             state.received.append(SimpleNamespace(path=self.path, headers=self.headers, shown=shown))
+            state.before_answering()
             self.send_response(state.status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
@@ -46,7 +47,7 @@ def service(settings):
         def log_message(self, *arguments):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         state.origin = f"http://127.0.0.1:{server.server_port}"
         settings.PUSH_ORIGINS = [state.origin]
@@ -103,6 +104,26 @@ def test_a_lapsed_subscription_is_forgotten_a_failure_retried_and_no_redirect_fo
     deliver_due()
     assert [push.path for push in service.received] == ["/zoe"]
     assert (PushSubscription.objects.count(), OutboxMessage.objects.count()) == (subscriptions, waiting)
+
+
+@pytest.mark.services
+@pytest.mark.django_db(transaction=True)
+def test_a_halls_pushes_go_side_by_side_and_each_once(owner, service):
+    players = [make_user() for _ in range(BACKLOG + 2)]
+    for player in players:
+        subscribe_to_push(player, f"{service.origin}/{player.pk}", *KEYS)
+    announce(owner, make_event(owner, players=players), "Lunch", notify=True)
+    fourth_is_in, were_kept_waiting = threading.Event(), []
+
+    def hold_the_second_and_third():
+        if len(service.received) >= 4:
+            fourth_is_in.set()
+        elif len(service.received) > 1 and not fourth_is_in.wait(8):
+            were_kept_waiting.append(True)
+
+    service.before_answering = hold_the_second_and_third
+    assert (deliver_due(), were_kept_waiting, OutboxMessage.objects.count()) == (len(players), [], 0)
+    assert sorted(push.path for push in service.received) == sorted(f"/{player.pk}" for player in players)
 
 
 def test_nothing_is_pushed_too_late_or_to_a_service_no_longer_allowed(owner, subscribed, service, settings):
