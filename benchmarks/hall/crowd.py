@@ -23,6 +23,7 @@ SECONDS_ALLOWED = 20
 SCOREKEEPERS = 4
 RESULTS_A_SECOND_EACH = 1
 RATIO_WANTED = 3
+QUARTERS = 4
 _SHOWN = re.compile(r'<strong>(\d+)</strong>.*?<p class="name">([^<]+)</p>', re.S)
 
 
@@ -114,10 +115,12 @@ def _shown(reply: Reply) -> tuple[int, str] | None:
 
 def _compare(port: int, hall: Hall) -> bool:
     rates: dict[str, list[float]] = {f"{hall.event.get_absolute_url()}seat/": [], f"/plain/{hall.event.slug}/": []}
-    for _ in range(3):
+    sessions = list(hall.sessions.values())
+    # In short turns, so that a busy moment weighs on both. Everyone fetches each page three times.
+    for turn in range(3 * QUARTERS):
         for path, measured in rates.items():
             start = time.perf_counter()
-            replies = fetch_as_each(port, path, hall.sessions.values())
+            replies = fetch_as_each(port, path, sessions[turn % QUARTERS :: QUARTERS])
             measured.append(len(replies) / (time.perf_counter() - start))
             assert {reply.status for reply in replies} == {200}
     seat, plain = map(median, rates.values())
