@@ -46,7 +46,8 @@ def _upright(rows: list[Row], notes: list[Note]) -> list[Row] | None:
     titles, body = rows[:start], [Row(row.line, row.cells[margin:] or ("",)) for row in rows[start:]]
     has_headings = _has_headings_down(body[:_SEARCHED])
     if not (has_headings or _has_addresses_across(body)):
-        if _may_be_names(body[0]) and all(" " not in row.cells[0] for row in body) and len(body) < len(body[0].cells):
+        has_labels = all(" " not in row.cells[0] for row in body) and len(body) < len(body[0].cells)
+        if _may_be_names(body[0]) and (has_labels or _row_of_addresses(body[:_SEARCHED], body[0])):
             notes.append(Note(body[0].line, wording.MAYBE_SIDEWAYS))
         return None
     notes += [Note(0, wording.SIDEWAYS), *(Note(0, left_out(row).text) for row in titles)]
@@ -76,6 +77,9 @@ def _has_headings_down(rows: Sequence[Row]) -> bool:
     addresses = [sum(map(bool, map(emails_in, _values(row)))) for row in rows]
     if any(count > 1 and role in _ADDRESSES for role, count in zip(roles, addresses, strict=True)):
         return True
+    # Under a heading that we do not know. One that looks like somebody's name only earns a doubt.
+    if (across := _row_of_addresses(rows, rows[at])) and not _is_a_full_name(across.cells[0]):
+        return True
     # One heading far down may only be a footnote, such as the organiser's address.
     beside = {*roles[max(0, at - 1) : at + 2]} - {None, roles[at]}
     if any(count and not role for role, count in zip(roles, addresses, strict=True)):
@@ -83,6 +87,19 @@ def _has_headings_down(rows: Sequence[Row]) -> bool:
     return bool(beside - {Role.OTHER}) or (
         bool(beside) and sum(map(bool, roles)) * 2 + (len(_values(rows[at])) > 2) > len(rows)
     )
+
+
+def _row_of_addresses(rows: Sequence[Row], names: Row) -> Row | None:
+    """The only row that has any, if it has one for most of `names`."""
+    addressed = [row for row in rows if any(map(emails_in, _values(row)))]
+    if len(addressed) != 1 or addressed[0] is names:
+        return None
+    count = sum(map(bool, map(emails_in, _values(addressed[0]))))
+    return addressed[0] if count * 2 > max(2, len(_values(names))) else None
+
+
+def _is_a_full_name(cell: str) -> bool:
+    return " " in cell and cell.istitle()
 
 
 def _holds_names(row: Row) -> bool:
@@ -103,7 +120,7 @@ def _has_addresses_across(rows: Sequence[Row]) -> bool:
 
 def _may_be_names(row: Row) -> bool:
     values = _values(row)
-    are_names = all(" " in cell and cell.istitle() and not (_heading(cell) or is_title(cell)) for cell in values)
+    are_names = all(_is_a_full_name(cell) and not (_heading(cell) or is_title(cell)) for cell in values)
     return _heading(row.cells[0]) in NAMING and len(values) > 1 and are_names
 
 

@@ -148,6 +148,9 @@ def test_odd_names_stay_as_they_are(names, header):
         ("Nom;Zoé Martin\nEmail;{z}\n\nNom;Léo Petit\nClub;Lyon\nEmail;{l}", BOTH),
         ("Zoé Martin,Léo Petit\n{z},{l}", BOTH),
         ("Nom;Zoé Martin\nEmail;{z}", BOTH[:1]),
+        ("Joueur;Zoé Martin;Léo Petit\nPour vous écrire;{z};{l}", BOTH),
+        ("Nom,Zoé Martin,Léo Petit\n,{z},{l}", BOTH),
+        ("Reach me at,{z},{l}\nShirt,M,L\nName,Zoé Martin,Léo Petit", BOTH),
         ("Date;14 mars\nNom;Zoé Martin\nEmail;{z}\nNOM;Léo Petit\nEMAIL;{l}", BOTH),
         ("Contact;Nom;Zoé Martin;Léo Petit\n;Email;{z};{l}", BOTH),
         ("Nom      Zoé Martin    Léo Petit\nEmail    {z}    {l}", BOTH),
@@ -161,6 +164,11 @@ def test_odd_names_stay_as_they_are(names, header):
 def test_one_player_a_column(text, players):
     assert read(filled(text)) == players
     assert "one player a column" in notes(filled(text))[0]
+
+
+@pytest.mark.parametrize("header", ["Nom;Email;Email du parent", "Nom;Perso;Travail"])
+def test_a_lone_player_with_two_addresses_is_not_turned(header):
+    assert read(filled(header + "\nZoé Martin;{z};{l}")) == BOTH[:1]
 
 
 def test_a_workbook_with_one_player_a_column_is_read_to_its_last_column():
@@ -197,8 +205,9 @@ def test_numbered_players_are_no_address():
     assert read("1001 Ana Roy\n1002 Lucy Lane\n1003 Gil Blas") == [("Ana Roy", ""), ("Lucy Lane", ""), ("Gil Blas", "")]
 
 
-def test_a_header_that_may_be_the_players_is_pointed_out():
-    assert "If these are the players" in notes("Nom;Zoé Martin;Léo Petit\nTaille;M;L")[0]
+@pytest.mark.parametrize("below", ["Taille;M;L", "Best Reached;{z};{l}"])
+def test_a_header_that_may_be_the_players_is_pointed_out(below):
+    assert "If these are the players" in notes(filled("Nom;Zoé Martin;Léo Petit\n" + below))[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "mac-roman", "cp850", "utf-16", "utf-16-le"])
