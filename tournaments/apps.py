@@ -8,4 +8,5 @@ class TournamentsConfig(AppConfig):
         # They connect their receivers, and the first registers the push sender.
         import tournaments.alerts
         import tournaments.guests
+        import tournaments.planner
         import tournaments.webhooks  # noqa: F401

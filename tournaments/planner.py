@@ -1,9 +1,23 @@
-"""Keeps PostgreSQL's query planner informed of a large round or event."""
+"""What PostgreSQL's query planner needs to be told for a large event."""
+
+from typing import Any
 
 from django.db import connection
+from django.db.backends.signals import connection_created
 from django.db.models import Model
+from django.dispatch import receiver
 
 MANY_ROWS = 400
+
+
+@receiver(connection_created)
+def turn_jit_off(**sent: Any) -> None:
+    """With thousands of players, PostgreSQL would take longer compiling a page's query than running it.
+
+    Not as an option of the connection, which poolers refuse.
+    """
+    if sent["connection"].vendor == "postgresql":
+        sent["connection"].connection.execute("SET jit = off")
 
 
 def tell_planner(new_rows: int, *models: type[Model]) -> None:

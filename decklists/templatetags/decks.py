@@ -96,8 +96,11 @@ def status_badge(status: str) -> SafeString:
 
 @register.inclusion_tag("decklists/parts/format_name.html")
 def format_name(event: Event, format_key: str) -> dict[str, Any]:
-    house = house_format_of(event, format_key)
-    if house:
+    # A page of registration sheets asks for each, so the answer is kept on the request's event.
+    known = vars(event).setdefault("_house_formats", {})
+    if format_key not in known:
+        known[format_key] = house_format_of(event, format_key)
+    if house := known[format_key]:
         path = reverse("decklists:house", args=[event.organisation.slug, house.pk])
     else:
         path = reverse("decklists:format", args=[event.game_key, format_key])

@@ -1,10 +1,12 @@
 """What this app's slots need. Each tag costs one query at most."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 
+from judging.models import Call
 from online.models import Place, RemoteSettings
 from online.queries.rooms import current_place
 from online.queries.settings import settings_of
@@ -20,6 +22,12 @@ def remote_settings(event: Event) -> RemoteSettings:
     known: RemoteSettings = vars(event).get("_remote_settings") or settings_of(event)
     vars(event)["_remote_settings"] = known
     return known
+
+
+@register.simple_tag
+def load_rooms(calls: Iterable[Call]) -> str:
+    prefetch_related_objects([call.match for call in calls], "rooms")
+    return ""
 
 
 @register.simple_tag

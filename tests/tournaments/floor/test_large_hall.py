@@ -111,3 +111,9 @@ def test_postgresql_knows_how_large_a_new_round_is_at_once(owner):
     round_ = pair_again(owner, first)
     sizes = [expected(rows.all()) for rows in (event.players, round_.seats, round_.matches)]
     assert sizes == [MANY_ROWS, MANY_ROWS, MANY_ROWS // 2]
+
+
+@pytest.mark.services
+def test_postgresql_does_not_compile_queries(db):
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW jit").fetchone() == ("off",)
