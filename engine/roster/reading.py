@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.files.opening import too_large, unpack
-from engine.files.tables import OPEN_QUOTE, Row
+from engine.files.tables import Row
 from engine.folding import fold
 from engine.roster import wording
 from engine.roster.asides import left_out, without_remarks, without_titles
@@ -114,7 +114,7 @@ def _refuse_swallowed_rows(rows: Sequence[Row], layouts: Sequence[Layout]) -> No
         for layout in layouts:
             name = layout.name_in(row)
             if "\n" in name and ("@" in name or name.count("\n") > 2 or any(mark in name for mark in ";\t")):
-                raise InputError(OPEN_QUOTE.format(line=row.line))
+                raise InputError(wording.OPEN_QUOTE.format(line=row.line))
 
 
 def _players(row: Row, layouts: Sequence[Layout], notes: list[Note]) -> Iterator[Listed]:

@@ -1,5 +1,7 @@
+from engine.files import tables
 from engine.text import Text
 
+OPEN_QUOTE = tables.OPEN_QUOTE
 EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
 NO_PLAYERS = Text("No player’s name was found. {cause}", "Aucun nom de joueur n’a été trouvé. {cause}")
 ONLY_HEADER = Text(
