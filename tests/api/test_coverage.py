@@ -17,6 +17,7 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.registration.add_walk_ins": "A short form of add_entries.",
     "tournaments.actions.draws.prepare_stage": A_STEP,
     "tournaments.actions.latecomers.seat_latecomer": A_STEP,
+    "tournaments.actions.reports.accept_in_turns": A_STEP,
     "tournaments.actions.registration.folded": "It writes nothing.",
     "decklists.actions.lists.save_list": A_STEP,
     "judging.actions.effects.apply_to_entry": A_STEP,
