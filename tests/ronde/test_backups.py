@@ -173,7 +173,6 @@ def test_a_damaged_or_later_backup_changes_nothing_and_says_why(backup, tmp_path
     assert "later release" in refusal(rewritten(backup, "manifest.json", lambda text: text.replace(b"0001_", b"9999_")))
 
 
-@pytest.mark.laptop
 def test_a_backup_from_before_a_migration_is_migrated(backup):
     def before_sessions(text):
         manifest = json.loads(text)

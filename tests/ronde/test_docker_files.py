@@ -21,7 +21,7 @@ def test_only_the_proxy_is_reachable_from_outside():
 def test_the_proxy_points_at_the_ports_that_the_processes_open():
     ports = SERVICES["web"]["environment"]
     targets = re.findall(r"reverse_proxy (?:\S+ )?(\S+:\d+)", (DOCKER / "Caddyfile").read_text())
-    assert set(targets) == {f"sockets:{ports['UVICORN_PORT']}", f"web:{ports['GRANIAN_PORT']}"}
+    assert targets == [f"sockets:{ports['UVICORN_PORT']}", *[f"web:{ports['GRANIAN_PORT']}"] * 2]
 
 
 def test_the_database_password_may_hold_any_sign_since_it_is_in_no_address():

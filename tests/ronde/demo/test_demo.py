@@ -14,7 +14,7 @@ from engine.decks.verdict import judge
 from engine.games import all_games, get_game
 from judging.models import Call, Penalty
 from online.models import Room
-from ronde.demo import building, events, staging
+from ronde.demo import building, events
 from ronde.demo.decks import SAMPLE_DECKS, add_demo_cards, decks_by_game
 from ronde.demo.guide import VISITOR, things_to_try
 from ronde.demo.people import PARTS, PLAYER, create_cast, email_of
@@ -103,8 +103,6 @@ def test_a_stale_demo_starts_afresh_but_keeps_imported_cards_even_without_the_on
     settings.ONLINE = False
     # SQLite cannot copy a database from under the test's open transaction.
     monkeypatch.setattr(building, "take_snapshot", lambda kind: "backup")
-    # Half of the staging's time, and the test above checks it.
-    monkeypatch.setattr(staging, "play_to_the_end", lambda cast, event: None)
     assert prepare() == ["The demo is over a day old, so its events start afresh. The earlier ones are saved in backup"]
     assert Event.objects.count() == Event.objects.filter(slug__startswith="demo-").count() == 9
     assert sorted(catalogue_of(magic).find({"realcard", "addedcard"})) == ["addedcard", "realcard"]
