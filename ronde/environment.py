@@ -75,8 +75,8 @@ def redis_address(name: str) -> str:
 
 def database(name: str) -> dict[str, Any]:
     def parse(value: str) -> dict[str, Any]:
-        found: dict[str, Any] = Env.db_url_config(value) if value else {}
-        if value and not found["ENGINE"].endswith(("postgresql", "sqlite3")):
+        found: dict[str, Any] = Env.db_url_config(value)
+        if not found["ENGINE"].endswith(("postgresql", "sqlite3")):
             raise ValueError
         return found
 
@@ -85,7 +85,7 @@ def database(name: str) -> dict[str, Any]:
 
 def mail_server(name: str) -> dict[str, Any]:
     def parse(value: str) -> dict[str, Any]:
-        return dict(Env.email_url_config(_with_scheme(value, *Env.EMAIL_SCHEMES))) if value else {}
+        return dict(Env.email_url_config(_with_scheme(value, *Env.EMAIL_SCHEMES)))
 
     return _read(name, "", parse, _ADDRESS.format(example="smtp+tls://user:password@host:587"))
 

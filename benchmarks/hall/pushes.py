@@ -2,21 +2,17 @@
 
 import threading
 import time
-from base64 import urlsafe_b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, generate_private_key
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from accounts.outbox import BACKLOG
 from benchmarks.hall.seeding import Hall
+from tests.support.api_examples import SUBSCRIPTION
 from tournaments.actions.alerts import announce
 from tournaments.models import PushSubscription
 
 DELAY = 0.1
 PATIENCE = 30
-_POINT = generate_private_key(SECP256R1()).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-_KEYS = {"public_key": urlsafe_b64encode(_POINT).decode(), "secret": "A" * 22}
+_KEYS = {"public_key": SUBSCRIPTION["p256dh"], "secret": SUBSCRIPTION["auth"]}
 
 
 def measure(hall: Hall, port: int) -> None:

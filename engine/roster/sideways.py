@@ -74,7 +74,7 @@ def _has_headings_down(rows: Sequence[Row]) -> bool:
     at = next((at for at, role in enumerate(roles) if role in NAMING and _holds_names(rows[at])), None)
     if at is None:
         return False
-    addresses = [sum(map(bool, map(emails_in, _values(row)))) for row in rows]
+    addresses = list(map(_count_addresses, rows))
     if any(count > 1 and role in _ADDRESSES for role, count in zip(roles, addresses, strict=True)):
         return True
     # Under a heading that we do not know. One that looks like somebody's name only earns a doubt.
@@ -91,11 +91,15 @@ def _has_headings_down(rows: Sequence[Row]) -> bool:
 
 def _row_of_addresses(rows: Sequence[Row], names: Row) -> Row | None:
     """The only row that has any, if it has one for most of `names`."""
-    addressed = [row for row in rows if any(map(emails_in, _values(row)))]
-    if len(addressed) != 1 or addressed[0] is names:
+    addressed = [(row, count) for row in rows if (count := _count_addresses(row))]
+    if len(addressed) != 1:
         return None
-    count = sum(map(bool, map(emails_in, _values(addressed[0]))))
-    return addressed[0] if count * 2 > max(2, len(_values(names))) else None
+    row, count = addressed[0]
+    return row if row is not names and count * 2 > max(2, len(_values(names))) else None
+
+
+def _count_addresses(row: Row) -> int:
+    return sum(map(bool, map(emails_in, _values(row))))
 
 
 def _is_a_full_name(cell: str) -> bool:

@@ -14,7 +14,7 @@ def take_snapshots(rounds: Sequence[Round]) -> None:
 
 def rename_in_snapshots(entry: Entry) -> None:
     """Much quicker than taking them again, which reads every result of the event."""
-    for snapshot in RoundSnapshot.objects.filter(round__event=entry.event_id).iterator(1):
+    for snapshot in RoundSnapshot.objects.filter(round__event=entry.event_id):
         for seat in (seat for table in snapshot.tables for seat in table["seats"] if seat["entry"] == entry.number):
             seat["name"] = entry.label
             snapshot.save(update_fields=["tables"])
