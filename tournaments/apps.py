@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class TournamentsConfig(AppConfig):
@@ -7,3 +8,6 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         # They connect their receivers.
         import web.database  # noqa: F401
+        from tournaments.placings import store_missing_placings
+
+        post_migrate.connect(store_missing_placings, sender=self)

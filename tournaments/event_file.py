@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from django.db.models import Q
+
 from engine.pairing.draw import Draw
 from engine.pairing.tables import parse_ranges
 from engine.results import Outcome
@@ -54,6 +56,9 @@ PARTS = [
     Part(models.Report, "match__round__event"),
     Part(models.SeatReport, "match__round__event"),
     Part(models.NoShow, "round__event"),
+    Part(models.Adjustment),
+    # Those of an event that has rounds are derived again.
+    Part(models.Placing, withheld=Q(event__imported_from="")),
     Part(models.Announcement),
     Part(models.LogEntry),
 ]

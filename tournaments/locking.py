@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.permissions import Actor, Permission, require
 from tournaments.models import Event
+from tournaments.placings import store_placings
 from web.errors import ActionRefusedError
 
 
@@ -20,13 +21,21 @@ def lock(event: Event) -> None:
 
 @contextmanager
 def event_locked(event: Event, *rows: models.Model) -> Iterator[None]:
-    """Open a transaction, lock the event, and reload it and `rows`, which were read before the lock."""
+    """Open a transaction, lock the event, and reload it and `rows`, which were read before the lock.
+
+    Whatever the block changes in a finished event, its stored placings follow.
+    """
     with transaction.atomic():
         lock(event)
         for row in rows:
             reload(row)
+        finished_version = event.version if event.status == Event.Status.FINISHED else None
         with timezone.override(event.zone):
             yield
+        if finished_version is not None:
+            # Read again: the block may have changed the event through another instance, or deleted it.
+            for changed in Event.objects.filter(pk=event.pk).exclude(version=finished_version):
+                store_placings(changed)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked_for, refuse_if_over
 from tournaments.models import Entry, Event, EventRole, League, Stage
 from tournaments.models.event import new_join_code
+from tournaments.placings import store_placings
 from tournaments.queries.consistency import refuse_if_round_changed, refuse_unless_consistent
 from tournaments.queries.rounds import Step, progress_of
 from tournaments.queries.stages import current_stage
@@ -166,6 +167,9 @@ def cancel_event(actor: User, event: Event) -> None:
 
 def reopen_event(actor: User, event: Event) -> None:
     with event_locked_for(actor, Permission.MANAGE_EVENT, event):
+        if event.is_imported:
+            why = gettext("An event played elsewhere cannot be reopened. Correct its standings instead.")
+            raise ActionRefusedError(why, "imported")
         if event.is_over:
             current_stage(event).qualifiers.update(is_named_winner=False)
             started = event.rounds.published().exists()
@@ -182,6 +186,7 @@ def _sort_entries(event: Event) -> None:
 def _set_status(actor: User, event: Event, status: Event.Status, change: Change) -> None:
     before, event.status = event.status, status
     event.save(update_fields=["status"])
+    store_placings(event)
     record(event, actor, change, event, before={"status": before}, after={"status": status})
     webhooks.post_event(event, Topic(change.code))
 
@@ -190,6 +195,8 @@ def _set_status(actor: User, event: Event, status: Event.Status, change: Change)
 def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime) -> Event:
     """Copy an event's settings, structure and leagues. Every deadline keeps its distance from the start."""
     require(actor, Permission.CREATE_EVENTS, source.organisation)
+    if source.is_imported:
+        raise ActionRefusedError(gettext("An event played elsewhere has no settings to copy."), "imported")
     event = Event(name=one_line(name), slug=unguessable_slug(name), **_settings_of(source, _OWN_TO_AN_EVENT))
     # On the wall clock, so that 19:00 stays 19:00 across a change of summer time.
     shift = starts_at.astimezone(source.zone) - source.starts_at.astimezone(source.zone)

@@ -15,6 +15,7 @@ from tournaments.actions.rounds import take_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
 from tournaments.models import Event
+from tournaments.placings import store_placings
 from tournaments.queries.events import is_competing
 from tournaments.queries.rounds import progress_of
 from tournaments.queries.standings import final_standings
@@ -63,6 +64,7 @@ def import_event(actor: User, organisation: Organisation, data: bytes) -> Event:
             event.save()
             progress_of(event)
             final_standings(event)
+            store_placings(event)
             take_snapshots(list(event.rounds.published()))
         event_imported.send(Event, event=event)
         record(event, actor, IMPORTED, event)

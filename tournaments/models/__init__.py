@@ -3,8 +3,10 @@ from tournaments.models.event import Event, EventRole, League, LogEntry
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
 from tournaments.models.round import Announcement, DraftSeat, NoShow, Round, RoundDraw, RoundSnapshot
 from tournaments.models.stage import Qualifier, Stage
+from tournaments.models.standings import Adjustment, Placing
 
 __all__ = [
+    "Adjustment",
     "Announcement",
     "DraftSeat",
     "Entry",
@@ -15,6 +17,7 @@ __all__ = [
     "LogEntry",
     "Match",
     "NoShow",
+    "Placing",
     "Player",
     "Qualifier",
     "Report",

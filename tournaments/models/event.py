@@ -144,6 +144,10 @@ class Event(models.Model):
     allows_guests = models.BooleanField(_("The join code lets players in by name alone"), default=True)
     join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
     """Only staff show it: on the poster or on a screen."""
+    imported_from = models.CharField(max_length=20, blank=True, editable=False)
+    """For an event played elsewhere, the kind of file that gave its standings. It has placings and no rounds."""
+    import_digest = models.CharField(max_length=64, blank=True, editable=False)
+    """Of those standings as they were read, to notice the same file given twice."""
     search_words = models.TextField(blank=True, editable=False)
     revision = models.PositiveBigIntegerField(default=new_revision, editable=False)
     """Drawn anew whenever what everyone sees changes, so that it can key a cache."""
@@ -234,6 +238,10 @@ class Event(models.Model):
         if self.status == self.Status.CANCELLED:
             return self.rounds.published().exists()
         return self.status != self.Status.REGISTRATION
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.imported_from)
 
     @property
     def is_over(self) -> bool:
