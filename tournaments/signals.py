@@ -15,7 +15,7 @@ seat_results_changed = Signal()
 """`match`: between teams that play seat against seat, a duel's result was entered or cleared."""
 
 round_published = Signal()
-"""`round`, `actor`."""
+"""`round`, `actor` (None when Ronde published it by itself)."""
 
 pairings_changed = Signal()
 """`round`, `matches` (the new ones), `removed` (old ones' ids), `actor`: tables of a published round were made anew."""

@@ -92,7 +92,7 @@ def seat_draft_pods(actor: User, stage: Stage) -> None:
         _seat(actor, stage, secrets.randbits(52))
 
 
-def prepare_stage(actor: User, stage: Stage, seed: int) -> None:
+def prepare_stage(actor: User | None, stage: Stage, seed: int) -> None:
     """Draw what the stage's first round still lacks. The caller holds the lock."""
     if stage.system == Stage.System.DRAFT:
         if not stage.draft_seats.exists():
@@ -112,7 +112,7 @@ def prepare_stage(actor: User, stage: Stage, seed: int) -> None:
         analyze_tables(len(order), Qualifier)
 
 
-def _seat(actor: User, stage: Stage, seed: int) -> None:
+def _seat(actor: User | None, stage: Stage, seed: int) -> None:
     entries = {entry.key: entry for entry in entrants_of(stage)}
     ranking = [str(number) for number in stage.qualifiers.values_list("entry__number", flat=True)]
     pods = seat_draft(entries, seed, ranking=ranking or None)
@@ -130,23 +130,28 @@ def pair_round(actor: User, event: Event, *, seen_round: int | None = None) -> R
     """Pair the next round as a draft, which only staff see. The server draws the seed: nobody chooses it."""
     with event_locked_for(actor, Permission.RUN_ROUNDS, event):
         refuse_if_round_changed(event, seen_round)
-        progress = progress_of(event)
-        if progress.step != Step.PAIR:
-            raise ActionRefusedError(_WHY_NOT_PAIR[progress.step], "cannot_pair")
-        refuse_unless_consistent(event, Step.PAIR)
-        stage, number, seed = progress.stage, progress.next_number, secrets.randbits(SEED_BITS)
-        entrants = {entry.key: entry for entry in entrants_of(stage).order_by("number")}
-        prepare_stage(actor, stage, seed)
-        system = system_of(stage)
-        draw = system.draw(list(entrants.values()), number)
-        tables = system.tables(draw, seed)
-        fixed = {key: entry.fixed_table for key, entry in entrants.items() if entry.fixed_table}
-        round_ = Round.objects.create(event=event, stage=stage, number=number, seed=seed)
-        RoundDraw.objects.create(round=round_, settings=draw.to_json())
-        numbers = number_tables(tables, ranges=parse_ranges(event.table_ranges), fixed=fixed)
-        seat_tables(round_, [[entrants[key] for key in table] for table in tables], numbers)
-        record(event, actor, PAIRED, round_, after={"seed": seed, "tables": len(tables)})
-        return round_
+        return draw_round(actor, event)
+
+
+def draw_round(actor: User | None, event: Event) -> Round:
+    """Pair the next round, for staff or for Ronde itself. The caller holds the lock."""
+    progress = progress_of(event)
+    if progress.step != Step.PAIR:
+        raise ActionRefusedError(_WHY_NOT_PAIR[progress.step], "cannot_pair")
+    refuse_unless_consistent(event, Step.PAIR)
+    stage, number, seed = progress.stage, progress.next_number, secrets.randbits(SEED_BITS)
+    entrants = {entry.key: entry for entry in entrants_of(stage).order_by("number")}
+    prepare_stage(actor, stage, seed)
+    system = system_of(stage)
+    draw = system.draw(list(entrants.values()), number)
+    tables = system.tables(draw, seed)
+    fixed = {key: entry.fixed_table for key, entry in entrants.items() if entry.fixed_table}
+    round_ = Round.objects.create(event=event, stage=stage, number=number, seed=seed)
+    RoundDraw.objects.create(round=round_, settings=draw.to_json())
+    numbers = number_tables(tables, ranges=parse_ranges(event.table_ranges), fixed=fixed)
+    seat_tables(round_, [[entrants[key] for key in table] for table in tables], numbers)
+    record(event, actor, PAIRED, round_, after={"seed": seed, "tables": len(tables)})
+    return round_
 
 
 def seat_tables(
@@ -189,21 +194,27 @@ def publish_round(actor: User, round_: Round, accepted: Collection[str] | None =
     """Show a draft to everyone. `accepted` are the problems that staff agreed to publish with; None accepts all."""
     event = round_.event
     with event_locked_for(actor, Permission.RUN_ROUNDS, event, round_):
-        refuse_if_over(event)
-        _refuse_unless_draft(round_)
-        if progress_of(event).step != Step.PUBLISH:
-            raise ActionRefusedError(_WHY_NOT_PAIR[Step.PLAY], "results_missing")
-        refuse_unless_consistent(event, Step.PUBLISH, accepted)
-        if not event.has_started:
-            start_event(event)
-        round_.status, round_.published_at = Round.Status.PUBLISHED, timezone.now()
-        round_.clock_left = timedelta(minutes=round_.stage.round_minutes) or None
-        round_.save(update_fields=["status", "published_at", "clock_left"])
-        take_snapshot(round_)
-        record(event, actor, PUBLISHED, round_, before={"status": "draft"}, after={"status": "published"})
-        alerts.announce_tables(round_)
-        webhooks.post_round(round_)
-        round_published.send(Round, round=round_, actor=actor)
+        publish_draft(actor, round_, accepted)
+
+
+def publish_draft(actor: User | None, round_: Round, accepted: Collection[str] | None) -> None:
+    """Publish a round, for staff or for Ronde itself. The caller holds the lock."""
+    event = round_.event
+    refuse_if_over(event)
+    _refuse_unless_draft(round_)
+    if progress_of(event).step != Step.PUBLISH:
+        raise ActionRefusedError(_WHY_NOT_PAIR[Step.PLAY], "results_missing")
+    refuse_unless_consistent(event, Step.PUBLISH, accepted)
+    if not event.has_started:
+        start_event(event)
+    round_.status, round_.published_at = Round.Status.PUBLISHED, timezone.now()
+    round_.clock_left = timedelta(minutes=round_.stage.round_minutes) or None
+    round_.save(update_fields=["status", "published_at", "clock_left"])
+    take_snapshot(round_)
+    record(event, actor, PUBLISHED, round_, before={"status": "draft"}, after={"status": "published"})
+    alerts.announce_tables(round_)
+    webhooks.post_round(round_)
+    round_published.send(Round, round=round_, actor=actor)
 
 
 def take_snapshot(round_: Round) -> None:
