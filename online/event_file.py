@@ -31,7 +31,14 @@ PARTS = [
     Part(models.RemoteSettings),
     Part(models.Room, own_to_site=("key",), check=lambda room: room.format, resume=_deal_again),
     Part(models.Place, "room__event", keys_in_json={("presented", "list"): Decklist}, shows_lists=True),
-    Part(models.Game, "room__event", check=lambda game: json.loads(game.setup), withheld=_RUNNING, shows_lists=True),
+    Part(
+        models.Game,
+        "room__event",
+        own_to_site=("rewrites",),
+        check=lambda game: json.loads(game.setup),
+        withheld=_RUNNING,
+        shows_lists=True,
+    ),
     Part(models.Move, "game__room__event"),
     Part(models.EnteredUnique),
 ]

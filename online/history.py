@@ -1,9 +1,7 @@
 """A game's states, from its stored moves. The database is the truth; each process remembers the latest that it saw."""
 
 import json
-import math
 import threading
-import time
 from collections import OrderedDict
 from contextlib import nullcontext
 from typing import NamedTuple
@@ -19,11 +17,9 @@ from engine.table.storage import WHOLE_EVERY, StoredMove, read_state, write_stat
 from online.models import Game, Move
 
 GAMES_REMEMBERED = 2500
-SECONDS_REMEMBERED = 300
-"""A game is then read again, since another process may have erased a deleted player's name from it."""
 
-_latest: OrderedDict[str, State] = OrderedDict()
-_read_at: dict[str, float] = {}
+_latest: OrderedDict[tuple[str, int], State] = OrderedDict()
+"""By seed hash and number of rewrites."""
 _guard = threading.Lock()
 
 
@@ -33,6 +29,7 @@ class GameId(NamedTuple):
     pk: int
     number: int
     seed_hash: str
+    rewrites: int
 
 
 AnyGame = Game | GameId
@@ -40,21 +37,13 @@ AnyGame = Game | GameId
 
 def remembered(game: AnyGame) -> State | None:
     """Return the state that this process remembers. It may be behind, if another process has played since."""
-    if time.monotonic() - _read_at.get(game.seed_hash, math.inf) > SECONDS_REMEMBERED:
-        forget(game)
-    return _latest.get(game.seed_hash)
-
-
-def forget(game: AnyGame) -> None:
-    with _guard:
-        _latest.pop(game.seed_hash, None)
-        _read_at.pop(game.seed_hash, None)
+    return _latest.get((game.seed_hash, game.rewrites))
 
 
 def latest_state(game: AnyGame) -> State:
     version = Move.objects.filter(game_id=game.pk).order_by("-version").values_list("version", flat=True)[0]
     state = state_at(game, version)
-    _remember(state)
+    _remember(game, state)
     return state
 
 
@@ -115,24 +104,23 @@ def append(game: AnyGame, key: str, person: Person, action: object, step: Step) 
     # Alone, one statement is its own transaction. Within another, a savepoint lets the caller try again.
     with transaction.atomic() if connection.in_atomic_block else nullcontext():
         move.save(force_insert=True)
-    _remember(state)
+    _remember(game, state)
 
 
 def write_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _remember(state: State) -> None:
+def _remember(game: AnyGame, state: State) -> None:
     """Remember a state once it is committed, since one that was rolled back must not be played on."""
 
     def keep() -> None:
-        key = state.setup.seed_hash
+        key = game.seed_hash, game.rewrites
         with _guard:
             if key not in _latest or _latest[key].version < state.version:
                 _latest[key] = state
             _latest.move_to_end(key)
-            _read_at.setdefault(key, time.monotonic())
             if len(_latest) > GAMES_REMEMBERED:
-                _read_at.pop(_latest.popitem(last=False)[0], None)
+                _latest.popitem(last=False)
 
     transaction.on_commit(keep)

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from accounts.models import User
 from online import history
+from online.live import announce_move
 from online.models import ChatMessage, EnteredUnique, Game, Move, Place, Room
 from tournaments.personal_data import Renaming
 
@@ -49,14 +50,15 @@ def _rename_in(game: Game, renaming: Renaming, user: User) -> None:
             renaming.also_as([setup["players"][seat]["name"]])
             setup["players"][seat]["name"] = renaming.alias
     game.setup = history.write_json(setup)
-    game.save(update_fields=["setup"])
+    game.rewrites += 1
+    game.save(update_fields=["setup", "rewrites"])
     renaming.replace_in(game.moves.filter(role="judge"), "name")
     for move in game.moves.only("events", "snapshot"):
         stored = (move.events, move.snapshot)
         events, snapshot = (text and history.write_json(_reword(json.loads(text), renaming)) for text in stored)
         if (events, snapshot) != stored:
             game.moves.filter(pk=move.pk).update(events=events, snapshot=snapshot)
-    history.forget(game)
+    announce_move(game.room)
 
 
 def _reword(value: Any, renaming: Renaming, key: str = "") -> Any:

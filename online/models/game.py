@@ -13,6 +13,8 @@ class Game(models.Model):
     seed_hash = models.CharField(max_length=64)
     setup = models.TextField()
     """Holds the seed and the decks."""
+    rewrites = models.PositiveSmallIntegerField(default=0)
+    """Counts the deleted players whose names were erased from it, so that no process goes on from an older copy."""
     refereed = models.BooleanField(default=False)
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -24,6 +24,7 @@ _SEATING = (
     "room__game_id",
     "room__game__number",
     "room__game__seed_hash",
+    "room__game__rewrites",
     "room__finished_at",
     "room__event__status",
     "room__match__round__status",
@@ -48,11 +49,11 @@ def seating_of(room_id: int) -> Seating:
         rows = cursor.fetchall()
     if not rows:
         return Seating({}, None, is_open=False)
-    game, number, seed_hash, finished_at, event_status, round_status = rows[0][4:]
+    *game, finished_at, event_status, round_status = rows[0][4:]
     is_current = event_status is None or (event_status, round_status) == (Event.Status.RUNNING, Round.Status.PUBLISHED)
     seats = {account: seat for seat, user, player, *_ in rows if (account := user or player)}
     bot = next((row[0] for row in rows if row[3]), None)
-    return Seating(seats, GameId(game, number, seed_hash) if game else None, is_current and not finished_at, bot)
+    return Seating(seats, GameId(*game) if game[0] else None, is_current and not finished_at, bot)
 
 
 @cache

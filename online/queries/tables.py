@@ -42,7 +42,7 @@ def broadcast_of(room: Room, seen_game: GameId | None = None, seen_version: int 
     delay = timedelta(seconds=room_settings(room).spectator_delay)
     until = timezone.now() - delay
     games = room.games.filter(started_at__lte=until).order_by("-number")
-    started = games.values_list("pk", "number", "seed_hash").first()
+    started = games.values_list(*GameId._fields).first()
     game = GameId(*started) if started else None
     moves = Move.objects.filter(game_id=game.pk if game else 0, version__gte=seen_version if game == seen_game else 0)
     version = moves.filter(at__lte=until).order_by("-version").values_list("version", flat=True).first()

@@ -79,11 +79,11 @@ def test_a_game_that_the_release_stored_half_played_goes_on(practice):
 def test_a_process_that_is_behind_catches_up_before_it_accepts_or_refuses(practice):
     user, stale = users_of(practice)[0], state_of(practice)
     drawn = act(user, practice, "draw").step.state.zones["hand.0"][-1]
-    history._latest[stale.setup.seed_hash] = stale
+    history._latest[stale.setup.seed_hash, 0] = stale
     with pytest.raises(IllegalMoveError):
         apply(stale, Person.player(0), {"type": "reveal", "cards": [drawn]})
     act(user, practice, "reveal", cards=[drawn])
-    history._latest[stale.setup.seed_hash] = stale
+    history._latest[stale.setup.seed_hash, 0] = stale
     state = act(user, practice, "draw").step.state
     assert (state.version, len(state.zones["hand.0"])) == (stale.version + 3, 9)
 

@@ -112,7 +112,7 @@ def test_an_exception_undoes_the_move_and_is_reported(table, monkeypatch, caplog
     with monkeypatch.context() as patched:
         patched.setattr(type(ALTERED.referee), "perform", lambda *arguments, **more: 1 / 0)
         decide(table)
-    history.forget(table.game)
+    history._latest.clear()
     assert (state_of(table).cards, state_of(table).version) == (before.cards, before.version + 1)
     assert "ZeroDivisionError" in caplog.text
     assert table.event.log.filter(change="table.referee_failed").exists()

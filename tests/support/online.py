@@ -83,11 +83,11 @@ def keep_hands(room):
 def set_position(room, state):
     """Replace the room's game by one that starts from this state."""
     game, state = room.game, replace(state, version=0)
-    history.forget(game)
+    history._latest.clear()
     game.moves.all().delete()
     game.setup, game.seed_hash = history.write_json(state.setup.to_json()), state.setup.seed_hash
     game.save()
-    history.forget(game)
+    history._latest.clear()
     history.append(game, "deal", SERVER, None, Step(state, []))
 
 

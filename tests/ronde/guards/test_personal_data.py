@@ -11,10 +11,12 @@ from decklists.actions.catalogues import store_cards
 from decklists.actions.lists import submit_list
 from online import history
 from online.models import Room
+from online.queries.access import person_at, seating_of
+from online.sockets.feed import Feed
 from tests.support.decks import LEGAL, MAGIC, make_card, make_list_event
 from tests.support.factories import PASSWORD, make_event, make_user, owner_of, play_round
 from tests.support.leaks import Secrets
-from tests.support.online import act, begin, make_remote_event, next_game
+from tests.support.online import act, begin, make_remote_event, next_game, users_of
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import cancel_event
 from tournaments.actions.registration import register, update_entry
@@ -183,12 +185,13 @@ def test_an_organisation_left_without_an_owner_loses_their_name():
     assert tables_holding("Zoé", "zoe-martin") == set()
 
 
-def test_another_process_soon_forgets_the_name_in_a_game(monkeypatch, django_capture_on_commit_callbacks):
+def test_a_game_in_memory_loses_the_name_at_once_and_an_open_table_is_sent_again(django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         room = begin(make_remote_event().rooms.get())
-    with monkeypatch.context() as elsewhere:
-        elsewhere.setattr(history, "forget", lambda _game: None)
-        delete_account(User.objects.get(name="Basile"))
-    assert "Basile" in [player.name for player in history.latest_state(room.game).setup.players]
-    monkeypatch.setattr(history, "SECONDS_REMEMBERED", 0)
-    assert "Basile" not in [player.name for player in history.latest_state(room.game).setup.players]
+    opponent = next(user for user in users_of(room) if user.name != "Basile")
+    feed = Feed(room, opponent, person_at(room, opponent, seating_of(room.pk)))
+    assert "Basile" in str(feed.read())
+    delete_account(User.objects.get(name="Basile"))
+    frames = feed.read()
+    assert frames[0]["type"] == "table"
+    assert "Basile" not in str(frames)
