@@ -11,6 +11,7 @@ from engine.decks.problems import Severity
 from notifications.mail import Mail, queue_mail
 from tournaments.links import link_path
 from tournaments.models import Event, Player
+from web.errors import ActionRefusedError
 from web.text import absolute_url, localise
 
 
@@ -20,7 +21,7 @@ def address_of(player: Player) -> str:
 
 def tell_of_recheck(decklist: Decklist) -> None:
     player, event = decklist.player, decklist.event
-    if not address_of(player) or not player.entry.is_active:
+    if not address_of(player) or not player.entry.is_active or event.is_draft:
         return
     with translation.override(_language_of(player)):
         words = {"event": event.name, "status": decklist.get_status_display()}
@@ -31,6 +32,8 @@ def tell_of_recheck(decklist: Decklist) -> None:
 
 
 def remind(event: Event, late: Iterable[tuple[Player, Decklist | None]]) -> None:
+    if event.is_draft:
+        raise ActionRefusedError(_("Publish the event first: until then, its links do not open."), "draft")
     mails = []
     for player, decklist in late:
         with translation.override(_language_of(player)):

@@ -1,6 +1,8 @@
 """How money follows what happens to an event."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from decimal import Decimal
 
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
@@ -9,7 +11,7 @@ from accounts.models import User
 from payments.actions.holds import hold_place
 from payments.actions.ledger import enter_paid_marks, settle_entries, unsettle_entry
 from payments.actions.prizes import TERMS
-from payments.models import Checkout, Method
+from payments.models import Checkout, Method, OnlineRefund
 from tournaments import signals
 from tournaments.models import Entry, Event
 from web.errors import ActionRefusedError
@@ -39,6 +41,33 @@ def copy_prices_and_prizes(source: Event, event: Event, **_sent: object) -> None
         event.prices.create(name=price.name, amount=price.amount, until=until)
     for terms in source.prizes.values(*TERMS):
         event.prizes.create(**terms)
+
+
+@receiver(signals.event_deleting)
+def keep_money_on_record(event: Event, **_sent: object) -> None:
+    """An event may go once its lines cancel each other, for each entry and method, so that no total changes."""
+    checkouts = Checkout.objects.filter(entry__event=event)
+    refunds = OnlineRefund.objects.filter(checkout__in=checkouts)
+    if checkouts.exclude(payment=None).exclude(session_id__startswith="cs_test_").exists():
+        why = _("Real online payments were made for this event, and their record must stay. Cancel it instead.")
+        raise ActionRefusedError(why, "holds_money")
+    unsettled = checkouts.filter(status__in=[Checkout.Status.OPEN, Checkout.Status.PROCESSING])
+    if unsettled.exists() or refunds.filter(status=OnlineRefund.Status.PENDING).exists():
+        raise ActionRefusedError(_("An online payment or refund is under way. Try again later."), "holds_money")
+    nets: defaultdict[object, Decimal] = defaultdict(Decimal)
+    for line in event.payments.exclude(method=Method.WAIVED):
+        nets[line.entry_id, line.method] += line.amount
+    for payout in event.payouts.all():
+        nets[payout.entry_id, "cash prize"] += payout.cash
+        nets[payout.entry_id, "credit prize"] += payout.credit
+    if any(nets.values()):
+        why = _(
+            "This event holds money. First refund each payment by the same method, or correct it, "
+            "and take back the prizes. Or cancel the event instead."
+        )
+        raise ActionRefusedError(why, "holds_money")
+    refunds.delete()
+    checkouts.delete()
 
 
 @receiver(signals.event_imported)

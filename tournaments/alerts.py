@@ -41,6 +41,8 @@ def alert(
     about: Round | None = None,
 ) -> None:
     """Replaces a player's undelivered alerts of this tag. Mail `about` a round is not sent once its time is over."""
+    if event.is_draft:
+        return
     subscriptions = defaultdict(list)
     for pk, user in PushSubscription.objects.filter(user__in=players.values("user")).values_list("pk", "user"):
         subscriptions[user].append(pk)

@@ -9,6 +9,7 @@ from engine.pairing.tables import parse_ranges
 from engine.results import Outcome
 from tournaments import models
 from tournaments.transfer.parts import Part
+from web.pictures import prepare_picture
 
 
 def _check_event(event: models.Event) -> None:
@@ -42,6 +43,7 @@ PARTS = [
         own_to_site=("slug", "join_code", "revision", "version", "search_words", "starts_on", "is_hidden"),
         check=_check_event,
     ),
+    Part(models.Picture, "events", check=lambda picture: prepare_picture(bytes(picture.content), 1, "JPEG")),
     Part(models.Stage, check=lambda stage: (stage.format, stage.scoring, list.copy(stage.set_by_attendance))),
     Part(models.Entry, own_to_site=("version",)),
     Part(models.Player, own_to_site=("link_salt",)),

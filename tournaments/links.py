@@ -26,7 +26,9 @@ def link_path(player: Player) -> str:
 def player_behind(token: str) -> Player | None:
     """Find the player of a private link. None once it is revoked, or the entry belongs to a full account."""
     parts = _TOKEN.fullmatch(token)
-    open_to_links = Player.objects.filter(user__email=None).select_related("event", "entry", "user")
+    open_to_links = Player.objects.filter(user__email=None, event__is_draft=False).select_related(
+        "event", "entry", "user"
+    )
     player = open_to_links.filter(pk=parts[1]).first() if parts else None
     return player if player and constant_time_compare(token, _token(player)) else None
 
@@ -44,7 +46,8 @@ def unsubscribe_path(player: Player) -> str:
 def player_to_unsubscribe(token: str) -> Player | None:
     parts = _TOKEN.fullmatch(token)
     is_genuine = parts and constant_time_compare(token, _unsubscribe_token(int(parts[1])))
-    return Player.objects.filter(pk=parts[1]).select_related("event").first() if parts and is_genuine else None
+    players = Player.objects.filter(event__is_draft=False).select_related("event")
+    return players.filter(pk=parts[1]).first() if parts and is_genuine else None
 
 
 def _unsubscribe_token(player: int) -> str:
@@ -53,7 +56,8 @@ def _unsubscribe_token(player: int) -> str:
 
 def event_with_code(request: HttpRequest, typed: str) -> Event | None:
     """Find the event of a join code, in any case and spacing. A wrong code counts against the visitor's address."""
-    event = Event.objects.filter(join_code="".join(filter(str.isalnum, typed.upper())), is_hidden=False).first()
+    code = "".join(filter(str.isalnum, typed.upper()))
+    event = Event.objects.filter(join_code=code, is_hidden=False, is_draft=False).first()
     if event is None:
         WRONG_CODES.count(request)
     return event

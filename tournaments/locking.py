@@ -16,7 +16,10 @@ from web.errors import ActionRefusedError
 
 def lock(event: Event) -> None:
     # NO KEY, so that rows which only refer to the event can still be inserted.
-    event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+    try:
+        event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+    except Event.DoesNotExist:
+        raise ActionRefusedError(_("This event has been deleted."), "gone") from None
 
 
 @contextmanager

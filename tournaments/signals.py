@@ -52,3 +52,6 @@ paid_marked = Signal()
 
 player_registered = Signal()
 """`entry`: its player, rather than staff, has just registered it, perhaps again."""
+
+event_deleting = Signal()
+"""`event`: it is about to be deleted, with all that it holds. A receiver may raise `ActionRefusedError`."""

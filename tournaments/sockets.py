@@ -39,8 +39,10 @@ class EventSocket(AsyncJsonWebsocketConsumer):
     def _groups_to_join(self) -> list[str]:
         scope: Any = self.scope
         # A whole hall connects at once, so no more columns are read than are needed.
-        event = Event.objects.only("organisation").filter(slug=scope["url_route"]["kwargs"]["event"]).first()
-        if event is None:
+        event = (
+            Event.objects.only("organisation", "is_draft").filter(slug=scope["url_route"]["kwargs"]["event"]).first()
+        )
+        if event is None or (event.is_draft and not may(scope["user"], Permission.VIEW_BACKSTAGE, event)):
             return []
         actor, groups = scope["user"], [live.everyone_group(event.pk)]
         if not actor.is_authenticated:

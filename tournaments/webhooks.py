@@ -16,14 +16,14 @@ from web.text import absolute_url
 Content = tuple[dict[str, Any], Callable[[], Iterator[str]]]
 
 
-def post_event(event: Event, topic: Topic, **text: str) -> None:
+def post_event(event: Event, topic: Topic, *, in_chat: bool = True, **text: str) -> None:
     """Post that the event was created, finished, cancelled or reopened, or an announcement's `text`."""
 
     def lines() -> Iterator[str]:
         yield _heading(event, str(topic.label), event.get_absolute_url())
         yield from map(plain, text.values())
 
-    _post(event, topic, lambda: (text, lines))
+    _post(event, topic, lambda: (text, lines), in_chat=in_chat)
 
 
 def post_round(round_: Round) -> None:
@@ -62,9 +62,13 @@ def post_result(match: Match) -> None:
         _post(round_.event, Topic.RESULT_CHANGED, content)
 
 
-def _post(event: Event, topic: Topic, content: Callable[[], Content]) -> None:
+def _post(event: Event, topic: Topic, content: Callable[[], Content], *, in_chat: bool = True) -> None:
     """Queue a message for the webhooks that follow `topic`. `content` is called only if there is one."""
+    if event.is_draft:
+        return
     active = Webhook.objects.filter(organisation_id=event.organisation_id, is_active=True)
+    if not in_chat:
+        active = active.exclude(style=Webhook.Style.DISCORD)
     if listening := [each for each in active if topic in each.topics and (event.is_listed or each.includes_unlisted)]:
         data, lines = content()
         queue_message(listening, Message(topic.value, {"event": _serializers().EventName(event).data, **data}, lines))

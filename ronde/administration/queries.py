@@ -16,7 +16,7 @@ def find_accounts(words: str = "") -> QuerySet[User]:
 
 def find_events(words: str = "") -> QuerySet[Event]:
     """Listed or not, by name, venue, organisation or slug, newest first."""
-    events = Event.objects.select_related("organisation")
+    events = Event.objects.filter(is_draft=False).select_related("organisation")
     for word in words.split()[:5]:
         named = Q(search_words__contains=fold(word)) | Q(organisation__name__icontains=word)
         events = events.filter(named | Q(slug=word))

@@ -14,10 +14,13 @@ from django_stubs_ext import StrOrPromise
 from engine.text import Text
 from ronde import SITE_PACKAGES
 from ronde.health import PROBLEMS, event_problems
+from web.markup import markdown_as_line, render_markdown
 from web.text import absolute_url, localise
 
 register = template.Library()
 register.filter(absolute_url)
+register.filter("markdown", render_markdown)
+register.filter(markdown_as_line)
 
 
 @register.filter

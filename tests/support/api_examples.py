@@ -21,6 +21,7 @@ from tests.support.api import ENDPOINTS, Api, address, code_now
 from tests.support.api_world import LIST
 from tests.support.factories import PASSWORD, finish_round, make_event, make_user, play_round, start_round
 from tests.support.online import act, begin, keep_hands
+from tests.support.pictures import picture
 from tests.support.refereed import DETAILS, UNIQUE, WITH_UNIQUE, add_altered_cards
 from tests.support.stripe import KEY, shared_stand_in
 from tests.support.world import RULEBOOK
@@ -244,6 +245,8 @@ def _for_events(world):
         "create_event": Example(new | {"starts_at": soon, "entry_fee": "5.00", "capacity": 8}),
         "update_event": Example({"venue": "Upstairs"}),
         "copy_event": Example({"name": "Next", "starts_at": soon}),
+        "delete_event": Example(before=Scene.upcoming),
+        "set_event_picture": Example(picture()),
         "finish_event": Example(before=Scene.between_rounds),
         "update_hall": Example({"table_ranges": "1-10", "mails_players": False}),
         "announce": Example({"text": "Doors close at six"}),

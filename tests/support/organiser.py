@@ -26,6 +26,7 @@ class Organiser(httpx.Client):
         details = {"starts_at": "2030-01-01T10:00", "time_zone": "UTC", "lists": "none", "level": "regular"}
         control = self.send_form("/events/new/", name="Friday", organisation=1, format="magic:modern", **details)
         event = control.url.path.removesuffix("control/")
+        self.send_form(f"{event}settings/publish/").raise_for_status()
         self.send_form(f"{event}desk/", names="\n".join(f"P{number}" for number in range(players))).raise_for_status()
         return event
 

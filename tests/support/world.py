@@ -33,10 +33,11 @@ from tests.support.factories import finish_round, make_user, play_round
 from tests.support.floor import at, draft_of, entry, round_of
 from tests.support.money import open_till
 from tests.support.online import act, begin, keep_hands
+from tests.support.pictures import picture
 from tests.support.refereed import DETAILS, UNIQUE, WITH_UNIQUE, add_altered_cards
 from tests.support.routes import page_routes
 from tournaments.actions.announcements import announce
-from tournaments.actions.events import create_event, finish_event, invite_staff
+from tournaments.actions.events import create_event, finish_event, invite_staff, set_picture
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.latecomers import mark_no_show
 from tournaments.actions.leagues import save_league
@@ -135,6 +136,7 @@ _NOT_PAGES = {
         "payments:export",
         "payments:organisation_export",
         "online:replay_step",
+        "tournaments:picture",
     ),
 }
 _READERS = {
@@ -269,6 +271,7 @@ def _run_an_event(shop):
     """Round 2 is being played online: at table 1 the first game is over, and table 3 has a no-show."""
     owner, player = shop.people["owner"], shop.people["player"]
     event = shop.running = _open_event(shop, "Running", rounds=3, cut=2, level="competitive")
+    set_picture(owner, event, picture())
     shop.people["guest"] = join_as_guest(event, f"-{shop.mark.title()}guest {MARKUP}")
     _add_walk_ins(shop, event, 3)
     configure_remote_play(owner, event, mode="table", spectators=True, spectator_delay=0)

@@ -30,6 +30,7 @@ def create_event(visit):
     page.get_by_label("Swiss rounds").fill("2")
     page.get_by_label("Cut").fill("4")
     click(page, "Create the event")
+    click(page, "Publish the event")
     expect(page.get_by_role("heading", name="Registration")).to_be_visible()
     return page
 

@@ -1,4 +1,4 @@
-"""Creating, copying, finishing and cancelling an event, and naming its staff."""
+"""Creating, copying, publishing, finishing, cancelling and deleting an event, and naming its staff."""
 
 from datetime import datetime
 from typing import Any
@@ -12,30 +12,35 @@ from accounts.models import Organisation, Role, User
 from accounts.permissions import Permission, require
 from engine.games import get_game
 from notifications.models import Topic
-from tournaments import webhooks
+from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
 from tournaments.actions.leagues import save_league
 from tournaments.actions.stages import add_default_stages
 from tournaments.audit import Change, record, update_fields
-from tournaments.locking import event_locked_for, refuse_if_over
-from tournaments.models import Entry, Event, EventRole, League, Stage
+from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
+from tournaments.models import Entry, Event, EventRole, League, Picture, Stage
 from tournaments.models.event import new_join_code
 from tournaments.placings import store_placings
 from tournaments.queries.consistency import refuse_if_round_changed, refuse_unless_consistent
 from tournaments.queries.rounds import Step, progress_of
 from tournaments.queries.stages import current_stage
 from tournaments.queries.standings import sharing_first_place
-from tournaments.signals import event_copied, event_edited, event_finished, event_rescheduled
+from tournaments.signals import event_copied, event_deleting, event_edited, event_finished, event_rescheduled
 from web.errors import ActionRefusedError
+from web.pictures import prepare_picture
 from web.text import one_line
 
 CREATED = Change("event.created", _("Event created"))
+PUBLISHED = Change("event.published", _("Event published"), for_everyone=True)
+PICTURE_CHANGED = Change("event.picture_changed", _("Picture changed"), for_everyone=True)
 EDITED = Change("event.edited", _("Settings changed"), for_everyone=True)
 FINISHED = Change("event.finished", _("Event finished"), for_everyone=True)
 WINNER_NAMED = Change("event.winner_named", _("Winner named by staff"))
 CANCELLED = Change("event.cancelled", _("Event cancelled"), for_everyone=True)
 REOPENED = Change("event.reopened", _("Event reopened"), for_everyone=True)
 CODE_RENEWED = Change("event.join_code_renewed", _("Join code renewed"))
+
+PICTURE_SIDE = 1200
 
 EDITABLE = (
     "name",
@@ -131,6 +136,50 @@ def update_event(actor: User, event: Event, **details: Any) -> None:
                 event_rescheduled.send(Event, event=event)
 
 
+def publish_event(actor: User, event: Event, *, in_chat: bool = True) -> None:
+    """Open a draft to everyone. For webhooks, this is when it is created; without `in_chat`, Discord is not told."""
+    with event_locked_for(actor, Permission.MANAGE_EVENT, event):
+        if event.is_draft:
+            event.is_draft = False
+            event.save(update_fields=["is_draft"])
+            record(event, actor, PUBLISHED, event)
+            webhooks.post_event(event, Topic.EVENT_CREATED, in_chat=in_chat)
+
+
+def set_picture(actor: User, event: Event, content: bytes | None) -> None:
+    """None removes it."""
+    require(actor, Permission.MANAGE_EVENT, event)
+    prepared = None if content is None else prepare_picture(content, PICTURE_SIDE, "JPEG")
+    with event_locked(event):
+        use_picture(actor, event, Picture.objects.create(content=prepared).pk if prepared else None)
+
+
+def use_picture(actor: User, event: Event, picture_id: int | None) -> None:
+    """The caller holds the lock."""
+    if picture_id != (former := event.picture_id):
+        event.picture_id = picture_id
+        event.save(update_fields=["picture"])
+        _forget_picture(former)
+        record(event, actor, PICTURE_CHANGED, event)
+
+
+def _forget_picture(picture_id: int | None) -> None:
+    if picture_id:
+        Picture.objects.filter(pk=picture_id, events=None).delete()
+
+
+def delete_event(actor: User, event: Event, *, seen_entries: int | None = None) -> None:
+    """Delete an event for good. The staff of this event alone may not, since its log goes with it."""
+    require(actor, Permission.CREATE_EVENTS, event.organisation)
+    with event_locked(event):
+        if seen_entries is not None and event.entries.count() > seen_entries:
+            raise ActionRefusedError(gettext("Somebody registered meanwhile. Nothing was deleted."), "stale")
+        event_deleting.send(Event, event=event)
+        live.refresh(event, everyone=True)
+        Event.objects.filter(pk=event.pk).delete()
+        _forget_picture(event.picture_id)
+
+
 def renew_join_code(actor: User, event: Event) -> None:
     """The old code and its poster stop working. Those who came by it stay."""
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, event):
@@ -192,12 +241,17 @@ def _set_status(actor: User, event: Event, status: Event.Status, change: Change)
 
 
 @transaction.atomic
-def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime) -> Event:
-    """Copy an event's settings, structure and leagues. Every deadline keeps its distance from the start."""
+def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is_draft: bool = False) -> Event:
+    """Copy an event's settings, structure and leagues. Every deadline keeps its distance from the start.
+
+    A draft's copy is always a draft.
+    """
     require(actor, Permission.CREATE_EVENTS, source.organisation)
     if source.is_imported:
         raise ActionRefusedError(gettext("An event played elsewhere has no settings to copy."), "imported")
+    lock(source)
     event = Event(name=one_line(name), slug=unguessable_slug(name), **_settings_of(source, _OWN_TO_AN_EVENT))
+    event.is_draft |= is_draft
     # On the wall clock, so that 19:00 stays 19:00 across a change of summer time.
     shift = starts_at.astimezone(source.zone) - source.starts_at.astimezone(source.zone)
     for field, value in _settings_of(source, _OWN_TO_AN_EVENT).items():

@@ -68,6 +68,8 @@ def mail_private_links(actor: User, event: Event, players: Iterable[Player] | No
             raise ActionRefusedError(
                 gettext("This site has no mail server. Print the links instead."), "no_mail_server"
             )
+        if event.is_draft:
+            raise ActionRefusedError(gettext("Publish the event first: until then, its links do not open."), "draft")
         readers = players_without_account(event).exclude(email="")
         readers = readers.filter(user=None) if players is None else readers.filter(pk__in=[each.pk for each in players])
         mails = [_link_mail(event, player) for player in readers]

@@ -22,6 +22,7 @@ from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
 from tournaments.queries.consistency import problems_of
 from tournaments.queries.events import events_played_by, events_staffed_by, with_attendance
 from tournaments.queries.rounds import Progress, Step, progress_of
+from web import pictures
 from web.api.endpoints import Endpoints
 from web.api.errors import looking_up
 from web.api.fields import (
@@ -39,6 +40,7 @@ from web.api.fields import (
     VersionField,
 )
 from web.pages import Audience
+from web.text import absolute_url
 from web.versions import attributes
 
 site = Endpoints("Events", ApiRequest)
@@ -56,12 +58,16 @@ class EventSerializer(ModelOutput):
     format = serializers.CharField(source="format_key")
     attendance = serializers.SerializerMethodField()
     takes_registrations = serializers.BooleanField()
+    picture = serializers.SerializerMethodField(help_text="Its address.")
     version = VersionField(_settings_of)
 
     class Meta:
         model = Event
         fields = ["slug", "url", "organisation", "game", "format", "status", "team_size", *SETTINGS]
-        fields += ["attendance", "takes_registrations", "version"]
+        fields += ["attendance", "takes_registrations", "is_draft", "picture", "version"]
+
+    def get_picture(self, event: Event) -> str | None:
+        return absolute_url(event.picture_path) if event.picture_id else None
 
     def get_attendance(self, event: Event) -> int:
         counted: int | None = getattr(event, "attendance", None)
@@ -92,12 +98,13 @@ class NewEvent(EventSettings):
     cut = IntegerField(0, 1024, required=False, help_text="8 for a top 8, 0 for none.")
 
     class Meta(EventSettings.Meta):
-        fields = ["organisation", "game", "format", "rounds", "minutes", "cut", *EventSettings.Meta.fields]
+        fields = ["organisation", "game", "format", "rounds", "minutes", "cut", "is_draft", *EventSettings.Meta.fields]
 
 
 class EventCopy(Input):
     name = serializers.CharField(max_length=120)
     starts_at = DateTimeField()
+    is_draft = serializers.BooleanField(default=False, help_text="A draft's copy is a draft anyway.")
 
 
 class EventFilter(Search):
@@ -158,7 +165,7 @@ def list_events(request: ApiRequest) -> QuerySet[Any]:
 
 def _events_for(request: ApiRequest, mine: str | None) -> QuerySet[Event]:
     if mine is None:
-        return Event.objects.filter(is_listed=True)
+        return Event.objects.public()
     if mine == "playing" and request.has_scope(TokenScope.PLAY):
         return events_played_by(request.actor)
     if mine == "staffing" and isinstance(request.visitor, User) and request.visitor.ceiling:
@@ -168,7 +175,7 @@ def _events_for(request: ApiRequest, mine: str | None) -> QuerySet[Event]:
 
 @site.post("events/", Audience.ACCOUNT, EventSerializer, body=NewEvent, creates=True, scopes=(TokenScope.ORGANISE,))
 def create_event(request: ApiRequest) -> Event:
-    """By an owner or an organiser of `organisation`."""
+    """By an owner or an organiser of `organisation`. It is published at once, unless `is_draft` is true."""
     with looking_up("organisation"):
         organisation = get_object_or_404(Organisation, slug=request.data.pop("organisation"))
     return events.create_event(request.actor, organisation, **request.data)
@@ -189,6 +196,31 @@ def update_event(request: EventRequest) -> Event:
         teams.set_team_size(request.actor, request.event, request.data.pop("team_size"))
     events.update_event(request.actor, request.event, **request.data)
     return request.event
+
+
+@api.delete("", Permission.CREATE_EVENTS)
+def delete_event(request: EventRequest) -> None:
+    """For good, with its players, results and log. It is refused while the event holds money."""
+    events.delete_event(request.actor, request.event)
+
+
+@api.post("publish/", Permission.MANAGE_EVENT, EventSerializer)
+def publish_event(request: EventRequest) -> Event:
+    """Open a draft to everyone."""
+    events.publish_event(request.actor, request.event)
+    return request.event
+
+
+@api.put("picture/", Permission.MANAGE_EVENT, EventSerializer, upload=pictures.MAX_BYTES)
+def set_event_picture(request: EventRequest) -> Event:
+    """A JPEG, PNG, WebP or GIF file."""
+    events.set_picture(request.actor, request.event, request.content)
+    return request.event
+
+
+@api.delete("picture/", Permission.MANAGE_EVENT)
+def remove_event_picture(request: EventRequest) -> None:
+    events.set_picture(request.actor, request.event, None)
 
 
 @api.post("copy/", Permission.CREATE_EVENTS, EventSerializer, body=EventCopy, creates=True)

@@ -56,7 +56,7 @@ class SeriesSerializer(ModelOutput):
 
     def get_events(self, league: League) -> list[str]:
         events = cast("Iterable[Event]", league.events.all())
-        return [event.slug for event in events if self.sees_unlisted or event.is_listed]
+        return [event.slug for event in events if self.sees_unlisted or event.is_public]
 
 
 class SeriesSettings(ModelInput):

@@ -15,6 +15,8 @@ from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS
 from tournaments.models import Event, League
 from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
 from tournaments.queries.events import search_events
+from web.markup import MARKDOWN_HELP
+from web.pictures import PictureField
 from web.text import localise
 from web.time_zones import TIME_ZONES, TimeZoneField, server_time_zone
 from web.versions import VersionedForm
@@ -97,8 +99,13 @@ class EventSettingsForm(VersionedForm, ZonedEventForm):
         widgets = {
             "starts_at": LocalTimeInput,
             "list_deadline": LocalTimeInput,
-            "description": forms.Textarea({"rows": 4}),
+            "description": forms.Textarea({"rows": 8}),
         }
+        help_texts = {"description": MARKDOWN_HELP}
+
+
+class PictureForm(forms.Form):
+    picture = PictureField(label=_("Picture"))
 
 
 class RegistrationSettingsForm(VersionedForm, forms.ModelForm[Event]):
@@ -119,6 +126,10 @@ class CopyForm(forms.Form):
         start = source.starts_at.astimezone(source.zone)
         weeks = max(0, (timezone.now() - start) // timedelta(weeks=1)) + 1
         super().__init__(data, initial={"name": source.name, "starts_at": start + timedelta(weeks=weeks)})
+
+
+class DeletionForm(forms.Form):
+    is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
 class EventSearchForm(forms.Form):

@@ -1,5 +1,5 @@
 from tournaments.models.entry import Entry, EntryClaim, Player
-from tournaments.models.event import Event, EventRole, League, LogEntry
+from tournaments.models.event import Event, EventRole, League, LogEntry, Picture
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
 from tournaments.models.round import Announcement, DraftSeat, NoShow, Round, RoundDraw, RoundSnapshot
 from tournaments.models.stage import Qualifier, Stage
@@ -17,6 +17,7 @@ __all__ = [
     "LogEntry",
     "Match",
     "NoShow",
+    "Picture",
     "Placing",
     "Player",
     "Qualifier",

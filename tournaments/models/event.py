@@ -37,6 +37,21 @@ def new_revision() -> int:
     return secrets.randbits(52)
 
 
+class Picture(models.Model):
+    """An event's picture, as JPEG. It is never changed, and the event's copies share it."""
+
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Picture {self.pk}"
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def public(self) -> "EventQuerySet":
+        """Those that a list may show to anyone."""
+        return self.filter(is_listed=True, is_draft=False)
+
+
 class Event(models.Model):
     class Status(models.TextChoices):
         REGISTRATION = "registration", _("Upcoming")
@@ -76,7 +91,10 @@ class Event(models.Model):
     description = models.TextField(_("Description"), max_length=5000, blank=True)
     is_listed = models.BooleanField(_("Show in the public list of events"), default=True)
     is_hidden = models.BooleanField(_("Hidden by the site’s administrator"), default=False, editable=False)
-    """A hidden event is never listed, so a list of events need only look at `is_listed`."""
+    """A hidden event is never listed."""
+    is_draft = models.BooleanField(_("Draft"), default=False)
+    """Until it is published, it exists only for its staff."""
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, editable=False, related_name="events")
     sorts_by_last_name = models.BooleanField(
         _("Sort players by last name"),
         default=False,
@@ -157,6 +175,8 @@ class Event(models.Model):
     """The day in the event's own time zone."""
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = EventQuerySet.as_manager()
+
     class Meta:
         ordering = ["starts_at", "id"]
 
@@ -191,6 +211,14 @@ class Event(models.Model):
     @property
     def join_path(self) -> str:
         return reverse("tournaments:join", args=[self.join_code])
+
+    @property
+    def picture_path(self) -> str:
+        return f"{reverse('tournaments:picture', args=[self.slug])}?v={self.picture_id}" if self.picture_id else ""
+
+    @property
+    def is_public(self) -> bool:
+        return self.is_listed and not self.is_draft
 
     @property
     def opens_later(self) -> bool:

@@ -24,7 +24,7 @@ def events_staffed_by(user: User) -> QuerySet[Event]:
 
 def events_played_by(user: User) -> QuerySet[Event]:
     players = Player.objects.filter(user=user).exclude(entry__status=Entry.Status.WITHDRAWN)
-    return Event.objects.filter(pk__in=players.values("event"))
+    return Event.objects.filter(pk__in=players.values("event"), is_draft=False)
 
 
 def is_competing(actor: Actor, event: Event) -> bool:
@@ -38,7 +38,7 @@ def search_events(
     words: str = "", game: str = "", since: date | None = None, until: date | None = None, *, past: bool = False
 ) -> QuerySet[Event]:
     """Search the listed events. Dates are the events' own, and with one given, finished events count too."""
-    events = Event.objects.filter(is_listed=True).exclude(status=Event.Status.CANCELLED)
+    events = Event.objects.public().exclude(status=Event.Status.CANCELLED)
     for word in words.split()[:8]:
         events = events.filter(Q(search_words__contains=fold(word)) | Q(organisation__name__icontains=word) | _of(word))
     conditions = {"game_key": game, "starts_on__gte": since, "starts_on__lte": until}

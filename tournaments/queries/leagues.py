@@ -41,7 +41,7 @@ _places: VersionedCache[list[tuple[int, int, int]]] = VersionedCache(2000)
 
 def league_table(league: League) -> LeagueTable:
     """Computed again only when the league's rules or one of its finished events change."""
-    events = Event.objects.filter(leagues=league, status=Event.Status.FINISHED)
+    events = Event.objects.filter(leagues=league, status=Event.Status.FINISHED, is_draft=False)
     version = (repr(league.rules), tuple(events.values_list("pk", "version")))
     return _tables.get(league.pk, version, lambda: _compute_table(league, list(events)))
 

@@ -116,7 +116,7 @@ def has_bracket(event: Event) -> bool:
 
 @register.simple_tag
 def events_of(organisation: Organisation, unlisted_too: bool) -> QuerySet[Event]:
-    events = organisation.events.all() if unlisted_too else organisation.events.filter(is_listed=True)
+    events = organisation.events.all() if unlisted_too else organisation.events.public()
     return with_attendance(events).reverse()[:120]
 
 

@@ -65,7 +65,7 @@ def read_value(field: "models.Field[Any, Any]", written: Any) -> Any:
         return written
     try:
         value = field.to_python(written)
-    except OverflowError:
+    except (OverflowError, ValueError):
         value = None
     if value is None or not _is_in_range(field, value):
         raise ValidationError(_("This value is out of range."))

@@ -55,7 +55,9 @@ class Viewer:
         return permission in self.can
 
     def require_visible(self) -> None:
-        """A hidden event does not exist, except for its staff, its players and administrators."""
+        """A draft exists only for its staff; a hidden event, also for its players and administrators."""
+        if self.event.is_draft and not self.can:
+            raise Http404
         if not self.event.is_hidden:
             return
         actor = self.actor

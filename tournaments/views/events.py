@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.actions.organisations import open_invitation
 from accounts.forms import InvitationForm
 from accounts.models import SitePolicy, User
-from accounts.permissions import Actor, Permission
+from accounts.permissions import Actor, Permission, may, require
 from accounts.queries import may_create_organisation, organisations_where, site_policy
 from accounts.views.access import signed_in
 from accounts.views.organisations import ask_for_organisation, show_invitation
@@ -19,23 +19,29 @@ from tournaments.actions.events import (
     cancel_event,
     copy_event,
     create_event,
+    delete_event,
     invite_staff,
+    publish_event,
     remove_staff,
     reopen_event,
+    set_picture,
     update_event,
 )
 from tournaments.forms.events import (
     CopyForm,
+    DeletionForm,
     EventSearchForm,
     EventSettingsForm,
     NewEventForm,
+    PictureForm,
     RegistrationSettingsForm,
 )
-from tournaments.models import Event, EventRole
+from tournaments.models import Event, EventRole, Picture
 from tournaments.queries.events import events_played_by, events_staffed_by, with_attendance
 from tournaments.queries.standings import final_standings
-from tournaments.views.access import EventHttpRequest, event_page, locks_event
-from web.pages import FORM, POST, Audience, page, paged, refusals_on, submitted
+from tournaments.views.access import EventHttpRequest, event_page, locks_event, seen
+from web.pages import FORM, POST, Audience, go_back, page, paged, refusals_on, submitted
+from web.pictures import picture_response
 from web.text import one_line
 
 OVER = [Event.Status.FINISHED, Event.Status.CANCELLED]
@@ -68,7 +74,7 @@ def create(request: HttpRequest) -> HttpResponse:
     form.start_from_league(request.GET.get("league", ""))
     if form.is_valid():
         with refusals_on(form):
-            return redirect("tournaments:control", create_event(user, **form.event_details()).slug)
+            return redirect("tournaments:control", create_event(user, is_draft=True, **form.event_details()).slug)
     return render(request, "tournaments/new.html", {"form": form})
 
 
@@ -90,7 +96,45 @@ def edit(request: EventHttpRequest, event: Event) -> HttpResponse:
             update_event(signed_in(request), event, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("tournaments:settings", event.slug)
-    return render(request, "tournaments/settings/general.html", {"form": form})
+    may_delete = may(request.user, Permission.CREATE_EVENTS, event.organisation)
+    context = {"form": form, "picture_form": PictureForm(), "may_delete": may_delete}
+    return render(request, "tournaments/settings/general.html", context)
+
+
+@event_page(Audience.PUBLIC)
+def picture(request: EventHttpRequest, event: Event) -> HttpResponse:
+    return picture_response(request, bytes(get_object_or_404(Picture, pk=event.picture_id).content), "image/jpeg")
+
+
+@event_page(Permission.MANAGE_EVENT, POST)
+def change_picture(request: EventHttpRequest, event: Event) -> HttpResponse:
+    form, removes = PictureForm(request.POST, request.FILES), "remove" in request.POST
+    if removes or form.is_valid():
+        set_picture(signed_in(request), event, None if removes else form.cleaned_data["picture"])
+        messages.success(request, _("Saved."))
+    else:
+        messages.error(request, str(form.errors["picture"][0]))
+    return redirect("tournaments:settings", event.slug)
+
+
+@event_page(Permission.MANAGE_EVENT, POST)
+def publish(request: EventHttpRequest, event: Event) -> HttpResponse:
+    publish_event(signed_in(request), event)
+    messages.success(request, _("The event is published."))
+    return go_back(request, event.get_absolute_url())
+
+
+@event_page(Permission.CREATE_EVENTS, FORM)
+def delete(request: EventHttpRequest, event: Event) -> HttpResponse:
+    require(request.user, Permission.CREATE_EVENTS, event.organisation)
+    form = DeletionForm(submitted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            delete_event(signed_in(request), event, seen_entries=seen(request, "entries"))
+            messages.success(request, _("“%(event)s” is deleted.") % {"event": event})
+            return redirect(event.organisation)
+    context = {"form": form, "entries": event.entries.count(), "rounds": event.rounds.published().count()}
+    return render(request, "tournaments/settings/delete.html", context)
 
 
 @event_page(Permission.MANAGE_EVENT, FORM)
@@ -110,7 +154,8 @@ def copy(request: EventHttpRequest, event: Event) -> HttpResponse:
     form = CopyForm(submitted(request), event)
     if form.is_valid():
         with refusals_on(form):
-            return redirect("tournaments:control", copy_event(signed_in(request), event, **form.cleaned_data).slug)
+            made = copy_event(signed_in(request), event, is_draft=True, **form.cleaned_data)
+            return redirect("tournaments:control", made.slug)
     return render(request, "tournaments/settings/copy.html", {"form": form})
 
 

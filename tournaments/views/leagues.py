@@ -31,7 +31,7 @@ def show(request: HttpRequest, organisation: Organisation, league: str) -> HttpR
     table, is_staff = league_table(found), may(request.user, Permission.VIEW_BACKSTAGE, organisation)
     coming = Event.objects.filter(leagues=found, status__in=[Event.Status.REGISTRATION, Event.Status.RUNNING])
     if not is_staff:
-        coming = coming.filter(is_listed=True)
+        coming = coming.public()
     key = (request.get_full_path(), get_language(), is_staff)
     context: dict[str, object] = {
         "league": found,

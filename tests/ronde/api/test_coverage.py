@@ -16,6 +16,7 @@ WITHOUT_ENDPOINT = {
     "accounts.actions.organisations.take_role": A_STEP,
     "tournaments.actions.registration.add_walk_ins": "A short form of add_entries.",
     "tournaments.actions.announcements.stop_mail": "The link in a mail; set_own_mail has the endpoint.",
+    "tournaments.actions.events.use_picture": A_STEP,
     "tournaments.actions.latecomers.seat_latecomer": A_STEP,
     "tournaments.actions.latecomers.bring_back": A_STEP,
     "tournaments.actions.stages.close_stage": A_STEP,

@@ -59,6 +59,7 @@ def test_a_sixth_game_runs_from_its_cards_to_a_champion(pebbles, client):
     client.post("/events/new/", {"organisation": create_organisation(owner, "Shop").pk, **details})
     event = Event.objects.get(game_key="pebbles")
     url = event.get_absolute_url()
+    client.post(f"{url}settings/publish/")
     configure_remote_play(owner, event, mode="table")
 
     for name in ("Crab", "Gull", "Seal", "Tern"):
