@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0012_online_payment"),
+        ("tournaments", "0013_placings_and_adjustments"),
     ]
 
     operations = [
