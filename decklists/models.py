@@ -240,6 +240,7 @@ class Decklist(Registered):
         LEGAL = "legal", pgettext_lazy("decklist", "Legal")
         UNVERIFIED = "unverified", pgettext_lazy("decklist", "Unverified")
         ILLEGAL = "illegal", pgettext_lazy("decklist", "Not legal")
+        UNCHECKED = "unchecked", pgettext_lazy("decklist", "Received")
 
     class Origin(models.TextChoices):
         PLAYER = "player", _("Submitted by the player")
@@ -272,6 +273,11 @@ class Decklist(Registered):
 
     def get_absolute_url(self) -> str:
         return reverse("decklists:list", args=[self.event.slug, self.pk])
+
+    @property
+    def is_text(self) -> bool:
+        """Whether Ronde knows nothing of its game, and so has only its text."""
+        return self.status == self.Status.UNCHECKED
 
     @property
     def problems(self) -> list[Problem]:

@@ -59,7 +59,7 @@ def add_version(
 
 def settle_team(checker: Checker, player: Player) -> None:
     """Give each list of a team the problems that they have together."""
-    if checker.event.team_size == 1:
+    if checker.event.team_size == 1 or not checker.decks.checks_lists:
         return
     lists = list(team_lists(checker, player))
     problems = stored(checker.check_team([decklist.deck for decklist in lists], player.pk))

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -67,6 +67,9 @@ class RemoteSettingsForm(VersionedForm, forms.ModelForm[RemoteSettings]):
             del self.fields["card_images"]
         if settings.event.game.referee is None:
             del self.fields["refereed"]
+        if not settings.event.game.has_cards:
+            modes = [choice for choice in RemoteSettings.Mode.choices if choice[0] != RemoteSettings.Mode.TABLE]
+            cast(forms.ChoiceField, self.fields["mode"]).choices = modes
 
     def clean(self) -> None:
         needed = "round_days" if self.cleaned_data.get("pace") == "days" else "check_in_minutes"

@@ -187,6 +187,7 @@ def public_file_of(event: Event) -> dict[str, Any]:
     return {
         "name": event.name,
         "game": event.game_key,
+        **({"game_name": event.game_name} if event.game_name else {}),
         "format": event.format_key,
         "date": event.starts_on.isoformat(),
         "pod_size": stages[-1].scoring.pod_size,

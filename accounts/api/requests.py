@@ -40,7 +40,7 @@ from accounts.permissions import (
     scopes_keeping,
 )
 from accounts.queries import token_behind
-from engine.games import Game, all_games
+from engine.games import Game, all_games, event_games
 from web.api.endpoints import IDEMPOTENCY_HEADER, IDEMPOTENCY_PATTERN, BaseRequest, Endpoint
 from web.api.errors import ApiError
 from web.api.fields import Input, PasswordField, TextField
@@ -206,10 +206,10 @@ class GameRequest(ApiRequest):
         self.game = game_named(parameters.pop("game"))
 
 
-def game_named(key: str) -> Game:
-    if key not in all_games():
-        raise Http404
-    return all_games()[key]
+def game_named(key: str, *, for_events: bool = False) -> Game:
+    if game := (event_games() if for_events else all_games()).get(key):
+        return game
+    raise Http404
 
 
 class Proof(Input):

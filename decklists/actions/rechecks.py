@@ -93,7 +93,9 @@ def _recheck(
     for decklist in _in_batches(lists, progress):
         checker = checker_of(decklist.format_key, decklist.from_stage)
         verdict = checker.check(decklist.text, decklist.player_id)
-        if verdict.status is Status.UNREADABLE or (event.team_size == 1 and _still_holds(decklist, verdict)):
+        if verdict.status in (Status.UNREADABLE, Status.UNCHECKED) or (
+            event.team_size == 1 and _still_holds(decklist, verdict)
+        ):
             continue
         with event_locked(event):
             if is_outdated():

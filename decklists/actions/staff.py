@@ -20,7 +20,7 @@ from decklists.batch import Sent, read_batch
 from decklists.models import AcceptedCard, Decklist, Pool
 from decklists.queries.formats import Checker
 from decklists.queries.lists import is_limited, lists_in
-from decklists.queries.staff import Owners, Readiness, with_lists
+from decklists.queries.staff import READY, Owners, with_lists
 from decklists.versions import current_lists
 from engine.cards.card import name_key
 from engine.decks.verdict import Verdict, read_pool
@@ -79,6 +79,8 @@ def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, 
     require(actor, Permission.MANAGE_LISTS, event)
     if not is_limited(stage):
         raise ActionRefusedError(gettext("Only sealed and draft formats have a pool."), "not_limited")
+    if not event.game.has_cards:
+        raise ActionRefusedError(gettext("Ronde does not know this game’s cards, so it keeps no pool."), "no_cards")
     checker = Checker.for_stage(stage)
     verdict = readable(read_pool(checker.decks, source, checker.catalogue))
     values = {"text": storable(verdict.text), "cards": storable(verdict.deck.to_json()), "is_shared": shared}
@@ -108,9 +110,9 @@ def remind_players(actor: User, stage: Stage) -> tuple[int, int]:
             raise ActionRefusedError(gettext("This site sends no email. Tell the players yourself."), "no_mail_server")
         if event.log.filter(change=REMINDED.code, at__gt=timezone.now() - REMINDERS_EVERY).exists():
             raise ActionRefusedError(gettext("Reminders were sent a moment ago."), "reminded_already")
-        late = list(with_lists(stage).exclude(readiness=Readiness.LEGAL).select_related("user"))
+        late = list(with_lists(stage).exclude(readiness__in=READY).select_related("user"))
         reachable = [player for player in late if mail.address_of(player)]
-        faulty = lists_in(stage).exclude(status=Decklist.Status.LEGAL).defer("cards", "text")
+        faulty = lists_in(stage).exclude(status__in=READY).defer("cards", "text")
         lists = {decklist.player_id: decklist for decklist in faulty}
         if reachable:
             mail.remind(event, [(player, lists.get(player.pk)) for player in reachable])

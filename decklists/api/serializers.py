@@ -45,12 +45,16 @@ class DecklistSerializer(ModelOutput):
     player = PlayerName()
     format = serializers.CharField(source="format_key")
     sections = sections_field("deck.sections")
+    text = serializers.SerializerMethodField(help_text="For the game `other`, whose lists have no sections.")
     review = serializers.SerializerMethodField(help_text="Null except for staff and the list's own team.")
 
     class Meta:
         model = Decklist
         fields = ["id", "url", "player", "format", "from_stage", "version", "is_current", "name", "archetype"]
-        fields += ["sections", "review"]
+        fields += ["sections", "text", "review"]
+
+    def get_text(self, decklist: Decklist) -> str | None:
+        return decklist.text if decklist.is_text else None
 
     @extend_schema_field(ListReview(allow_null=True))
     def get_review(self, decklist: Decklist) -> Any:

@@ -66,6 +66,8 @@ def versions_of(decklist: Decklist) -> QuerySet[Decklist]:
 
 def editable_text(decklist: Decklist) -> str:
     """A card a line, since nobody corrects a deck code by hand."""
+    if decklist.is_text:
+        return decklist.text
     decks = decklist.event.game.decks
     try:
         return decklist.text if decks.read(decklist.text).lines else decks.exports[0].write(decklist.deck)
@@ -94,6 +96,7 @@ def is_locked(stage: Stage) -> bool:
 def earlier_lists(user: User, event: Event) -> list[Decklist]:
     """Return what this person registered elsewhere for the same game, latest first."""
     own = Decklist.objects.filter(player__user=user, event__game_key=event.game_key, is_current=True)
+    own = own.filter(event__game_name__iexact=event.game_name)
     elsewhere = own.exclude(event=event, format_key__in=event.stages.values("format_key"))
     return list(elsewhere.select_related("event").defer("cards").order_by("-submitted_at")[:REUSABLE])
 

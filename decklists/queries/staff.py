@@ -28,6 +28,10 @@ class Readiness(models.TextChoices):
     ILLEGAL = "illegal", pgettext_lazy("decklist", "Not legal")
     UNVERIFIED = "unverified", pgettext_lazy("decklist", "Unverified")
     LEGAL = "legal", pgettext_lazy("decklist", "Legal")
+    UNCHECKED = "unchecked", pgettext_lazy("decklist", "Received")
+
+
+READY = (Readiness.LEGAL, Readiness.UNCHECKED)
 
 
 def with_lists(stage: Stage, *, dropped: bool = False) -> QuerySet[Any]:
@@ -47,7 +51,9 @@ def with_lists(stage: Stage, *, dropped: bool = False) -> QuerySet[Any]:
 
 def count_readiness(stage: Stage) -> dict[Readiness, int]:
     counts = dict(with_lists(stage).order_by().values_list("readiness").annotate(Count("pk")))
-    return {readiness: counts.get(readiness.value, 0) for readiness in Readiness}
+    verdicts = [Readiness.ILLEGAL, Readiness.UNVERIFIED, Readiness.LEGAL]
+    possible = [Readiness.MISSING, *(verdicts if stage.event.game.has_cards else [Readiness.UNCHECKED])]
+    return {readiness: counts.get(readiness.value, 0) for readiness in possible}
 
 
 class Owners:

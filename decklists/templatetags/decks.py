@@ -34,7 +34,14 @@ register.filter(setting_value)
 register.simple_tag(who_reads, name="list_readers")
 
 _RULE_NUMBER = re.compile(r"\d[\w.]*")
-_TONES = {"legal": "good", "unverified": "warn", "missing": "warn", "illegal": "bad", "unreadable": "bad"}
+_TONES = {
+    "legal": "good",
+    "unverified": "warn",
+    "missing": "warn",
+    "illegal": "bad",
+    "unreadable": "bad",
+    "unchecked": "good",
+}
 
 
 @register.inclusion_tag("decklists/parts/deck.html")
@@ -102,6 +109,8 @@ def status_badge(status: str) -> SafeString:
 
 @register.inclusion_tag("decklists/parts/format_name.html")
 def format_name(event: Event, format_key: str) -> dict[str, Any]:
+    if not event.game.has_cards:
+        return {"format": event.game.format(format_key)}
     # A page of registration sheets asks for each, so the answer is kept on the request's event.
     known = vars(event).setdefault("_house_formats", {})
     if format_key not in known:

@@ -58,6 +58,8 @@ def delete_house(request: HttpRequest, organisation: Organisation, house: int) -
 @event_page(Permission.MANAGE_EVENT, FORM)
 @locks_event
 def choose(request: EventHttpRequest, event: Event) -> HttpResponse:
+    if not event.game.has_cards:
+        raise Http404
     form = HouseChoiceForm(submitted(request), event)
     if form.is_valid():
         for key in form.cleaned_data.keys() & request.POST.keys():

@@ -133,6 +133,8 @@ def _announce(request: EventHttpRequest, decklist: Decklist, *, is_new: bool) ->
     if not is_new:
         same = _("Nothing changed: this is the list that was already saved, as version %(number)s.")
         messages.warning(request, same % {"number": decklist.version})
+    elif decklist.is_text:
+        messages.success(request, _("The list is saved."))
     elif decklist.status == Decklist.Status.LEGAL:
         messages.success(request, _("The list is saved, and it is legal."))
     elif decklist.status == Decklist.Status.ILLEGAL:

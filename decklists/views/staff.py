@@ -18,7 +18,7 @@ from decklists.models import Pool
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import Checker
 from decklists.queries.lists import editable_text, from_stage, is_limited, is_locked, lists_in
-from decklists.queries.staff import Readiness, count_readiness, with_lists
+from decklists.queries.staff import READY, Readiness, count_readiness, with_lists
 from decklists.queries.visibility import visible_lists, visible_pool
 from decklists.versions import current_version
 from decklists.views.mine import (
@@ -52,7 +52,7 @@ def overview(request: EventHttpRequest, event: Event) -> HttpResponse:
         "stage": stage,
         "stages": stages,
         "counts": counts,
-        "late": sum(counts.values()) - counts[Readiness.LEGAL],
+        "late": sum(count for readiness, count in counts.items() if readiness not in READY),
         "page": paged(request, players),
         "locked": is_locked(stage),
         "pools": set(pools.values_list("player_id", flat=True)) if is_limited(stage) else None,

@@ -21,6 +21,8 @@ class Status(StrEnum):
     ILLEGAL = "illegal"
     UNVERIFIED = "unverified"
     UNREADABLE = "unreadable"
+    UNCHECKED = "unchecked"
+    """Kept as text, for a game whose rules Ronde does not know."""
 
 
 class Rule(NamedTuple):

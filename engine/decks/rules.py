@@ -81,6 +81,8 @@ class DeckRules(ABC):
     """The labels of `FormatRules.values`."""
     bans_end: date | None = None
     """The last day that the built-in bans cover."""
+    checks_lists: bool = True
+    """False keeps each list as text, with the status `unchecked`."""
 
     @cached_property
     def grammar(self) -> Grammar:

@@ -125,10 +125,12 @@ class _Read(NamedTuple):
 
 
 def _read(decks: DeckRules, source: bytes | str, catalogue: Catalogue) -> _Read | Verdict:
-    """The list with its cards found, or the verdict that it is unreadable."""
+    """The list with its cards found, or the verdict that it is unreadable or unchecked."""
     text = source if isinstance(source, str) else ""
     try:
         text = to_text(source, decks.grammar)
+        if not decks.checks_lists:
+            return Verdict(Status.UNCHECKED, Deck(), (), check_length(text))
         listing = decks.read(check_length(text))
         lines, problems = decks.resolve(listing, catalogue)
     except InputError as error:

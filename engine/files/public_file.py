@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.files.decoding import decode
 from engine.folding import as_key
-from engine.games import Format, get_game
+from engine.games import Format, event_game
 from engine.policy import TournamentPolicy
 from engine.results import Outcome, Played, outcomes_of
 from engine.standings import Scoring
@@ -198,7 +198,7 @@ def _scoring(event: dict[str, Any], preset: str | None) -> Scoring:
     game = event.get("game")
     if game is not None and not isinstance(game, str):
         raise InputError(_IN_KEY.format(key="game", cause=_NOT_A_NAME.format(value=_show(game))))
-    policy = get_game(as_key(game[:40])).policy if game else TournamentPolicy()
+    policy = event_game(as_key(game[:40])).policy if game else TournamentPolicy()
     presets = policy.presets(Format("", Text.same(""), pod_size=size))
     wanted = preset or event.get("preset") or presets[0].key
     for candidate in presets:

@@ -1,7 +1,7 @@
 """The one interface behind which everything that differs between games lives."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, cast
@@ -36,6 +36,14 @@ class Game:
     formats: tuple[Format, ...]
     allows_play_rates: bool = True
     """Whether the publisher lets a site show play and win rates."""
+    has_cards: bool = True
+    """False when Ronde has no catalogue, deck rules, rulebook or table for it."""
+    french_name: str = ""
+    """Empty when the name is the same in French."""
+
+    @property
+    def label(self) -> Text:
+        return Text(self.name, self.french_name or self.name)
 
     def format(self, key: str) -> Format:
         for candidate in self.formats:
@@ -77,3 +85,9 @@ class Game:
         own = f"{self.package}.{name}"
         module = own if name == "decks" or find_spec(own) else f"engine.defaults.{name}"
         return getattr(import_module(module), name.upper())
+
+
+@lru_cache(maxsize=256)
+def renamed(game: Game, name: str) -> Game:
+    """Return the game under the name that an organiser gave it. It is cached so that its parts load once."""
+    return replace(game, name=name, french_name="")

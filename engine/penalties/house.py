@@ -25,7 +25,7 @@ _LATE = (
     Circumstance("ten_minutes", Text("10 minutes late or more", "10 minutes de retard ou plus"), Sanction.MATCH_LOSS),
     Circumstance("absent", Text("Never came", "Ne s’est pas présenté"), Sanction.MATCH_LOSS, drops=True),
 )
-_SCALE = Scale(
+HOUSE_SCALE = Scale(
     source=Text("house rule", "règle maison"),
     infractions=(
         Infraction("H1", Text("Rule error", "Erreur de règle"), _PLAY, Sanction.WARNING),
@@ -50,7 +50,7 @@ _SCALE = Scale(
     lateness=(LateStep(0, ""), LateStep(600, "ten_minutes")),
 )
 
-HOUSE_POLICY = PenaltyPolicy(dict.fromkeys(Level, _SCALE), is_house=True)
+HOUSE_POLICY = PenaltyPolicy(dict.fromkeys(Level, HOUSE_SCALE), is_house=True)
 
 
 @dataclass(frozen=True, slots=True)

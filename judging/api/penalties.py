@@ -262,7 +262,7 @@ def export_penalties(request: EventRequest) -> HttpResponse:
 
 @houses.get(SCALE, HEAD_JUDGE, ScaleSerializer)
 def get_house_scale(request: OrganisationRequest, game: str) -> Scale:
-    return scale_for(request.organisation, game_named(game))
+    return scale_for(request.organisation, game_named(game, for_events=True))
 
 
 @houses.post(SCALE, HEAD_JUDGE, ScaleSerializer, body=HouseRuleSerializer)
@@ -271,7 +271,7 @@ def save_house_rule(request: OrganisationRequest, game: str) -> Scale:
     data = request.data
     name, base = Text(data.pop("name_en"), data.pop("name_fr")), Sanction(data.pop("base"))
     penalties.save_house_rule(
-        request.actor, request.organisation, game_named(game), HouseRule(name=name, base=base, **data)
+        request.actor, request.organisation, game_named(game, for_events=True), HouseRule(name=name, base=base, **data)
     )
     return get_house_scale(request, game)
 
@@ -279,4 +279,4 @@ def save_house_rule(request: OrganisationRequest, game: str) -> Scale:
 @houses.delete(f"{SCALE}<str:code>/", HEAD_JUDGE)
 def reset_house_rule(request: OrganisationRequest, game: str, code: str) -> None:
     """Go back to the default line, or remove an added one."""
-    penalties.reset_house_rule(request.actor, request.organisation, game_named(game), code)
+    penalties.reset_house_rule(request.actor, request.organisation, game_named(game, for_events=True), code)

@@ -66,7 +66,7 @@ def seconds_running(check: DeckCheck) -> int:
 @register.simple_tag
 def rule_link(game: Game, numbers: str, edition: str = "") -> str:
     """Link a rule number, or several with commas. A rule of another document, such as `MTR 6.2`, stays plain text."""
-    if not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
+    if not game.has_cards or not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
         return numbers
     query = f"?{urlencode({'edition': edition})}" if edition else ""
     links = ((reverse("judging:rule", args=[game.key, number]), query, number) for number in re.split(", ?", numbers))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Organisation
 from accounts.permissions import Permission, permissions_of
 from accounts.views.access import organisation_page, signed_in
-from engine.games import Game, all_games
+from engine.games import Game, event_games
 from engine.penalties.policy import Infraction
 from judging.actions.penalties import (
     amend_penalty,
@@ -144,7 +144,7 @@ def export(request: EventHttpRequest, event: Event) -> HttpResponse:
 
 
 def _house_games() -> dict[str, Game]:
-    return {key: game for key, game in all_games().items() if game.penalties.is_house}
+    return {key: game for key, game in event_games().items() if game.penalties.is_house}
 
 
 @organisation_page(Permission.HEAD_JUDGE, FORM)

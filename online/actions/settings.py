@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -15,6 +16,7 @@ from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked_for
 from tournaments.models import Event
 from tournaments.queries.stages import current_round, current_stage
+from web.errors import ActionRefusedError
 
 CHANGED = Change("remote.changed", _("Remote play settings changed"), for_everyone=True)
 
@@ -27,6 +29,8 @@ def configure_remote_play(actor: User, event: Event, *, round_days: int | None =
     A match that has begun stays where it is being played.
     """
     with event_locked_for(actor, Permission.MANAGE_EVENT, event):
+        if values.get("mode") == RemoteSettings.Mode.TABLE and not event.game.has_cards:
+            raise ActionRefusedError(gettext("Ronde has no online table for this game."), "no_table")
         settings = RemoteSettings.objects.get_or_create(event=event, defaults={"refereed": True})[0]
         had_long_rounds = settings.is_remote and settings.has_long_rounds
         if changes := update_fields(settings, values):

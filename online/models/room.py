@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts.models import User
-from engine.games import Format, Game, get_game
+from engine.games import Format, Game, event_game
 from online.models.settings import WEB_ADDRESS
 from tournaments.models import Event, Match, Player
 
@@ -64,7 +64,7 @@ class Room(models.Model):
 
     @property
     def card_game(self) -> Game:
-        return get_game(self.game_key)
+        return event_game(self.game_key)
 
     @property
     def format(self) -> Format:

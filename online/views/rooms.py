@@ -209,7 +209,7 @@ def sideboard(request: HttpRequest, room: Room) -> HttpResponse:
 def practice(request: HttpRequest) -> HttpResponse:
     actor = signed_in(request)
     own = Decklist.objects.filter(player__user=actor, is_current=True).select_related("event").order_by("-pk")
-    lists = list(own[:SHOWN])
+    lists = list(own.exclude(status=Decklist.Status.UNCHECKED)[:SHOWN])
     chosen = next((each for each in lists if str(each.pk) == request.GET.get("list")), None)
     initial = {"format": f"{chosen.event.game_key}:{chosen.format_key}", "decklist": chosen.text} if chosen else {}
     form = PracticeForm(submitted(request), initial=initial)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.actions.organisations import open_invitation, role_removed, send_invitation, take_role, unguessable_slug
 from accounts.models import Organisation, Role, User
 from accounts.permissions import Permission, require
-from engine.games import get_game
+from engine.games import event_game
 from notifications.models import Topic
 from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
@@ -44,6 +44,7 @@ PICTURE_SIDE = 1200
 
 EDITABLE = (
     "name",
+    "game_name",
     "starts_at",
     "time_zone",
     "venue",
@@ -86,7 +87,7 @@ def create_event(
     *,
     name: str,
     game_key: str,
-    format_key: str,
+    format_key: str = "",
     rounds: int | None = None,
     minutes: int | None = None,
     cut: int | None = None,
@@ -98,7 +99,11 @@ def create_event(
     `rounds`, `minutes` and `cut` follow the game's policy unless given.
     """
     require(actor, Permission.CREATE_EVENTS, organisation)
-    details.setdefault("team_size", get_game(game_key).format(format_key).team_size)
+    game = event_game(game_key)
+    if not game.has_cards:
+        format_key = format_key or game.formats[0].key
+        details.setdefault("lists", Event.Lists.NONE)
+    details.setdefault("team_size", game.format(format_key).team_size)
     details.setdefault("time_zone", organisation.time_zone or "UTC")
     event = Event(
         organisation=organisation,

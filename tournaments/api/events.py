@@ -12,7 +12,7 @@ from accounts.api.requests import ApiRequest
 from accounts.models import Organisation, TokenScope, User
 from accounts.permissions import Permission
 from engine.folding import fold
-from engine.games import Build, Game, all_games
+from engine.games import OTHER_GAME, Build, Game, event_games
 from tournaments.actions import announcements, events, repairs, teams
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import ProblemOfEvent, RoundSerializer, SeenRound
@@ -90,7 +90,9 @@ class EventChanges(EventSettings):
 class NewEvent(EventSettings):
     organisation = serializers.SlugField(max_length=60)
     game = serializers.SlugField(source="game_key", max_length=30)
-    format = serializers.SlugField(source="format_key", max_length=40)
+    format = serializers.SlugField(
+        source="format_key", max_length=40, required=False, allow_blank=True, help_text="Only `other` may go without."
+    )
     rounds = IntegerField(
         1, MAX_ROUNDS, required=False, help_text="Swiss rounds. The game's policy decides by default."
     )
@@ -99,6 +101,11 @@ class NewEvent(EventSettings):
 
     class Meta(EventSettings.Meta):
         fields = ["organisation", "game", "format", "rounds", "minutes", "cut", "is_draft", *EventSettings.Meta.fields]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["game_key"] != OTHER_GAME.key and not attrs.get("format_key"):
+            raise serializers.ValidationError({"format": [self.fields["format"].error_messages["required"]]})
+        return attrs
 
 
 class EventCopy(Input):
@@ -298,11 +305,12 @@ class ListExport(Output):
 
 class GameSerializer(Output):
     key = serializers.CharField()
-    name = serializers.CharField()
+    name = LocalisedField(source="label")
+    has_cards = serializers.BooleanField(help_text="False for `other`, which only events can use.")
     formats = FormatSerializer(many=True)
     list_exports = ListExport(many=True, source="decks.exports")
 
 
 @games.get("games/", Audience.PUBLIC, GameSerializer, paged=True)
 def list_games(request: ApiRequest) -> list[Game]:
-    return list(all_games().values())
+    return list(event_games().values())

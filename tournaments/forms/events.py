@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, cast
 from zoneinfo import ZoneInfo
@@ -10,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import LineField
 from accounts.models import Organisation
-from engine.games import all_games
+from engine.games import OTHER_GAME, Game, all_games, event_games
 from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS
 from tournaments.models import Event, League
 from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
@@ -29,10 +30,12 @@ class LocalTimeInput(forms.DateTimeInput):
         super().__init__(format="%Y-%m-%dT%H:%M")
 
 
-def format_choices() -> list[tuple[str, list[tuple[str, str]]]]:
+def format_choices(games: Iterable[Game] = ()) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Group formats by game. By default, the games are those whose cards Ronde knows."""
+    named = ((game, localise(game.label)) for game in games or all_games().values())
     return [
-        (game.name, [(f"{game.key}:{each.key}", f"{localise(each.name)} · {game.name}") for each in game.formats])
-        for game in all_games().values()
+        (name, [(f"{game.key}:{each.key}", f"{localise(each.name)} · {name}") for each in game.formats])
+        for game, name in named
     ]
 
 
@@ -49,7 +52,7 @@ class ZonedEventForm(forms.ModelForm[Event]):
 
 class NewEventForm(ZonedEventForm):
     organisation = forms.ModelChoiceField(Organisation.objects.none(), label=_("Organisation"), empty_label=None)
-    format = forms.ChoiceField(label=_("Game and format"), choices=format_choices)
+    format = forms.ChoiceField(label=_("Game and format"), choices=lambda: format_choices(event_games().values()))
     rounds = forms.IntegerField(label=_("Swiss rounds"), required=False, min_value=1, max_value=MAX_ROUNDS)
     minutes = forms.IntegerField(label=_("Minutes a round"), required=False, min_value=0, max_value=MAX_MINUTES)
     cut = forms.IntegerField(
@@ -61,7 +64,7 @@ class NewEventForm(ZonedEventForm):
 
     class Meta:
         model = Event
-        fields = ["name", "starts_at", "time_zone", "lists", "level", "is_listed", "venue", "capacity"]
+        fields = ["name", "game_name", "starts_at", "time_zone", "lists", "level", "is_listed", "venue", "capacity"]
         widgets = {"starts_at": LocalTimeInput}
 
     def __init__(self, data: Any, organisations: QuerySet[Organisation]) -> None:
@@ -86,6 +89,11 @@ class NewEventForm(ZonedEventForm):
         self.initial.update(organisation=organisation, time_zone=zone, starts_at=now)
         self.fields["time_zone"].widget.attrs["data-browser-zone"] = not organisation.time_zone
 
+    def clean_game_name(self) -> str:
+        """A name that was typed before a known game was chosen is left out."""
+        is_other = self.data.get("format", "").startswith(f"{OTHER_GAME.key}:")
+        return self.cleaned_data["game_name"] if is_other else ""
+
     def event_details(self) -> dict[str, Any]:
         details = dict(self.cleaned_data)
         details["game_key"], details["format_key"] = details.pop("format").split(":")
@@ -106,6 +114,11 @@ class EventSettingsForm(VersionedForm, ZonedEventForm):
 
 class PictureForm(forms.Form):
     picture = PictureField(label=_("Picture"))
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.instance.game.has_cards:
+            del self.fields["game_name"]
 
 
 class RegistrationSettingsForm(VersionedForm, forms.ModelForm[Event]):
@@ -137,7 +150,7 @@ class EventSearchForm(forms.Form):
     game = forms.ChoiceField(
         label=_("Game"),
         required=False,
-        choices=lambda: [("", _("All games")), *((game.key, game.name) for game in all_games().values())],
+        choices=lambda: [("", _("All games")), *((key, localise(game.label)) for key, game in event_games().items())],
     )
     since = forms.DateField(label=_("Earliest date"), required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label=_("Latest date"), required=False, widget=forms.DateInput({"type": "date"}))

@@ -31,7 +31,8 @@ class StageForm(forms.ModelForm[Stage]):
 
     def __init__(self, data: Any, stage: Stage) -> None:
         super().__init__(data, instance=Stage.objects.get(pk=stage.pk), prefix=f"stage-{stage.number}")
-        formats = [each for each in stage.event.game.formats if each.team_size == stage.format.team_size]
+        offered = dict.fromkeys((*stage.event.game.formats, stage.event.format, stage.format))
+        formats = [each for each in offered if each.team_size == stage.format.team_size]
         cast(forms.ChoiceField, self.fields["format_key"]).choices = [(one.key, localise(one.name)) for one in formats]
         cast(forms.ChoiceField, self.fields["system"]).choices = Stage.System.choices
         is_swiss = stage.system == Stage.System.SWISS

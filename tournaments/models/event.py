@@ -15,9 +15,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Membership, Organisation, RoleGrant, User
 from engine.folding import fold
-from engine.games import Format, Game, get_game
+from engine.games import Format, Game, event_game
+from engine.games.game import renamed
 from engine.standings.leagues import LeagueRules
 from tournaments.names import last_name_first
+from web.text import localise, one_line
 from web.time_zones import validate_time_zone as validate_time_zone  # The first migration imports it from here.
 
 YEARS = range(1990, 2200)
@@ -83,6 +85,9 @@ class Event(models.Model):
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(_("Name"), max_length=120)
     game_key = models.CharField(_("Game"), max_length=30)
+    game_name = models.CharField(
+        _("Name of the game"), max_length=60, blank=True, help_text=_("Only for “Other game”, such as Chess.")
+    )
     format_key = models.CharField(_("Format"), max_length=40)
     status = models.CharField(max_length=20, choices=Status, default=Status.REGISTRATION)
     starts_at = models.DateTimeField(_("Start"), default=timezone.now, db_index=True)
@@ -184,9 +189,9 @@ class Event(models.Model):
         return self.name
 
     def save(self, **options: Any) -> None:
-        self.search_words = fold(f"{self.name} {self.venue}")
+        self.search_words = fold(f"{self.name} {self.venue} {self.game_name}".rstrip())
         self.starts_on = self.starts_at.astimezone(self.zone).date()
-        if {"name", "venue", "starts_at", "time_zone"}.intersection(options.get("update_fields") or ()):
+        if {"name", "venue", "game_name", "starts_at", "time_zone"}.intersection(options.get("update_fields") or ()):
             options["update_fields"] = [*options["update_fields"], "search_words", "starts_on"]
         super().save(**options)
 
@@ -195,6 +200,7 @@ class Event(models.Model):
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         self.currency = self.currency.upper()
+        self.game_name = one_line(self.game_name)
         super().clean_fields(exclude)
 
     def clean(self) -> None:
@@ -204,6 +210,8 @@ class Event(models.Model):
                 raise ValidationError(_("%(field)s: check the year.") % {"field": getattr(field, "verbose_name", "")})
         if self.is_hidden and self.is_listed:
             raise ValidationError(_("The site’s administrator has hidden this event, so it cannot be listed."))
+        if self.game_name and self.game_key and self.game.has_cards:
+            raise ValidationError(_("%(game)s already has a name.") % {"game": self.game.name})
         opens, closes = self.registration_opens_at, self.registration_closes_at
         if opens and closes and closes <= opens:
             raise ValidationError({"registration_closes_at": _("Registration must close after it opens.")})
@@ -245,7 +253,8 @@ class Event(models.Model):
 
     @property
     def game(self) -> Game:
-        return get_game(self.game_key)
+        game = event_game(self.game_key)
+        return game if game.has_cards else renamed(game, self.game_name or localise(game.label))
 
     @property
     def format(self) -> Format:

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet
 from accounts.models import Membership, User
 from accounts.permissions import Actor
 from engine.folding import fold
-from engine.games import all_games
+from engine.games import event_games
 from tournaments.models import Entry, Event, EventRole, Player
 
 
@@ -51,7 +51,7 @@ def search_events(
 def _of(word: str) -> Q:
     """Match the events of the games and formats that have this word in their name."""
     found = Q(pk__in=[])
-    for game in all_games().values():
+    for game in event_games().values():
         named = [each.key for each in game.formats if fold(word) in fold(f"{game.name} {each.name.en} {each.name.fr}")]
         found |= Q(game_key=game.key, format_key__in=named)
     return found

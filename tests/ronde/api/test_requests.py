@@ -113,7 +113,7 @@ def test_a_refusal_names_its_cause(owner):
 
 
 def test_a_server_error_has_the_same_shape_and_tells_nothing(monkeypatch):
-    monkeypatch.setattr("tournaments.api.events.all_games", lambda: 1 / 0)
+    monkeypatch.setattr("tournaments.api.events.event_games", lambda: 1 / 0)
     api = Api()
     api.client.raise_request_exception = False
     assert api("GET", "games/").json() == {
