@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0013_placings_and_adjustments"),
+        ("tournaments", "0014_drafts_and_pictures"),
     ]
 
     operations = [
