@@ -46,7 +46,7 @@ PARTS = [
     Part(models.Picture, "events", check=lambda picture: prepare_picture(bytes(picture.content), 1, "JPEG")),
     Part(models.Stage, check=lambda stage: (stage.format, stage.scoring, list.copy(stage.set_by_attendance))),
     Part(models.Entry, own_to_site=("version",)),
-    Part(models.Player, own_to_site=("link_salt",)),
+    Part(models.Player, own_to_site=("link_salt", "profile", "is_matched_by_name")),
     Part(models.Qualifier, "stage__event"),
     Part(models.DraftSeat, "stage__event"),
     Part(models.Round, check=_check_round),

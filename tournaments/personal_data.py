@@ -20,16 +20,18 @@ from notifications.models import Delivery, OutboxMessage
 from notifications.personal_data import forget_mail_to
 from notifications.webhooks import plain
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.profiles import move_player
 from tournaments.actions.registration import rename_entry
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked
-from tournaments.models import Event, EventRole, LogEntry, Player, Result
-from tournaments.names import MAX_NAME_LENGTH
+from tournaments.models import Event, EventRole, LogEntry, Player, Profile, Result
+from tournaments.names import MAX_NAME_LENGTH, folded
 from tournaments.queries.rounds import matches_of
 
 HANDLED = frozenset(
-    f"tournaments.{field}" for field in ("EntryClaim.user", "EventRole.user", "Player.user", "LogEntry.actor")
+    f"tournaments.{field}"
+    for field in ("EntryClaim.user", "EventRole.user", "Player.user", "LogEntry.actor", "Profile.user")
 )
 ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
 
@@ -130,6 +132,20 @@ def obstacles(user: User) -> list[str]:
 def erase(user: User, alias: str) -> None:
     EventRole.objects.filter(invited_email__in=addresses_of(user)).delete()
     EventRole.objects.filter(event__organisation__in=owned_alone(user), user=None).delete()
+    _erase_profiles(profiles_of(user), alias)
+
+
+def profiles_of(user: User) -> QuerySet[Profile]:
+    """The person's profiles, with those merged into them. A guest's are those that were made for them alone."""
+    own = user.profiles.all()
+    if user.is_guest:
+        own = Profile.objects.filter(user=None, players__in=user.players.filter(is_matched_by_name=False))
+        own = own.exclude(pk__in=Player.objects.filter(profile__in=own).exclude(user=user).values("profile"))
+    return Profile.objects.filter(Q(pk__in=own) | Q(merged_into__in=own))
+
+
+def _erase_profiles(profiles: QuerySet[Profile], alias: str) -> None:
+    profiles.update(name=alias, folded_name=folded(alias), email="")
 
 
 def erasure_steps(user: User, alias: str) -> list[Callable[[], None]]:
@@ -199,6 +215,10 @@ def _entry_of(player: Player) -> dict[str, Any]:
 def _rename_player(renaming: Renaming, player: Player) -> None:
     event, entry = renaming.event, player.entry
     forget_mail_to([player.email] if player.email else [])
+    if player.profile and player.profile.name != renaming.alias:
+        # A guest leaves the profile that they shared with others of their name.
+        player.name, player.email, player.user = renaming.alias, "", None
+        move_player(player, None)
     event.players.filter(pk=player.pk).update(user=None, name=renaming.alias, email="", link_salt=new_token())
     event.entries.filter(pk=entry.pk).update(answer="")
     name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]

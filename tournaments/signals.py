@@ -55,3 +55,6 @@ player_registered = Signal()
 
 event_deleting = Signal()
 """`event`: it is about to be deleted, with all that it holds. A receiver may raise `ActionRefusedError`."""
+
+player_moved = Signal()
+"""`player`, `source`: the player has left the profile `source` for another. The directory is locked too."""

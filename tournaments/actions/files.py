@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from engine.errors import InputError
+from tournaments.actions.profiles import link_profiles
 from tournaments.actions.rounds import take_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
@@ -66,6 +67,7 @@ def import_event(actor: User, organisation: Organisation, data: bytes) -> Event:
             final_standings(event)
             store_placings(event)
             take_snapshots(list(event.rounds.published()))
+        link_profiles(event)
         event_imported.send(Event, event=event)
         record(event, actor, IMPORTED, event)
         return event

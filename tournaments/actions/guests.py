@@ -16,9 +16,10 @@ from accounts.permissions import Permission
 from notifications.mail import Mail, queue_mail
 from tournaments import live
 from tournaments.actions.drops import fill_places, set_status
+from tournaments.actions.profiles import follow_account
 from tournaments.audit import Change, record
 from tournaments.links import link_path, player_behind
-from tournaments.locking import event_locked, event_locked_for, refuse_if_over
+from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
 from tournaments.models import Entry, EntryClaim, Event, Player, Round
 from tournaments.queries.registration import players_without_account
 from web.errors import ActionRefusedError
@@ -105,7 +106,10 @@ def adopt_guest(account: User, guest: User) -> list[Player]:
     if not guest.is_guest or account.is_guest:
         raise ActionRefusedError(gettext("Only a guest’s entries move to an account."), "not_a_guest")
     kept = []
-    for player in guest.players.select_related("event", "entry").order_by("event"):
+    players = list(guest.players.select_related("event", "entry").order_by("event"))
+    for player in players:
+        lock(player.event)  # All of them before a directory's lock, which linking takes.
+    for player in players:
         with event_locked(player.event, player):
             if player.user != guest:
                 continue
@@ -135,6 +139,7 @@ def free_account(event: Event, account: User) -> None:
 def link_player(player: Player, account: User | None) -> None:
     """Give the player to an account, and revoke the private link unless that is a guest. The caller holds the lock."""
     player.user = account
+    follow_account(player)
     if account:
         account.claims.filter(player__event=player.event_id).delete()
         player.claims.update(is_refused=True)

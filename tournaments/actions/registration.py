@@ -20,10 +20,11 @@ from engine.folding import fold
 from engine.roster import Role
 from tournaments import live
 from tournaments.actions.drops import fill_places, set_status, tell_of_place
+from tournaments.actions.profiles import assign_profiles, follow_name, rename_profile
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked, event_locked_for
-from tournaments.models import Entry, Event, Player
+from tournaments.models import Entry, Event, Player, Profile
 from tournaments.models.entry import MAX_ANSWER_LENGTH
 from tournaments.models.event import MAX_ENTRIES
 from tournaments.models.stage import MAX_ROUNDS
@@ -47,6 +48,8 @@ class Person:
     name: str
     email: str = ""
     user: User | None = None
+    profile: Profile | None = None
+    """Who staff say that this is; an unsaved one for somebody new. Without it, the account or the name decides."""
 
 
 @dataclass(frozen=True)
@@ -156,12 +159,22 @@ def create_entries(
         entry.checked_in_at = now if newcomer.is_present and event.takes_check_ins else None
         entries.append(entry)
     Entry.objects.bulk_create(entries)
-    Player.objects.bulk_create(
-        Player(event=event, entry=entry, position=at, name=one_line(person.name), email=person.email, user=person.user)
+    players = [
+        Player(
+            event=event,
+            entry=entry,
+            position=at,
+            name=one_line(person.name),
+            email=person.email,
+            user=person.user,
+            profile=person.profile,
+        )
         for entry, newcomer in zip(entries, newcomers, strict=True)
         for at, person in enumerate(newcomer.people)
-    )
-    analyze_tables(len(entries), Entry, Player)
+    ]
+    assign_profiles(event, players)
+    Player.objects.bulk_create(players)
+    analyze_tables(len(entries), Entry, Player, Profile)
     if entries:
         labels = [entry.label for entry in entries]
         record(event, actor, REGISTERED, ", ".join(labels[:10]), after=labels)
@@ -318,6 +331,8 @@ def update_entry(
             return
         record(event, actor, EDITED, label, before=changes["before"], after=changes["after"], entries=[entry])
         if "name" in changes["after"]:
+            if event.team_size == 1:
+                follow_name(entry.players.get(), entry.name)
             rename_entry(entry, entry.name)
             _show_new_name(entry)
 
@@ -332,6 +347,7 @@ def update_player(actor: User, player: Player, *, name: str | None = None, email
             update_entry(actor, player.entry, name=name)
         elif name is not None:
             check_name(one_line(name))
+            follow_name(event.players.get(pk=player.pk), one_line(name))
             if changes := update_fields(player, {"name": one_line(name)}):
                 record(event, actor, PLAYER_EDITED, player.entry, before=changes["before"], after=changes["after"])
                 live.refresh(event, everyone=True)  # The opponents' seats name each player.
@@ -345,6 +361,8 @@ def follow_account_name(user: User, old_name: str, **_sent: object) -> None:
         with event_locked(event := player.event, player):
             if event.status == Event.Status.REGISTRATION and player.name == old_name:
                 _take_account_name(user, player)
+    for profile in user.profiles.filter(name=old_name).order_by("organisation_id"):
+        rename_profile(profile, user.name)
 
 
 def _take_account_name(user: User, player: Player) -> None:

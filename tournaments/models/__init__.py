@@ -1,3 +1,4 @@
+from tournaments.models.directory import Directory, Profile
 from tournaments.models.entry import Entry, EntryClaim, Player
 from tournaments.models.event import Event, EventRole, League, LogEntry, Picture
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
@@ -8,6 +9,7 @@ from tournaments.models.standings import Adjustment, Placing
 __all__ = [
     "Adjustment",
     "Announcement",
+    "Directory",
     "DraftSeat",
     "Entry",
     "EntryClaim",
@@ -20,6 +22,7 @@ __all__ = [
     "Picture",
     "Placing",
     "Player",
+    "Profile",
     "Qualifier",
     "Report",
     "Result",

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.links import new_token
 from accounts.models import User
+from tournaments.models.directory import Profile
 from tournaments.models.event import Event
 from tournaments.names import folded
 
@@ -109,6 +110,10 @@ class Player(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="players")
     email = models.EmailField(_("Email"), blank=True)
     """Given by staff, for a player without an account."""
+    profile = models.ForeignKey(Profile, models.SET_NULL, null=True, blank=True, related_name="players")
+    """Who this is, across the organisation's events. Only `actions.profiles` and merges write it."""
+    is_matched_by_name = models.BooleanField(default=False)
+    """Nothing but the name says that the profile is theirs, and staff have not confirmed it."""
     wants_mail = models.BooleanField(default=True)
     link_salt = models.CharField(max_length=40, default=new_token)
     """With the site's secret key, it makes the player's private link. A new one revokes the link."""

@@ -1,0 +1,94 @@
+"""Which of an organisation's profiles a name may stand for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from accounts.models import Organisation
+from tournaments.models import Directory, Profile
+from tournaments.names import folded
+
+MOST_CANDIDATES = 5
+_WORD = re.compile(r"[^\W_]+")
+_MOST_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Proposal:
+    profile: Profile | None
+    """Where the name lands if nobody chooses. None stands for a new profile."""
+    candidates: list[Profile]
+    """All that staff may mean, likeliest first. They include `profile`."""
+
+
+def directory_version(organisation_id: int) -> int:
+    return Directory.objects.filter(organisation=organisation_id).values_list("version", flat=True).first() or 0
+
+
+def propose_profiles(organisation: Organisation, names: Sequence[str]) -> list[Proposal]:
+    """Propose profiles for the names of one event's players, in one query. No profile is the default for two."""
+    index = NameIndex(organisation.profiles.select_related("merged_into"))
+    proposals, taken = [], set[int]()
+    for name in names:
+        profile = index.match(name, taken=taken)
+        taken.update([profile.pk] if profile else [])
+        candidates = sorted(index.alike(name), key=lambda each: each != profile)
+        proposals.append(Proposal(profile, candidates[:MOST_CANDIDATES]))
+    return proposals
+
+
+class NameIndex:
+    """Finds profiles by name. A merged profile's name leads to the one that it was merged into."""
+
+    def __init__(self, profiles: Iterable[Profile]) -> None:
+        self._by_name: defaultdict[str, list[Profile]] = defaultdict(list)
+        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
+        for profile in profiles:
+            self._by_name[profile.folded_name].append(profile)
+        self._words = {name: _WORD.findall(name) for name in self._by_name}
+        for name, words in self._words.items():
+            for word in dict.fromkeys(words):
+                self._by_word[word].append(name)
+
+    def match(self, name: str, email: str = "", *, taken: set[int]) -> Profile | None:
+        """Return the one profile that somebody without an account lands on, unless it is `taken` in this event.
+
+        Anybody can give an account any name, so an account's own name never matches: only one that staff merged in.
+        """
+        named = [each for each in self._by_name.get(folded(name), []) if not each.user_id]
+        if email:
+            named = [each for each in named if each.email == email] or [each for each in named if not each.email]
+        found = _current(named)
+        return found[0] if len(found) == 1 and found[0].pk not in taken else None
+
+    def alike(self, name: str) -> list[Profile]:
+        """Return the profiles of this name, then those that differ by an initial, the order of words or one slip."""
+        exact = folded(name)
+        words = _WORD.findall(exact)
+        # Alike names share a word. The rarest words come first, so that a common one cannot make this slow.
+        groups = sorted((self._by_word.get(word, []) for word in words if len(word) > 1), key=len)
+        others = list(dict.fromkeys(other for group in groups for other in group[:_MOST_COMPARED]))[:_MOST_COMPARED]
+        names = [exact, *(other for other in others if _are_alike(words, self._words[other]))]
+        return _current(profile for each in names for profile in self._by_name.get(each, []))
+
+
+def _current(profiles: Iterable[Profile]) -> list[Profile]:
+    return list(dict.fromkeys(each.merged_into or each for each in profiles))
+
+
+def _are_alike(ours: list[str], theirs: list[str]) -> bool:
+    only_ours = [word for word in ours if word not in theirs]
+    only_theirs = [word for word in theirs if word not in ours]
+    if not (only_ours and only_theirs):
+        # A first name alone could be too many people.
+        return len(ours) == len(theirs) or min(len(ours), len(theirs)) > 1
+    short, long = sorted(("".join(only_ours), "".join(only_theirs)), key=len)
+    if short.isdigit() or long.isdigit():
+        return False
+    spelt_out = max(only_ours, only_theirs, key=lambda words: len("".join(words)))
+    if long.startswith(short) or short == "".join(word[0] for word in spelt_out):
+        return True
+    matcher = SequenceMatcher(None, short, long) if len(long) - len(short) < 2 and set(short) & set(long) else None
+    return matcher is not None and matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
