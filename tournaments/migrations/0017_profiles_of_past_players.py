@@ -109,6 +109,6 @@ def create_profiles(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0014_directory")]
+    dependencies = [("tournaments", "0016_directory")]
 
     operations = [migrations.RunPython(create_profiles, migrations.RunPython.noop)]

@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0007_restore_erased_address"),
-        ("tournaments", "0013_placings_and_adjustments"),
+        ("tournaments", "0015_other_game"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
