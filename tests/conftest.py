@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.factories",
     "tests.support.emptying",
+    "tests.support.migrated",
 ]
 
 freeze_gc()
