@@ -1,7 +1,7 @@
 """Altered's referee over random legal decks with Uniques: `python benchmarks/altered.py [--games N] [--duels N]`.
 
-The games are watched for errors, lost cards and leaks, and every card must resolve in them, or in further games with
-decks that hold it. Some are then played again unwatched, for their CPU time. In the duels, the `strong` bot plays
+The games are watched for errors, lost cards and leaks, and every card must resolve in them, so their decks favour the
+cards that have not yet. Some games are then played unwatched, for their CPU time. In the duels, the `strong` bot plays
 `random`. It needs the real cards in ../shared.
 """
 
@@ -15,7 +15,6 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from engine.cards.card import Card
 from engine.referee.bots import random_bot, strong_bot
 from engine.referee.coverage import seat_player
 from engine.referee.matches import play_match
@@ -27,46 +26,35 @@ from tests.support.paths import SHARED
 from tests.support.referee import play_random
 
 TIMED_GAMES = 100
-MOST_CHASED = 30
-MOST_EXTRA_GAMES = 100
-
-
-def pair(decks: Any, seed: int) -> list[Any]:
-    rng = Random(seed)
-    return [decks.deck(rng), decks.deck(rng)]
 
 
 def seated(decks: Any, seed: int) -> list[Player]:
-    return [seat_player(GAME.referee, "AB"[seat], seat, deck) for seat, deck in enumerate(pair(decks, seed))]
+    rng = Random(seed)
+    return [seat_player(GAME.referee, name, seat, decks.deck(rng)) for seat, name in enumerate("AB")]
 
 
 def watch_games(decks: Any, seeds: range) -> bool:
-    resolved: set[str] = set()
+    """Each deck favours a card that has not resolved yet: a random player seldom saves Mana for the dearest ones."""
+    # Mana Convergence cannot be played.
+    missed = cards = [card for card in real_cards(SHARED) if GAME.referee.compile(card)["kind"] != "mana"]
     failed = 0
     for seed in seeds:
+        rng = Random(seed)
+        wanted = rng.choices(missed or [None], k=2)
         try:
-            resolved |= play_random(GAME, pair(decks, seed), seed, every=10)
+            resolved = play_random(GAME, [decks.deck(rng, card) for card in wanted], seed, every=10)
         except AssertionError as error:
             failed += 1
-            print(f"Seed {seed}: {error}", flush=True)
+            print(f"Seed {seed}, favouring {[card and card.key for card in wanted]}: {error}", flush=True)
+        else:
+            # A token resolves under its name.
+            missed = [card for card in missed if resolved.isdisjoint([GAME.referee.identifier(card), card.name])]
         if (seed + 1) % 100 == 0:
-            print(f"Up to seed {seed}: {failed} failed, {len(resolved)} cards and tokens resolved.", flush=True)
-    # A token resolves under its name, and Mana Convergence cannot be played.
-    cards = [card for card in real_cards(SHARED) if GAME.referee.compile(card)["kind"] != "mana"]
-    missed = [card for card in cards if not {GAME.referee.identifier(card), card.name} & resolved]
+            print(f"Up to seed {seed}: {failed} failed, {len(missed)} cards have not resolved.", flush=True)
     print(f"{len(seeds)} watched games, {failed} failed. {len(cards) - len(missed)} of {len(cards)} cards resolved.")
-    return not failed and len(missed) <= MOST_CHASED and all([chase(decks, card) for card in missed])  # noqa: C419
-
-
-def chase(decks: Any, card: Card) -> bool:
-    """Play decks that hold the card until it resolves. A random player seldom saves Mana for the dearest ones."""
-    for seed in range(MOST_EXTRA_GAMES):
-        rng = Random(seed)
-        if GAME.referee.identifier(card) in play_random(GAME, [decks.deck(rng, card) for _ in "AB"], seed, every=10):
-            print(f"{card.key} resolved after {seed + 1} more games.")
-            return True
-    print(f"{card.key} never resolved.")
-    return False
+    if missed:
+        print("Among those that did not:", *(card.key for card in missed[:20]))
+    return not failed and not missed
 
 
 def time_games(decks: Any, seeds: range) -> None:

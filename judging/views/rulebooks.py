@@ -105,6 +105,9 @@ def rule(request: HttpRequest, game: str, number: str) -> HttpResponse:
     found = find_rule(book.edition, number) if book.edition else None
     if book.edition is None or found is None:
         others = [(each, rule_url(each, number)) for each in book.editions if find_rule(each, number)]
+        if others and "edition" not in request.GET and others[0][0].language != book.editions[0].language:
+            # The book in the reader's language may be an excerpt.
+            return redirect(others[0][1])
         return book.render("missing", status=404, number=number[:40], others=others)
     articles = book.edition.articles
     section = articles.filter(number=found.section).first() or found

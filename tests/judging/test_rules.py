@@ -90,6 +90,14 @@ def test_editions_coexist(client):
     assert "which is not imported" in client.get("/rules/magic/101.1/", {"edition": "2019-01-01"}).text
 
 
+def test_a_rule_that_the_readers_language_lacks_opens_in_another(client):
+    store()
+    store(BOOK.replace("101.1a", "101.1b") + "the of and is " * 200)
+    french = {"headers": {"Accept-Language": "fr"}}
+    assert client.get("/rules/magic/101.1b/", **french).url == "/rules/magic/101.1b/?edition=2022-02-18.en"
+    assert client.get("/rules/magic/101.1b/?edition=2022-02-18.fr", **french).status_code == 404
+
+
 @pytest.mark.parametrize(
     ("path", "status"), [("magic/", 200), ("magic/?q=%00a", 200), ("magic/100.1/", 404), ("chess/", 404)]
 )

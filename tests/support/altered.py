@@ -168,9 +168,10 @@ class RandomDecks:
                 self.by_output.setdefault(triple[2], []).append(" ".join(map(texts.get, triple)))
 
     def deck(self, rng, wanted=None):
-        """A `wanted` card is drawn from the pool far more often than the others."""
+        """A `wanted` card is the hero, or is drawn from the pool far more often than the others."""
         cards = self.cards[wanted.facts["faction"] if wanted else rng.choice(list(FACTIONS))]
-        hero = rng.choice([card for card in cards if card.group == "hero"])
+        heroes = [card for card in cards if card.group == "hero"]
+        hero = wanted if wanted in heroes else rng.choice(heroes)
         pool = [card for card in cards if card.group not in ("hero", "token")]
         pool += [wanted] * 50 if wanted in pool else []
         characters = [card for card in dict.fromkeys(pool) if card.group == "character" and card.key.endswith("_C")]

@@ -12,3 +12,8 @@ def sources(shared):
 @pytest.fixture(scope="session")
 def books(sources):
     return {key: read_rulebook(game, sources[key].encode()) for key, game in all_games().items()}
+
+
+@pytest.fixture(scope="session")
+def complete_altered(shared):
+    return read_rulebook(all_games()["altered"], (shared / "rulebooks" / "altered-complete-3.0.en.txt").read_bytes())

@@ -35,14 +35,12 @@ def cited(game):
                 yield path, number
 
 
-def test_cited_rules_resolve(books, shared):
-    # Altered's referee follows the Complete Rules, of which the French book is an excerpt. A number has its own line.
-    complete = (shared / "rulebooks" / "altered-complete-3.0.en.txt").read_text(encoding="utf-8")
-    complete_numbers = {line.strip() for line in complete.splitlines()}
+def test_cited_rules_resolve(books, complete_altered):
+    # Altered's referee follows the Complete Rules, of which the French book is an excerpt.
 
     def is_real(game, path, number):
         if game == "altered" and not {"decks", "table"} & set(path.relative_to(ROOT).with_suffix("").parts):
-            return number in complete_numbers or books[game].find(number)
+            return complete_altered.find(number) or books[game].find(number)
         return books[game].find(number)
 
     for game in SHAPES:

@@ -207,3 +207,27 @@ def test_any_text_is_read_or_refused(pieces):
         except InputError:
             continue
         assert len({rule.number for rule in book.rules}) == len(book.rules) > 0
+
+
+def test_altereds_numbers_may_stand_on_their_own_lines_and_come_before_their_texts():
+    pages = [
+        "Altered\nJune 6, 2025\nContents\n1 Kites\n1.1 Wind Rules . . . .\n2\n2\nGlossary\n3\n\n1\n",
+        "1\n\nKites\n\n1.1\n\nWind Rules\n\n1.1.1\n1.1.1.a\n\nGusts\nA gust lifts a kite, as in Rule\n1.2.a\n"
+        "and no higher.\n\n1.1.1.b\n1.2\n\nA lull is su\ufb00icient.\n\nStrings\n\n1.2.a\n\nA string\n\n2\n",
+        "may snap.\n\n3\n",
+        "Glossary\nBox Kite A kite with\nCorners. 2,\n3\nGust Sudden wind. 2\n\n4\n",
+        "",
+    ]
+    book = read_rulebook(get_game("altered"), "\f".join(pages).encode())
+    assert [(rule.number, rule.text) for rule in book.rules] == [
+        ("1", "Kites"),
+        ("1.1", "Wind Rules"),
+        ("1.1.1", "Gusts"),
+        ("1.1.1.a", "A gust lifts a kite, as in Rule 1.2.a and no higher."),
+        ("1.1.1.b", "A lull is sufficient."),
+        ("1.2", "Strings"),
+        ("1.2.a", "A string may snap."),
+    ]
+    terms = [(term.title, term.body) for term in book.glossary]
+    assert terms == [("Box Kite", "A kite with Corners."), ("Gust", "Sudden wind.")]
+    assert [passage.body for passage in book.passages] == ["Altered\nJune 6, 2025"]

@@ -156,3 +156,14 @@ def test_another_games_book_is_refused(sources):
     for book, game in [(book, game) for book in GAMES for game in GAMES if book != game]:
         with pytest.raises(InputError, match=r"rulebook of|No numbered rule"):
             read_rulebook(get_game(game), sources[book][:40_000].encode())
+
+
+def test_altereds_complete_rules_are_read_from_the_text_of_their_pdf(complete_altered, shared):
+    book, source = complete_altered, (shared / "rulebooks" / "altered-complete-3.0.en.txt").read_text(encoding="utf-8")
+    assert (book.edition, book.language, book.repeated, len(book.glossary)) == ("2025-06-06", "en", (), 132)
+    lettered = re.findall(r"^\f?(\d[\d.]+\.[a-z])$", source, re.MULTILINE)
+    assert [rule.number for rule in book.rules if rule.kind is Kind.RULE and rule.body] == lettered
+    listed = dict(re.findall(r"^\f?(\d[\d.]*) (\w.*?)(?: \.)*$", source[: source.index("About This")], re.MULTILINE))
+    assert len(listed) > 150
+    assert {number: book.find(number).title for number in listed} == listed
+    assert not [rule.number for rule in book.rules if re.search(r"^\d+$|\f", rule.body, re.MULTILINE)]
