@@ -247,6 +247,8 @@ class Decklist(Registered):
         STAFF = "staff", _("Entered by staff")
         RECHECK = "recheck", _("Read again with a newer catalogue")
 
+    from_round = models.PositiveSmallIntegerField(default=1)
+    """The first round that it counts for. Each round's list has its own versions, of which one is current."""
     version = models.PositiveIntegerField()
     is_current = models.BooleanField(default=True)
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.PLAYER)
@@ -259,13 +261,13 @@ class Decklist(Registered):
     team_problems = models.JSONField(default=list, blank=True)
 
     class Meta:
-        ordering = ["player_id", "format_key", "from_stage", "version"]
+        ordering = ["player_id", "format_key", "from_stage", "from_round", "version"]
         constraints = [
             models.UniqueConstraint(
-                fields=["player", "format_key", "from_stage", "version"], name="one_list_a_version"
+                fields=["player", "format_key", "from_stage", "from_round", "version"], name="one_list_a_version"
             ),
             models.UniqueConstraint(
-                fields=["player", "format_key", "from_stage"],
+                fields=["player", "format_key", "from_stage", "from_round"],
                 condition=models.Q(is_current=True),
                 name="one_current_list",
             ),

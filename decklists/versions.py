@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import User
 from decklists.models import Decklist
@@ -19,6 +19,10 @@ _MOST_LEADERS = 2
 
 
 def current_lists(checker: Checker) -> QuerySet[Decklist]:
+    return lists_of_any_round(checker).filter(from_round=checker.from_round)
+
+
+def lists_of_any_round(checker: Checker) -> QuerySet[Decklist]:
     return checker.event.decklists.filter(format_key=checker.format_key, from_stage=checker.from_stage, is_current=True)
 
 
@@ -30,7 +34,8 @@ def current_version(checker: Checker, player: Player) -> int:
 def team_lists(checker: Checker, player: Player) -> QuerySet[Decklist]:
     # By the players' keys: given a join, SQLite reads every list of the event.
     team = [player.pk] if checker.event.team_size == 1 else list(player.entry.players.values_list("pk", flat=True))
-    return current_lists(checker).filter(player__in=team)
+    lists = lists_of_any_round(checker).filter(player__in=team, from_round__lte=checker.from_round)
+    return lists.exclude(Exists(lists.filter(player=OuterRef("player"), from_round__gt=OuterRef("from_round"))))
 
 
 def add_version(
@@ -44,6 +49,7 @@ def add_version(
         player=player,
         format_key=checker.format_key,
         from_stage=checker.from_stage,
+        from_round=checker.from_round,
         version=version + 1,
         text=storable(verdict.text),
         cards=storable(verdict.deck.to_json()),

@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from accounts.actions.organisations import role_removed
 from accounts.models import User
+from decklists.signals import match_start_asked
 from engine.penalties.effects import find_contradiction
 from judging.actions.effects import follow_restored_round, impose_waiting_losses, share_draw
 from judging.actions.floor import count_extension, move_calls, move_checks, release_from_floor
@@ -79,3 +80,8 @@ def note_extension_on_call(match: Match, minutes: int, **_: Any) -> None:
 def release_former_judge(user: User | None, **_: Any) -> None:
     if user:
         release_from_floor(user)
+
+
+@receiver(match_start_asked)
+def has_deck_check(match: Match, **_: Any) -> bool:
+    return match.deck_checks.exists()

@@ -12,11 +12,10 @@ from engine.referee.fields import LONGEST_TEXT, Field
 from engine.referee.positions import MAX_BYTES
 from engine.table.faces import Json
 from online.models import RemoteSettings, SiteSettings
-from online.models.settings import DAY
 from online.queries.decks import Swappable, leaders_of, rearrange, swappable_cards
 from online.queries.rooms import site_settings
 from tournaments.forms.events import format_choices
-from tournaments.models.stage import MAX_MINUTES
+from tournaments.models.stage import DAY, MAX_MINUTES
 from tournaments.queries.stages import current_stage
 from web.text import localise
 from web.versions import VersionedForm
@@ -57,9 +56,10 @@ class RemoteSettingsForm(VersionedForm, forms.ModelForm[RemoteSettings]):
 
     def __init__(self, data: Any, settings: RemoteSettings) -> None:
         self.had_long_rounds = settings.is_remote and settings.has_long_rounds
+        stage = current_stage(settings.event)
         initial = {
-            "pace": "days" if settings.has_long_rounds else "together",
-            "round_days": current_stage(settings.event).round_minutes // DAY or USUAL_ROUND_DAYS,
+            "pace": "days" if settings.has_long_rounds or (stage.lasts_days and not settings.is_remote) else "together",
+            "round_days": stage.round_minutes // DAY or USUAL_ROUND_DAYS,
             "check_in_minutes": settings.check_in_minutes or RemoteSettings().check_in_minutes,
         }
         super().__init__(data, instance=settings, initial=initial)

@@ -9,15 +9,18 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from decklists.models import Decklist
+from decklists.signals import match_start_asked
 from engine.penalties.effects import Effects
 from judging.signals import duel_effects_changed, effects_changed
 from online.actions.deadlines import follow_clock
 from online.actions.match import apply_penalties
 from online.actions.rooms import follow_pairings, follow_result, open_rooms
+from online.actions.settings import configure_remote_play
 from online.actions.uniques import want_uniques
 from online.models import RemoteSettings
 from online.queries.referee import uniques_of
 from online.queries.rooms import settings_of
+from scheduling.signals import round_days_set
 from tournaments import live
 from tournaments.actions import rounds
 from tournaments.live import account_group
@@ -35,14 +38,18 @@ from tournaments.signals import (
 
 
 @receiver(round_published)
-def start_long_round(actor: User, **sent: Any) -> None:
-    """Start the clock of a round of days as soon as it is published.
-
-    Nobody waits for a signal, and a clock started later would move the end that the players were told.
-    """
+def start_long_round(actor: User | None, **sent: Any) -> None:
+    """Start the clock of a round without a check-in deadline, even if it is shorter than a day."""
     remote = settings_of(sent["round"].event)
-    if remote.is_remote and remote.has_long_rounds:
+    if actor and remote.is_remote and remote.has_long_rounds:
         rounds.start_clock(actor, sent["round"])
+
+
+@receiver(round_days_set)
+def follow_round_days(event: Event, days: int | None, actor: User, **_: Any) -> None:
+    """Players check in when they like in a round of days, and within minutes in any other."""
+    if RemoteSettings.objects.filter(event=event).exists() and settings_of(event).has_long_rounds != bool(days):
+        configure_remote_play(actor, event, check_in_minutes=None if days else RemoteSettings().check_in_minutes)
 
 
 @receiver([round_published, round_restored])
@@ -103,3 +110,8 @@ def fetch_uniques_of_list(instance: Decklist, created: bool, raw: bool, **_: Any
     uniques = uniques_of(instance.event.game) if created and not raw else None
     if uniques and uniques.in_deck(instance.deck) and settings_of(instance.event).mode == RemoteSettings.Mode.TABLE:
         want_uniques(instance.event.game, [instance.deck])
+
+
+@receiver(match_start_asked)
+def has_room_started(match: Match, **_: Any) -> bool:
+    return match.rooms.filter(started_at__isnull=False).exists()

@@ -7,6 +7,7 @@ SITE_PACKAGES = (
     "notifications",
     "tournaments",
     "payments",
+    "scheduling",
     "decklists",
     "judging",
     "online",

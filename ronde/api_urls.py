@@ -35,6 +35,7 @@ MODULES = [
     "decklists.api.formats",
     "decklists.api.lists",
     "decklists.api.plans",
+    "scheduling.api",
     "judging.api.deck_checks",
     "judging.api.floor",
     "judging.api.penalties",

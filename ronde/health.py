@@ -50,6 +50,8 @@ TASKS = {
     "tend-payments": _("Online payment"),
     "tend-catalogues": _("Card imports"),
     "recheck-lists": _("Decklist checks"),
+    "remind-of-matches": _("Reminders of match times"),
+    "pair-ended-rounds": _("Automatic pairing"),
     "watch-rooms": _("Deadlines of online rounds"),
     "forget-stale-rows": _("Clean-up of accounts"),
     "forget-old-messages": _("Clean-up of messages"),

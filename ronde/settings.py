@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "payments",
     "decklists",
     "judging",
+    "scheduling",
     # Installed even when switched off: stored rooms must still follow a re-pair, a deletion or a migration.
     "online",
     "allauth",
@@ -154,6 +155,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "deliver-push": {"task": "notifications.tasks.deliver_push", "schedule": 10},
     "deliver-webhook": {"task": "notifications.tasks.deliver_webhook", "schedule": 10},
     "tend-payments": {"task": "payments.tasks.tend_online_payments", "schedule": 30},
+    "remind-of-matches": {"task": "scheduling.tasks.remind_of_matches", "schedule": 60},
+    "pair-ended-rounds": {"task": "scheduling.tasks.pair_ended_rounds", "schedule": 60},
     "back-up": {"task": "ronde.tasks.back_up", "schedule": 60},
 }
 if ONLINE:
@@ -187,9 +190,11 @@ STRIPE_API_URL = "https://api.stripe.com"
 # Each app's share of an account's export and erasure, and of an event file. Lowest app first.
 PERSONAL_DATA_MODULES = [
     f"{app}.personal_data"
-    for app in ("accounts", "notifications", "tournaments", "payments", "decklists", "judging", "online")
+    for app in ("accounts", "notifications", "tournaments", "payments", "scheduling", "decklists", "judging", "online")
 ]
-EVENT_FILE_MODULES = [f"{app}.event_file" for app in ("tournaments", "payments", "decklists", "judging", "online")]
+EVENT_FILE_MODULES = [
+    f"{app}.event_file" for app in ("tournaments", "payments", "scheduling", "decklists", "judging", "online")
+]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -16,6 +16,7 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("", include("tournaments.urls")),
     path("", include("payments.urls")),
+    path("", include("scheduling.urls")),
     path("", include("decklists.urls")),
     path("", include("judging.urls")),
 ]

@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.factories",
     "tests.support.emptying",
     "tests.support.migrated",
+    "tests.support.leagues",
 ]
 
 freeze_gc()

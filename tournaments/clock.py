@@ -40,3 +40,10 @@ def clock_of(round_: Round, extension: timedelta = timedelta()) -> Clock | None:
     """Return a round's or a table's clock, or None in an untimed round."""
     left = round_.clock_ends_at - timezone.now() if round_.clock_ends_at else round_.clock_left
     return None if left is None else Clock(round((left + extension).total_seconds()), bool(round_.clock_ends_at))
+
+
+def round_end(round_: Round) -> datetime | None:
+    """A round that lasts days ends on time even if nobody starts its clock. None when it is untimed."""
+    if round_.clock_ends_at or not (round_.published_at and round_.stage.round_minutes):
+        return round_.clock_ends_at
+    return round_.published_at + timedelta(minutes=round_.stage.round_minutes)

@@ -246,8 +246,6 @@ def calendar_file(event: Event) -> bytes:
 
     In UTC, which every calendar shows in its owner's zone. The end is estimated from the Swiss rounds.
     """
-    import icalendar  # Slow to import.
-
     url = absolute_url(event.get_absolute_url())
     timed = [stage for stage in event.stages.all() if not stage.is_elimination and not is_skipped(stage)]
     minutes = sum(planned_rounds(stage) * (stage.round_minutes + BETWEEN_ROUNDS) for stage in timed)
@@ -265,6 +263,13 @@ def calendar_file(event: Event) -> bytes:
         "url": url,
         "status": "CANCELLED" if event.status == Event.Status.CANCELLED else "CONFIRMED",
     }
+    return calendar_of(details)
+
+
+def calendar_of(details: dict[str, Any]) -> bytes:
+    """Write an iCalendar file of one entry that has these properties."""
+    import icalendar  # Slow to import.
+
     occasion, calendar = icalendar.Event(), icalendar.Calendar()
     for name, value in details.items():
         if value != "":

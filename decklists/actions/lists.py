@@ -16,6 +16,7 @@ from decklists.models import Decklist, SideboardPlan
 from decklists.queries.formats import Checker
 from decklists.queries.lists import answers_for, is_locked, versions_of
 from decklists.queries.plans import Move, refuse_without_sideboard
+from decklists.queries.rounds import open_round, round_for_staff
 from decklists.versions import add_version, current_lists, settle_team, stored
 from engine.decks.problems import Status
 from engine.decks.verdict import Verdict
@@ -43,10 +44,12 @@ def submit_list(
     name: str | None = None,
     reason: str = "",
     seen_version: int | None = None,
+    from_round: int | None = None,
 ) -> Decklist:
     """Add a version, legal or not, for `stage` or else the first. Staff may do so for anyone, lock or no lock.
 
     An empty `name` removes the deck's name. `seen_version` is that of the list that this one replaces, or 0 for none.
+    Where lists may change each round, `from_round` is the round that it is meant for. Staff may name a past one.
     """
     event = player.event
     if not answers_for(actor, player):
@@ -55,7 +58,17 @@ def submit_list(
     checker = Checker.for_stage(stage)
     # Reading a file may take a moment, so it is done before the lock.
     verdict = readable(checker.check(source, player.pk))
-    return save_list(actor, player, stage, checker, verdict, name=name, reason=reason, seen_version=seen_version)
+    return save_list(
+        actor,
+        player,
+        stage,
+        checker,
+        verdict,
+        name=name,
+        reason=reason,
+        seen_version=seen_version,
+        from_round=from_round,
+    )
 
 
 def save_list(
@@ -68,15 +81,20 @@ def save_list(
     name: str | None = None,
     reason: str = "",
     seen_version: int | None = None,
+    from_round: int | None = None,
 ) -> Decklist:
     event = checker.event
     with event_locked(event, player, stage):
         stage.event = event
-        by_staff = not answers_for(actor, player) or (is_locked(stage) and may(actor, Permission.MANAGE_LISTS, event))
+        by_staff = not answers_for(actor, player) or (
+            (is_locked(stage) or (bool(reason) and event.lists_each_round))
+            and may(actor, Permission.MANAGE_LISTS, event)
+        )
         if by_staff:
             require(actor, Permission.MANAGE_LISTS, event)
         else:
             _refuse_unless_open(player, stage)
+        checker = checker.for_round(_round_for(player, stage, from_round, by_staff=by_staff))
         previous = current_lists(checker).filter(player=player).first()
         if previous and _repeats(previous, verdict, name) and not reason:
             return previous
@@ -104,6 +122,21 @@ def save_list(
         return decklist
 
 
+def _round_for(player: Player, stage: Stage, asked: int | None, *, by_staff: bool) -> int:
+    """Return the round that a list counts from. One that was meant for another is refused, not moved."""
+    usual = round_for_staff(player, stage) if by_staff else open_round(player, stage)
+    if asked is None or asked == usual or not stage.event.lists_each_round:
+        return usual
+    if by_staff and 1 <= asked <= stage.event.rounds.published().count() + 1:
+        return asked
+    if asked < usual:
+        why = gettext("Nothing was saved: your list for round %(asked)s is fixed. Submit again for round %(usual)s.")
+        raise ActionRefusedError(why % {"asked": asked, "usual": usual}, "round_locked")
+    raise ActionRefusedError(
+        gettext("Nothing was saved: a list now counts from round %(usual)s.") % {"usual": usual}, "round_locked"
+    )
+
+
 def readable(verdict: Verdict) -> Verdict:
     if verdict.status is Status.UNREADABLE:
         raise ActionRefusedError(localise(verdict.problems[0].message), "unreadable")
@@ -112,7 +145,8 @@ def readable(verdict: Verdict) -> Verdict:
 
 def summary(decklist: Decklist) -> dict[str, object]:
     """Summarise a list for the log, without any of its cards."""
-    return {"format": decklist.format_key, "version": decklist.version, "status": decklist.status}
+    later = {"from_round": decklist.from_round} if decklist.from_round > 1 else {}
+    return {"format": decklist.format_key, "version": decklist.version, "status": decklist.status, **later}
 
 
 def _repeats(previous: Decklist, verdict: Verdict, name: str | None) -> bool:

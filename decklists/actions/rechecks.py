@@ -91,7 +91,7 @@ def _recheck(
     """The event is locked for one list at a time, and only when something about it differs."""
     changed, checker_of = 0, cache(partial(Checker, event))
     for decklist in _in_batches(lists, progress):
-        checker = checker_of(decklist.format_key, decklist.from_stage)
+        checker = checker_of(decklist.format_key, decklist.from_stage, decklist.from_round)
         verdict = checker.check(decklist.text, decklist.player_id)
         if verdict.status in (Status.UNREADABLE, Status.UNCHECKED) or (
             event.team_size == 1 and _still_holds(decklist, verdict)

@@ -21,7 +21,7 @@ from decklists.models import AcceptedCard, Decklist, Pool
 from decklists.queries.formats import Checker
 from decklists.queries.lists import is_limited, lists_in
 from decklists.queries.staff import READY, Owners, with_lists
-from decklists.versions import current_lists
+from decklists.versions import lists_of_any_round
 from engine.cards.card import name_key
 from engine.decks.verdict import Verdict, read_pool
 from tournaments.audit import Change, record
@@ -97,7 +97,7 @@ def record_pool(actor: User, player: Player, source: bytes | str, stage: Stage, 
             )
         before, after = {"cards": earlier.deck.size()} if earlier else None, {"cards": verdict.deck.size()}
         record(event, actor, POOL_RECORDED, player, before=before, after=after, entries=[player.entry])
-    recheck_soon(event, current_lists(checker).filter(player__in=holders))
+    recheck_soon(event, lists_of_any_round(checker).filter(player__in=holders))
     return verdict
 
 
@@ -143,7 +143,7 @@ def import_lists(
     refuse_if_over(event)
     imported, checker = ImportedLists(), Checker.for_stage(stage)
     batch = _by_owner(read_batch(checker.decks, files), Owners(event), imported.left_out)
-    settled = set() if replace else set(current_lists(checker).values_list("player", flat=True))
+    settled = set() if replace else set(lists_of_any_round(checker).values_list("player", flat=True))
     for player, sent in batch.items():
         if player.pk in settled:
             imported.kept += 1

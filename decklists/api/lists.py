@@ -48,6 +48,7 @@ class ForStage(Input):
 
 
 class ListFilter(Search, ForStage):
+    round = IntegerField(1, required=False, help_text="Where lists change each round. By default, the latest.")
     entry = IntegerField(1, required=False)
 
 
@@ -57,6 +58,9 @@ class Cards(Source, ForStage):
 
 class NamedList(Cards):
     name = serializers.CharField(max_length=100, allow_blank=True, required=False, help_text="Empty removes it.")
+    from_round = IntegerField(
+        1, required=False, help_text="Where lists change each round. If it is too late, it fails with `round_locked`."
+    )
     seen_version = IntegerField(
         required=False,
         help_text="The `version` that this replaces, or 0 for none. If it is not, it fails with `stale`.",
@@ -147,7 +151,9 @@ def _visible(request: EventRequest) -> QuerySet[Decklist]:
 
 
 def _played(request: EventRequest) -> QuerySet[Decklist]:
-    return visible_lists_in(request.viewer, stage_asked(request)).select_related("player__entry")
+    return visible_lists_in(request.viewer, stage_asked(request), request.query.get("round")).select_related(
+        "player__entry"
+    )
 
 
 def _checker(request: EventRequest) -> Checker:

@@ -51,7 +51,7 @@ class DecklistSerializer(ModelOutput):
     class Meta:
         model = Decklist
         fields = ["id", "url", "player", "format", "from_stage", "version", "is_current", "name", "archetype"]
-        fields += ["sections", "text", "review"]
+        fields += ["from_round", "sections", "text", "review"]
 
     def get_text(self, decklist: Decklist) -> str | None:
         return decklist.text if decklist.is_text else None

@@ -77,10 +77,13 @@ class CardsForm(forms.Form):
 class ListForm(CardsForm):
     name = forms.CharField(label=_("Deck name (optional)"), required=False, max_length=100)
     seen_version = forms.IntegerField(required=False, min_value=0, max_value=10**6, widget=forms.HiddenInput)
+    seen_round = forms.IntegerField(required=False, min_value=1, max_value=10**4, widget=forms.HiddenInput)
 
     def details(self) -> dict[str, Any]:
         """For `submit_list`."""
-        return {name: value for name, value in self.cleaned_data.items() if name not in ("text", "file")}
+        details = {name: value for name, value in self.cleaned_data.items() if name not in ("text", "file")}
+        details["from_round"] = details.pop("seen_round")
+        return details
 
 
 class StaffListForm(ListForm):

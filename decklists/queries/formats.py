@@ -1,6 +1,7 @@
 """A format as this site plays it, with the site's and the house's rulings, and judging an event's lists by it."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -42,14 +43,20 @@ def rules_in_force(event: Event, format_key: str) -> RulesInForce:
 class Checker:
     """Made once for any number of lists of one format."""
 
-    def __init__(self, event: Event, format_key: str, from_stage: int = 1) -> None:
-        self.event, self.format_key, self.from_stage = event, format_key, from_stage
+    def __init__(self, event: Event, format_key: str, from_stage: int = 1, from_round: int = 1) -> None:
+        self.event, self.format_key, self.from_stage, self.from_round = event, format_key, from_stage, from_round
         self.decks = event.game.decks
         self.rules = rules_in_force(event, format_key)
 
     @classmethod
     def for_stage(cls, stage: Stage) -> Self:
         return cls(stage.event, stage.format_key, from_stage(stage))
+
+    def for_round(self, number: int) -> Self:
+        """Return the same checker, for the lists that count from this round."""
+        other = copy(self)
+        other.from_round = number
+        return other
 
     @cached_property
     def catalogue(self) -> SiteCatalogue:

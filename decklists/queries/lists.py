@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
@@ -12,11 +13,13 @@ from decklists.models import Decklist
 from engine.errors import InputError
 from engine.folding import fold
 from engine.games import Build, Game
-from tournaments.models import Event, Player, Stage
+from tournaments.models import Event, Player, Round, Stage
 
 REUSABLE = 10
 SHOWN = 12
 _KEPT_SECONDS = 3600
+LAST_ROUND = 30_000
+AFTER_EVERY_ROUND = LAST_ROUND + 1
 
 
 def list_stages(event: Event) -> list[Stage]:
@@ -45,20 +48,41 @@ def from_stage(stage: Stage) -> int:
     return 1
 
 
-def lists_in(stage: Stage) -> QuerySet[Decklist]:
-    """The lists that this stage is played with, one a player. It shows hidden ones: see `visible_lists`."""
+def lists_of_every_round(stage: Stage) -> QuerySet[Decklist]:
+    """The current lists that serve this stage, with `until_round`, the first round that one no longer serves."""
     usable = Decklist.objects.filter(
         event_id=stage.event_id, format_key=stage.format_key, from_stage__lte=stage.number, is_current=True
     )
-    return usable.exclude(Exists(usable.filter(player=OuterRef("player"), from_stage__gt=OuterRef("from_stage"))))
+    own = usable.filter(player=OuterRef("player"))
+    later = own.filter(from_stage=OuterRef("from_stage"), from_round__gt=OuterRef("from_round")).order_by("from_round")
+    until = Coalesce(Subquery(later.values("from_round")[:1]), AFTER_EVERY_ROUND, output_field=IntegerField())
+    return usable.exclude(Exists(own.filter(from_stage__gt=OuterRef("from_stage")))).alias(until_round=until)
 
 
-def list_of(player: Player, stage: Stage) -> Decklist | None:
-    return lists_in(stage).filter(player=player).first()
+def lists_in(stage: Stage, round_number: int | None = None) -> QuerySet[Decklist]:
+    """The lists that a round of this stage is played with, one a player. It shows hidden ones: see `visible_lists`.
+
+    By default the round is the last one published in the stage's format. Before there is one, the latest lists count.
+    """
+    played = Round.objects.published().filter(
+        event=stage.event_id, stage__format_key=stage.format_key, stage__number__gte=stage.number
+    )
+    last = Subquery(played.order_by("-number").values("number")[:1])
+    number = round_number or Coalesce(last, LAST_ROUND, output_field=IntegerField())
+    return lists_of_every_round(stage).filter(Q(from_round__lte=number), Q(until_round__gt=number))
+
+
+def list_of(player: Player, stage: Stage, round_number: int | None = None) -> Decklist | None:
+    return lists_in(stage, round_number).filter(player=player).first()
 
 
 def versions_of(decklist: Decklist) -> QuerySet[Decklist]:
     """Return the versions of a list, oldest first."""
+    return rounds_of(decklist).filter(from_round=decklist.from_round)
+
+
+def rounds_of(decklist: Decklist) -> QuerySet[Decklist]:
+    """Return every version of what a player registered for each round of this list's format."""
     return Decklist.objects.filter(
         player_id=decklist.player_id, format_key=decklist.format_key, from_stage=decklist.from_stage
     )
@@ -87,6 +111,9 @@ def is_locked(stage: Stage) -> bool:
     event = stage.event
     if event.is_over:
         return True
+    if event.lists_each_round and event.has_started:
+        # A change then counts from a later round: see `open_round`.
+        return False
     if stage.number > 1 and is_limited(stage):
         # Its cards are opened during the event.
         return event.rounds.published().filter(stage__number__gte=stage.number).exists()

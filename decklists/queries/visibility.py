@@ -1,11 +1,11 @@
 """Who may see which list. Pages, exports, the API and the online table all ask here."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
 from decklists.models import Decklist, Pool
-from decklists.queries.lists import lists_in
+from decklists.queries.lists import lists_in, lists_of_every_round
 from tournaments.models import Event, Seat, Stage
 from tournaments.queries.stages import current_round
 from tournaments.views.access import Viewer
@@ -28,21 +28,30 @@ def visible_lists(viewer: Viewer) -> QuerySet[Decklist]:
     if viewer.may(Permission.VIEW_LISTS):
         allowed |= Q(submitted_by=viewer.actor) | Q(player__user=viewer.actor)
     if event.status == Event.Status.FINISHED and event.lists_public_after:
-        allowed |= Q(is_current=True, player__entry__in=seats.values("entry"))
+        allowed |= Q(
+            Exists(seats.filter(entry=OuterRef("player__entry"), round__number__gte=OuterRef("from_round"))),
+            is_current=True,
+        )
     for stage in event.stages.exclude(list_visibility=Stage.ListVisibility.PRIVATE):
-        # A list shows only once its player is seated in that stage, by when it is locked.
+        # A list shows only once its player is seated in a round that it counts for, by when it is locked.
         seated = seats.filter(round__stage=stage)
         if stage.list_visibility == Stage.ListVisibility.OPPONENT:
             if player is None:
                 continue
             seated = seated.filter(match__seats__entry_id=player.entry_id)
-        allowed |= Q(pk__in=lists_in(stage).filter(player__entry__in=seated.values("entry")).values("pk"))
+        played_with = seated.filter(
+            entry=OuterRef("player__entry"),
+            round__number__gte=OuterRef("from_round"),
+            round__number__lt=OuterRef("until"),
+        )
+        lists_here = lists_of_every_round(stage).annotate(until=F("until_round"))
+        allowed |= Q(pk__in=lists_here.filter(Exists(played_with)).values("pk"))
     return lists.filter(allowed)
 
 
-def visible_lists_in(viewer: Viewer, stage: Stage) -> QuerySet[Decklist]:
+def visible_lists_in(viewer: Viewer, stage: Stage, round_number: int | None = None) -> QuerySet[Decklist]:
     """The current lists of those who have, or had, a place."""
-    played = lists_in(stage).filter(player__entry__in=viewer.event.entries.taking_part())
+    played = lists_in(stage, round_number).filter(player__entry__in=viewer.event.entries.taking_part())
     return visible_lists(viewer).filter(pk__in=played.values("pk"))
 
 

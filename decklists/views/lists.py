@@ -13,7 +13,7 @@ from decklists.layout import differences
 from decklists.models import Decklist
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import rules_of
-from decklists.queries.lists import list_stages, versions_of, what_was_played
+from decklists.queries.lists import list_stages, rounds_of, versions_of, what_was_played
 from decklists.queries.visibility import visible_lists, visible_lists_in
 from decklists.views.mine import chosen_stage, is_live_check, live_verdict, render_editor
 from engine.decks.problems import Severity
@@ -56,6 +56,9 @@ def show(request: EventHttpRequest, event: Event, decklist: int) -> HttpResponse
     context = {
         "decklist": found,
         "versions": versions if others else (),
+        "rounds": visible_lists(viewer)
+        .filter(pk__in=rounds_of(found).values("pk"), is_current=True)
+        .defer("cards", "text"),
         "compared": compared,
         "differences": differences(compared.deck, found.deck, event.game.decks) if compared else (),
         "shows_verdict": is_own or viewer.may(Permission.VIEW_LISTS),

@@ -19,8 +19,17 @@ from decklists.layout import differences
 from decklists.models import Decklist, SideboardPlan
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import Checker
-from decklists.queries.lists import earlier_lists, editable_text, is_locked, list_of, list_stages, stage_in_play
+from decklists.queries.lists import (
+    earlier_lists,
+    editable_text,
+    is_locked,
+    list_of,
+    list_stages,
+    rounds_of,
+    stage_in_play,
+)
 from decklists.queries.plans import Move, Sideboarder, has_sideboard, refuse_without_sideboard
+from decklists.queries.rounds import open_round
 from decklists.queries.visibility import lists_at_my_table
 from decklists.versions import current_version
 from engine.decks.problems import Status
@@ -82,16 +91,19 @@ def mine(request: EventHttpRequest, event: Event) -> HttpResponse:
     team = list(me.entry.players.filter(Q(user=None) | Q(user=user))) if event.team_size > 1 else []
     player = next((each for each in team if str(each.position) == request.GET.get("teammate")), me)
     stage, stages = chosen_stage(request, event)
-    checker = Checker.for_stage(stage)
+    from_round = open_round(player, stage)
+    checker = Checker.for_stage(stage).for_round(from_round)
     check = partial(checker.check, player_id=player.pk)
     if is_live_check(request):
         return live_verdict(request, event.game, check)
-    current, earlier = list_of(player, stage), earlier_lists(user, event)
+    current, earlier = list_of(player, stage, from_round), earlier_lists(user, event)
     start = next((each for each in earlier if str(each.pk) == request.GET.get("reuse")), current)
     pool = checker.pool_of(player.pk)
     initial = {"text": editable_text(start), "name": start.name} if start else {"text": pool.text if pool else ""}
     form = ListForm(
-        submitted(request), request.FILES or None, initial={**initial, "seen_version": current_version(checker, player)}
+        submitted(request),
+        request.FILES or None,
+        initial={**initial, "seen_version": current_version(checker, player), "seen_round": from_round},
     )
     if save_posted_list(request, form, player, stage):
         return redirect(for_stage(request.path, stage) + ("" if player == me else f"&teammate={player.position}"))
@@ -103,6 +115,8 @@ def mine(request: EventHttpRequest, event: Event) -> HttpResponse:
         "player": player,
         "team": team,
         "current": current,
+        "from_round": from_round,
+        "rounds": rounds_of(current).filter(is_current=True).defer("cards", "text") if current else (),
         "earlier": earlier,
         "pool": pool,
         "offers_plans": current and player == me and has_sideboard(event, stage.format_key),
@@ -124,7 +138,9 @@ def save_posted_list(request: EventHttpRequest, form: ListForm, player: Player, 
         decklist = submit_list(signed_in(request), player, form.source(), stage, **form.details())
         _announce(request, decklist, is_new=decklist.version != version)
         return decklist
-    if form.has_error(NON_FIELD_ERRORS, "stale"):
+    if form.has_error(NON_FIELD_ERRORS, "round_locked"):
+        form.replace("seen_round", form.initial["seen_round"])
+    if form.has_error(NON_FIELD_ERRORS, "stale") or form.has_error(NON_FIELD_ERRORS, "round_locked"):
         form.replace("seen_version", version)
     return None
 

@@ -18,6 +18,7 @@ from decklists.models import Pool
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import Checker
 from decklists.queries.lists import editable_text, from_stage, is_limited, is_locked, lists_in
+from decklists.queries.rounds import round_for_staff
 from decklists.queries.staff import READY, Readiness, count_readiness, with_lists
 from decklists.queries.visibility import visible_lists, visible_pool
 from decklists.versions import current_version
@@ -35,6 +36,7 @@ from tournaments.locking import event_locked
 from tournaments.models import Event, Stage
 from tournaments.views.access import EventHttpRequest, event_page
 from web.pages import FORM, POST, go_back, paged, refusals_on, searched, submitted
+from web.text import whole_number
 
 
 @event_page(Permission.VIEW_LISTS)
@@ -66,18 +68,20 @@ def overview(request: EventHttpRequest, event: Event) -> HttpResponse:
 def enter(request: EventHttpRequest, event: Event, player: int) -> HttpResponse:
     found = get_object_or_404(event.players.all(), pk=player)
     stage, stages = chosen_stage(request, event)
-    checker = Checker.for_stage(stage)
+    asked = whole_number(request.GET.get("round", ""), digits=3) if event.lists_each_round else None
+    from_round = asked or round_for_staff(found, stage)
+    checker = Checker.for_stage(stage).for_round(from_round)
     check = partial(checker.check, player_id=found.pk)
     if is_live_check(request):
         return live_verdict(request, event.game, check)
-    current = visible_lists(request.viewer).filter(pk__in=lists_in(stage).filter(player=found)).first()
+    current = visible_lists(request.viewer).filter(pk__in=lists_in(stage, from_round).filter(player=found)).first()
     initial: dict[str, object] = {"text": editable_text(current), "name": current.name} if current else {}
-    initial["seen_version"] = current_version(checker, found)
+    initial |= {"seen_version": current_version(checker, found), "seen_round": from_round}
     form = StaffListForm(submitted(request), request.FILES or None, initial=initial)
     if decklist := save_posted_list(request, form, found, stage):
         is_visible = visible_lists(request.viewer).filter(pk=decklist.pk).exists()
         return redirect(decklist) if is_visible else redirect("decklists:staff", event.slug)
-    context = {"stage": stage, "stages": stages, "player": found}
+    context = {"stage": stage, "stages": stages, "player": found, "from_round": from_round}
     return render_editor(request, "decklists/enter.html", form, event.game, check, context)
 
 

@@ -107,8 +107,8 @@ def finish_check(
             other = _found_with(check)
             check.penalty = issue_penalty(actor, check.player, decision, together_with=other, names_table_loss=False)
         if corrected_list.strip():
-            stage = check.match.round.stage if check.match else None
-            submit_list(actor, check.player, corrected_list, stage, reason=gettext("Deck check"))
+            stage, number = (check.match.round.stage, check.match.round.number) if check.match else (None, None)
+            submit_list(actor, check.player, corrected_list, stage, reason=gettext("Deck check"), from_round=number)
         if check.match:
             grant_extension(actor, check.match, extension_minutes, gettext("Deck check"))
             check.extension_minutes = extension_minutes

@@ -72,7 +72,9 @@ def minutes_on_top(check: DeckCheck) -> int:
 
 
 def checked_list(check: DeckCheck) -> Decklist | None:
-    return list_of(check.player, check.match.round.stage if check.match else current_stage(check.event))
+    if check.match:
+        return list_of(check.player, check.match.round.stage, check.match.round.number)
+    return list_of(check.player, current_stage(check.event))
 
 
 def line_id(line: DeckLine) -> str:

@@ -13,8 +13,10 @@ from online.actions.reminders import remind
 from online.locking import room_locked
 from online.models import Move, RemoteSettings, Room
 from online.queries.access import places_of
-from online.queries.rooms import check_in_deadline, late_sides, open_rooms_of, room_clock, round_end
+from online.queries.rooms import check_in_deadline, late_sides, open_rooms_of, room_clock
+from scheduling.queries import overview_of
 from tournaments.audit import Change, record
+from tournaments.clock import round_end
 from tournaments.locking import event_locked
 from tournaments.models import Event
 
@@ -71,5 +73,8 @@ def _send_reminders(settings: RemoteSettings, rooms: QuerySet[Room]) -> None:
         with event_locked(settings.event):
             # A room opened after the reminder's hour has just been announced.
             unplayed = list(rooms.filter(reminded_at=None, opened_at__lt=due))
+            # Players who have agreed on a time still to come get that time's reminder instead.
+            arranged = {each.match.pk for each in overview_of(first.match.round) if each.starts_at and not each.is_past}
+            unplayed = [room for room in unplayed if room.match_id not in arranged]
             rooms.filter(reminded_at=None).update(reminded_at=timezone.now())
             remind(first.match.round, unplayed)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.utils import formats
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from online.models import Place, Room
-from online.queries.rooms import round_end
+from scheduling.queries import zones_in
+from scheduling.times import in_words
 from tournaments.alerts import alert
+from tournaments.clock import round_end
 from tournaments.models import Player, Round
 
 
@@ -40,7 +41,7 @@ def _tell(
     only: Sequence[Place] | None = None,
     by_mail: bool = True,
 ) -> None:
-    event, end = round_.event, round_end(round_)
+    event, end, zones = round_.event, round_end(round_), zones_in(round_.event)
     places = list(Place.objects.filter(room__in=rooms).select_related("player__entry"))
     own = {place.player_id: place for place in places}
     by_room = defaultdict(list)
@@ -52,10 +53,7 @@ def _tell(
         rivals = ", ".join(other.name for other in by_room[mine.room_id] if other.side != mine.side)
         sentences = [gettext("You play against %(names)s.") % {"names": rivals}]
         if end:
-            when = formats.date_format(end.astimezone(event.zone), "DATETIME_FORMAT")
-            sentences.append(
-                gettext("The round ends on %(when)s (%(zone)s).") % {"when": when, "zone": event.time_zone}
-            )
+            sentences.append(gettext("The round ends on %(time)s.") % {"time": in_words(end, zones[player.user_id])})
         return str(title), " ".join(sentences)
 
     readers = event.players.filter(places__in=places if only is None else only)

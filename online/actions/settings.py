@@ -9,9 +9,8 @@ from online.actions.deadlines import follow_clock
 from online.actions.rooms import open_rooms
 from online.actions.uniques import want_uniques_of
 from online.models import RemoteSettings
-from online.models.settings import DAY
 from online.queries.rooms import site_settings
-from tournaments.actions.stages import update_stage
+from scheduling.actions.rounds import set_round_days
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked_for
 from tournaments.models import Event
@@ -33,15 +32,17 @@ def configure_remote_play(actor: User, event: Event, *, round_days: int | None =
             raise ActionRefusedError(gettext("Ronde has no online table for this game."), "no_table")
         settings = RemoteSettings.objects.get_or_create(event=event, defaults={"refereed": True})[0]
         had_long_rounds = settings.is_remote and settings.has_long_rounds
+        if not settings.is_remote and current_stage(event).lasts_days:
+            values.setdefault("check_in_minutes", None)
         if changes := update_fields(settings, values):
             record(event, actor, CHANGED, event, before=changes["before"], after=changes["after"])
             follow_clock(event)
             want_uniques_of(Event.objects.filter(pk=event.pk))
         has_long_rounds = settings.is_remote and settings.has_long_rounds
         if has_long_rounds and round_days:
-            _time_stages(actor, event, round_days)
+            set_round_days(actor, event, round_days)
         elif had_long_rounds and not has_long_rounds:
-            _time_stages(actor, event, None)
+            set_round_days(actor, event, None)
         waiting = event.rooms.filter(started_at=None, finished_at=None)
         if settings.is_remote:
             waiting.update(has_table=settings.mode == RemoteSettings.Mode.TABLE, refereed=settings.refereed)
@@ -60,17 +61,3 @@ def configure_tables(actor: User, *, card_images: bool, fetches_uniques: bool | 
     settings.save()
     if fetches_uniques:
         want_uniques_of(Event.objects.all())
-
-
-def _time_stages(actor: User, event: Event, days: int | None) -> None:
-    """Set the length of the coming rounds.
-
-    Without `days`, rounds that lasted days go back to the length in the game's policy.
-    """
-    timing = event.game.policy.timing(event.format)
-    for stage in event.stages.filter(number__gte=current_stage(event).number):
-        if days:
-            update_stage(actor, stage, round_minutes=days * DAY)
-        elif stage.round_minutes >= DAY:
-            usual = timing.playoff_minutes if stage.is_elimination else timing.swiss_minutes
-            update_stage(actor, stage, round_minutes=usual)

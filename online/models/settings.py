@@ -4,8 +4,6 @@ from django.utils.translation import gettext_lazy as _
 
 from tournaments.models import Event
 
-DAY = 24 * 60
-"""In minutes."""
 WEB_ADDRESS = URLValidator(schemes=["http", "https"])
 
 

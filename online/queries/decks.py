@@ -23,7 +23,7 @@ from web.text import localise
 
 def registered_list(place: Place) -> Decklist | None:
     match = place.room.match
-    return list_of(place.player, match.round.stage) if place.player and match else None
+    return list_of(place.player, match.round.stage, match.round.number) if place.player and match else None
 
 
 def registered_deck(place: Place) -> Deck | None:

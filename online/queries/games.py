@@ -90,5 +90,5 @@ def may_see_seeds(room: Room, actor: Actor) -> bool:
     if match is None or match.round.status != Round.Status.PUBLISHED or is_being_played(match):
         return False
     players = list(room.places.filter(seat__isnull=False).values_list("player_id", flat=True))
-    played = lists_in(match.round.stage).filter(player__in=players)
+    played = lists_in(match.round.stage, match.round.number).filter(player__in=players)
     return visible_lists(Viewer(room.event, actor)).filter(pk__in=played.values("pk")).count() == len(players)

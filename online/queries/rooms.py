@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from judging.models import Call
 from online.models import Move, Place, RemoteSettings, Room, SiteSettings
-from tournaments.clock import Clock, clock_of
+from tournaments.clock import Clock, clock_of, round_end
 from tournaments.models import Event, Player, Round
 from tournaments.queries.stages import current_round
 
@@ -42,13 +42,6 @@ def room_clock(room: Room, settings: RemoteSettings) -> Clock | None:
     elapsed = timezone.now() - room.started_at if room.started_at else timedelta()
     left = timedelta(minutes=settings.match_minutes) + match.extension - elapsed
     return Clock(round(left.total_seconds()), is_running=bool(room.started_at))
-
-
-def round_end(round_: Round) -> datetime | None:
-    """A round that lasts days ends on time even if nobody starts its clock. None when it is untimed."""
-    if round_.clock_ends_at or not (round_.published_at and round_.stage.round_minutes):
-        return round_.clock_ends_at
-    return round_.published_at + timedelta(minutes=round_.stage.round_minutes)
 
 
 def check_in_deadline(room: Room, settings: RemoteSettings) -> datetime | None:

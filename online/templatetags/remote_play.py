@@ -1,7 +1,6 @@
 """What this app's slots need. Each tag costs one query at most."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from django import template
 from django.db.models import Q, prefetch_related_objects
@@ -10,7 +9,7 @@ from decklists.models import Decklist
 from judging.models import Call
 from online.models import Place, RemoteSettings
 from online.queries.referee import Coverage, coverage_of, is_refereed
-from online.queries.rooms import current_place, round_end, settings_of
+from online.queries.rooms import current_place, settings_of
 from tournaments.models import Event, Player, Round
 from web.page_cache import VersionedCache
 
@@ -35,11 +34,6 @@ def load_rooms(calls: Iterable[Call]) -> str:
 @register.simple_tag
 def online_place(event: Event, player: Player) -> Place | None:
     return current_place(player) if _has_rooms.get(event.pk, event.version, event.rooms.exists) else None
-
-
-@register.simple_tag
-def end_of_round(round_: Round) -> datetime | None:
-    return round_end(round_)
 
 
 @register.simple_tag

@@ -17,6 +17,7 @@ from decklists.models import AddedCard, FormatRuling
 from online.actions.settings import configure_remote_play
 from payments.actions.credit import add_customer
 from payments.actions.online import tend_online_payments
+from scheduling.actions.times import offer_times
 from tests.support.api import ENDPOINTS, Api, address, code_now
 from tests.support.api_world import LIST
 from tests.support.factories import PASSWORD, finish_round, make_event, make_user, play_round, start_round
@@ -174,6 +175,7 @@ def examples_for(world):
         | _for_rounds(world)
         | _for_lists(world)
         | _for_judges(world)
+        | _for_match_times()
         | _for_money(world)
     )
 
@@ -384,6 +386,31 @@ def _for_judges(world):
         "rule_on_unique": Example({"confirm": True}, before=Scene.entered_unique),
         "enter_practice_unique": Example(ENTERED | {"game": "altered"}, before=Scene.refereed),
         "set_table_settings": Example({"card_images": True}),
+    }
+
+
+def _for_match_times():
+    time = (timezone.now() + timedelta(days=1)).replace(second=0, microsecond=0)
+    one, several = {"time": time.isoformat()}, {"times": [time.isoformat()]}
+
+    def paired(scene):
+        event = scene.upcoming(players=[scene.world.player, scene.world.rival], walk_ins=0, minutes=7 * 24 * 60)
+        match = start_round(event).matches.get()
+        scene.names["match"] = match.pk
+        offer_times(scene.world.rival, match, [time])
+
+    def agreed(scene):
+        paired(scene)
+        scene.do("accept_time", one)
+
+    return {
+        "configure_round_calendar": Example({"round_days": 7, "ends_on": 6, "ends_at_hour": "20:00"}),
+        "get_my_match_time": Example(before=paired),
+        "get_my_match_calendar": Example(before=agreed),
+        "offer_times": Example(several, before=paired),
+        **dict.fromkeys(["accept_time", "withdraw_time"], Example(one, before=paired)),
+        "cancel_time": Example(one, before=agreed),
+        "choose_my_zone": Example({"time_zone": "America/Toronto"}),
     }
 
 

@@ -2,10 +2,12 @@
 
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.utils import timezone
 
 from accounts.actions.organisations import create_organisation, invite_member
 from accounts.actions.people import issue_setup_link
@@ -28,6 +30,7 @@ from online.actions.check_in import say
 from online.actions.practice import open_practice
 from online.actions.settings import configure_remote_play
 from online.actions.uniques import enter_unique
+from scheduling.actions.times import choose_zone, offer_times
 from tests.support.decks import CARDS, LEGAL, MAGIC, make_card
 from tests.support.factories import finish_round, make_user, play_round
 from tests.support.floor import at, draft_of, entry, round_of
@@ -68,6 +71,7 @@ class Shop:
     cutting: object = None
     refereed: object = None
     finished: object = None
+    weekly: object = None
     ids: dict[str, object] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
 
@@ -111,6 +115,7 @@ _OTHER_EVENT = {
     "tournaments:register": "drafting",
     "tournaments:bracket": "finished",
     "tournaments:cut": "cutting",
+    **dict.fromkeys(("scheduling:match", "scheduling:overview", "scheduling:calendar"), "weekly"),
     **dict.fromkeys(("online:what_if", "online:uniques", "online:enter_unique"), "refereed"),
 }
 _OTHER_VALUES = {
@@ -137,6 +142,7 @@ _NOT_PAGES = {
         "payments:organisation_export",
         "online:replay_step",
         "tournaments:picture",
+        "scheduling:calendar",
     ),
 }
 _READERS = {
@@ -177,6 +183,7 @@ def build_world():
     }
     shop, rival = _open_shop("our"), _open_shop("rival")
     _referee_an_event(shop)
+    _arrange_a_match(shop)
     shop.cutting = _play_swiss(shop, "Cutting")
     shop.links["accounts:setup"] = _token(setup)
     site_ids["account"] = shop.people["player"].pk
@@ -313,6 +320,20 @@ def _referee_an_event(shop):
     configure_remote_play(owner, event, mode="table")
     submit_list(player, event.players.get(user=player), WITH_UNIQUE)
     enter_unique(player, event, UNIQUE, DETAILS)
+
+
+def _arrange_a_match(shop):
+    """A round of a week, whose players have agreed on a time. The opponent offers another."""
+    owner, player, opponent = (shop.people[role] for role in ("owner", "player", "opponent"))
+    details = {"game_key": "magic", "format_key": "modern", "minutes": 7 * 24 * 60}
+    event = shop.weekly = create_event(owner, shop.organisation, name=f"Weekly {MARKUP}", **details)
+    for user in (player, opponent):
+        register(user, event)
+        choose_zone(user, "America/Toronto")
+    match, tomorrow = at(round_of(event, (1, 2)), 1), timezone.now() + timedelta(days=1)
+    for user, time in ((player, tomorrow), (opponent, tomorrow), (opponent, tomorrow + timedelta(days=1))):
+        offer_times(user, match, [time])
+    choose_zone(owner, "Europe/Paris")
 
 
 def _judge(shop):

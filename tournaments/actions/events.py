@@ -55,6 +55,7 @@ EDITABLE = (
     "reporting",
     "lists",
     "list_deadline",
+    "lists_each_round",
     "lists_public_after",
 )
 REGISTRATION_SETTINGS = (

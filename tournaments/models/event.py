@@ -117,6 +117,11 @@ class Event(models.Model):
         blank=True,
         help_text=_("Lists lock when round 1 is published at the latest."),
     )
+    lists_each_round = models.BooleanField(
+        _("Players may change their list each round"),
+        default=False,
+        help_text=_("Each round keeps the list that it was played with."),
+    )
     lists_public_after = models.BooleanField(_("Publish the decklists once the event is over"), default=False)
     table_ranges = models.CharField(
         _("Tables to use"), max_length=500, blank=True, help_text=_("For example 1-40, 101-120. Empty means from 1 up.")

@@ -12,7 +12,9 @@ from tournaments.models.entry import Entry
 from tournaments.models.event import Event
 
 MAX_ROUNDS = 64
-MAX_MINUTES = 60 * 24 * 31
+DAY = 24 * 60
+"""In minutes."""
+MAX_MINUTES = 31 * DAY
 STAGE_SETTINGS = (
     "system",
     "format_key",
@@ -96,6 +98,11 @@ class Stage(models.Model):
     @property
     def scoring(self) -> Scoring:
         return Scoring.from_json(self.scoring_settings)
+
+    @property
+    def lasts_days(self) -> bool:
+        """Whether each table plays when its players agree, rather than all at once."""
+        return self.round_minutes >= DAY
 
     @property
     def is_elimination(self) -> bool:

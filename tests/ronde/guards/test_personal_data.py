@@ -63,7 +63,7 @@ def test_the_export_holds_ones_own_data_and_nobody_elses(world):
     response = world.client("player").get("/profile/data/download/")
     data, secrets = json.loads(response.content), Secrets(world)
     assert data["account"]["email"] == "oursecretmailplayer@example.org"
-    assert [len(entry["matches"]) for entry in data["entries"]] == [2, 2, 0, 0, 1]
+    assert [len(entry["matches"]) for entry in data["entries"]] == [2, 2, 0, 0, 1, 1]
     counts = {name: len(data[name]) for name in ("decklists", "sideboard_plans", "penalties", "chat", "api_tokens")}
     assert counts == {"decklists": 5, "sideboard_plans": 1, "penalties": 1, "chat": 1, "api_tokens": 1}
     assert secrets.leaked("player", response.text) == set()

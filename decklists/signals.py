@@ -1,0 +1,6 @@
+"""What this app asks of those above it."""
+
+from django.dispatch import Signal
+
+match_start_asked = Signal()
+"""`match`: a receiver returns True if it knows that the match has begun, which fixes its players' lists."""
