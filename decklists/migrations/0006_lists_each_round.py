@@ -6,8 +6,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("decklists", "0004_skipped_files"),
-        ("tournaments", "0014_lists_each_round"),
+        ("decklists", "0005_other_game"),
+        ("tournaments", "0018_lists_each_round"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
