@@ -36,6 +36,15 @@ def account_group(user_id: int) -> str:
     return f"account.{user_id}"
 
 
+def weekend_group(weekend_id: int) -> str:
+    return f"weekend.{weekend_id}"
+
+
+def refresh_weekend(weekend_id: int) -> None:
+    """Refresh a weekend's own pages: its schedule, its queues and its hall."""
+    send([weekend_group(weekend_id)], {"type": "refresh", "spread": 1000})
+
+
 def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = False) -> None:
     """Outdate and refresh the pages of staff, and those of `entries` or of everyone."""
     event.version = new_revision()

@@ -25,13 +25,20 @@ from tournaments.actions.registration import rename_entry
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked
-from tournaments.models import Event, EventRole, LogEntry, Player, Profile, Result
+from tournaments.models import Event, EventRole, LogEntry, Player, Profile, Result, WeekendRole
 from tournaments.names import MAX_NAME_LENGTH, folded
 from tournaments.queries.rounds import matches_of
 
 HANDLED = frozenset(
     f"tournaments.{field}"
-    for field in ("EntryClaim.user", "EventRole.user", "Player.user", "LogEntry.actor", "Profile.user")
+    for field in (
+        "EntryClaim.user",
+        "EventRole.user",
+        "WeekendRole.user",
+        "Player.user",
+        "LogEntry.actor",
+        "Profile.user",
+    )
 )
 ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
 
@@ -115,6 +122,7 @@ def export(user: User) -> dict[str, Any]:
         "entries": [_entry_of(player) for player in user.players.select_related("event", "entry").order_by("pk")],
         "claims": list(user.claims.values("player__event__name", "player__name", "is_refused")),
         "event_roles": list(user.eventrole_set.values("event__name", "role", "created_at")),
+        "weekend_roles": list(user.weekendrole_set.values("weekend__name", "role", "created_at")),
         # Without the details, which are about other people.
         "actions": list(done.values("event__name", "at", "change")),
     }
@@ -132,6 +140,8 @@ def obstacles(user: User) -> list[str]:
 def erase(user: User, alias: str) -> None:
     EventRole.objects.filter(invited_email__in=addresses_of(user)).delete()
     EventRole.objects.filter(event__organisation__in=owned_alone(user), user=None).delete()
+    WeekendRole.objects.filter(Q(user=user) | Q(invited_email__in=addresses_of(user))).delete()
+    WeekendRole.objects.filter(weekend__organisation__in=owned_alone(user), user=None).delete()
     _erase_profiles(profiles_of(user), alias)
 
 
@@ -155,6 +165,7 @@ def erasure_steps(user: User, alias: str) -> list[Callable[[], None]]:
         | Q(pk__in=LogEntry.objects.filter(actor=user).values("event"))
         | Q(pk__in=EventRole.objects.filter(user=user).values("event"))
         | Q(organisation__in=Membership.objects.filter(user=user).values("organisation"), status=Event.Status.RUNNING)
+        | Q(weekend__in=WeekendRole.objects.filter(user=user).values("weekend"), status=Event.Status.RUNNING)
     )
     return [partial(_erase_from, event, user, alias) for event in Event.objects.filter(concerned).reverse()]
 

@@ -58,3 +58,9 @@ event_deleting = Signal()
 
 player_moved = Signal()
 """`player`, `source`: the player has left the profile `source` for another. The directory is locked too."""
+
+tables_freed = Signal()
+"""`weekend`: some of its hall's tables may have come free. The hall is locked."""
+
+guest_adopted = Signal()
+"""`guest`, `account`: a guest has signed in to an account, which takes over what they had."""

@@ -1,8 +1,8 @@
 """Table numbers, given after pairing so that they never influence it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby
 
 from engine.errors import InputError
 from engine.text import Text
@@ -26,6 +26,23 @@ def parse_ranges(text: str) -> tuple[tuple[int, int], ...]:
             raise InputError(_BAD_RANGE.format(part=part[:40], last=LAST_TABLE))
         ranges.append((first, last))
     return tuple(ranges)
+
+
+def tidy_ranges(text: str) -> str:
+    """Rewrite typed ranges in the usual spelling, in the order given."""
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in parse_ranges(text))
+
+
+def list_tables(text: str) -> list[int]:
+    """Each table of typed ranges, once, in the order given."""
+    return list(dict.fromkeys(table for first, last in parse_ranges(text) for table in range(first, last + 1)))
+
+
+def describe_tables(tables: Iterable[int]) -> str:
+    """Write tables as ranges, such as “1–4, 9”."""
+    steps = groupby(enumerate(sorted(set(tables))), lambda pair: pair[1] - pair[0])
+    runs = ([table for _index, table in run] for _offset, run in steps)
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def number_tables(

@@ -15,6 +15,7 @@ from notifications.models import Topic
 from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
 from tournaments.actions.leagues import save_league
+from tournaments.actions.repairs import settle_tables
 from tournaments.actions.stages import add_default_stages
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
@@ -72,7 +73,7 @@ REGISTRATION_SETTINGS = (
     "question",
     "allows_guests",
 )
-_OWN_TO_AN_EVENT = {"id", "slug", "name", "status", "join_code", "revision", "version", "created_at"}
+_OWN_TO_AN_EVENT = {"id", "weekend", "slug", "name", "status", "join_code", "revision", "version", "created_at"}
 _OWN_TO_A_STAGE = {"id", "event", "is_open", "building_ends_at", "cut_checked_at", "set_by_attendance"}
 INVITED = Change("staff.invited", _("Staff invited"))
 JOINED = Change("staff.joined", _("Staff joined"))
@@ -243,6 +244,7 @@ def _set_status(actor: User, event: Event, status: Event.Status, change: Change)
     event.save(update_fields=["status"])
     store_placings(event)
     record(event, actor, change, event, before={"status": before}, after={"status": status})
+    settle_tables(actor, event)
     webhooks.post_event(event, Topic(change.code))
 
 
@@ -266,6 +268,7 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
     event.full_clean()
     event.save()
     for stage in source.stages.all():
+        stage.starts_at = stage.starts_at and stage.starts_at.astimezone(source.zone) + shift
         Stage.objects.create(event=event, is_open=stage.number == 1, **_settings_of(stage, _OWN_TO_A_STAGE))
     event.leagues.set(League.objects.filter(events=source))
     record(

@@ -22,6 +22,7 @@ from tournaments.links import link_path, player_behind
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
 from tournaments.models import Entry, EntryClaim, Event, Player, Round
 from tournaments.queries.registration import players_without_account
+from tournaments.signals import guest_adopted
 from web.errors import ActionRefusedError
 from web.text import absolute_url
 
@@ -97,6 +98,8 @@ def relink_player(actor: User, player: Player, account: User | None) -> None:
                 fill_places(event)
         before, after = {"account": player.user and player.user.name}, {"account": account and account.name}
         link_player(player, account)
+        # The wrong account's agreement was not this player's.
+        event.players.filter(pk=player.pk).update(stream_agreed_at=None)
         record(event, actor, LINKED, player.entry, before=before, after=after, entries=[player.entry])
 
 
@@ -123,6 +126,7 @@ def adopt_guest(account: User, guest: User) -> list[Player]:
             record(player.event, account, LINKED, player.entry, before=before, after=after)
     guest.push_subscriptions.update(user=account)
     guest.claims.exclude(player__event__in=account.claims.values("player__event")).update(user=account)
+    guest_adopted.send(User, guest=guest, account=account)
     return kept
 
 

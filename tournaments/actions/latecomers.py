@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.permissions import Permission
 from tournaments import webhooks
 from tournaments.actions.drops import set_status
+from tournaments.actions.hall import hold_tables
 from tournaments.actions.registration import NewEntry, create_entries
 from tournaments.actions.repairs import announce_change, refuse_unless_seen, reseat
 from tournaments.actions.results import (
@@ -165,6 +166,7 @@ def _catch_up(actor: User, entry: Entry, proposal: Proposal | None, missed: Miss
             webhooks.post_result(match)
     if proposal:
         reseat(actor, SEATED, proposal, reason)
+    hold_tables(entry.event)
 
 
 def _score_for_missing(round_: Round, entry: Entry, missed: Missed) -> Score:

@@ -11,17 +11,16 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.permissions import Permission
-from engine.pairing.tables import LAST_TABLE, number_tables, parse_ranges
+from engine.pairing.tables import LAST_TABLE, tidy_ranges
 from tournaments import alerts, live, webhooks
+from tournaments.actions.hall import give_tables, hold_tables, lock_hall, refuse_if_held
 from tournaments.actions.rounds import seat_tables, take_snapshot
 from tournaments.audit import Change, record, refuse_without_reason, update_fields
 from tournaments.locking import event_locked_for
 from tournaments.models import Entry, Event, Match, Round
 from tournaments.queries.repairs import Proposal, propose_by_hand, propose_re_pair, propose_swap, refuse_unless_current
-from tournaments.signals import (
-    matches_replaced,
-    pairings_changed,
-)
+from tournaments.queries.stages import current_round, draft_round
+from tournaments.signals import matches_replaced, pairings_changed
 from web.errors import ActionRefusedError
 
 SWAPPED = Change("pairings.swapped", _("Players swapped"))
@@ -83,6 +82,7 @@ def reseat(actor: User | None, change: Change, proposal: Proposal, reason: str =
     _keep_extensions(proposal.replaced, matches)
     matches_replaced.send(Round, tables=tables, matches=matches)
     Match.objects.filter(pk__in=tables).delete()
+    hold_tables(round_.event)
     after = [describe_table(number, table) for number, table in zip(numbers, proposal.tables, strict=True)]
     record(round_.event, actor, change, round_, before=before, after=after, reason=reason)
     announce_change(actor, round_, matches, removed=list(tables))
@@ -105,11 +105,11 @@ def describe_table(number: int | None, entries: Sequence[Entry]) -> str:
 def _numbers_for(proposal: Proposal) -> list[int | None]:
     """Number the new tables, first with those just freed, so that as few people as possible have to move."""
     round_ = proposal.round
-    freed = [(match.table, match.table) for match in proposal.replaced if match.table]
-    return number_tables(
+    return give_tables(
+        round_.event,
         [[entry.key for entry in table] for table in proposal.tables],
-        ranges=[*freed, *(parse_ranges(round_.event.table_ranges) or [(1, round_.matches.count() + len(freed) + 1)])],
-        fixed={entry.key: entry.fixed_table for table in proposal.tables for entry in table if entry.fixed_table},
+        {entry.key: entry.fixed_table for table in proposal.tables for entry in table if entry.fixed_table},
+        first=[match.table for match in proposal.replaced if match.table],
         taken={number for number in round_.matches.values_list("table", flat=True) if number},
     )
 
@@ -124,7 +124,7 @@ def _keep_extensions(replaced: list[Match], matches: list[Match]) -> None:
 
 def set_table_ranges(actor: User, event: Event, ranges: str) -> None:
     """Set the hall's tables, such as "1-40, 101-120", filled in that order from the next pairing on."""
-    tidy = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in parse_ranges(ranges))
+    tidy = tidy_ranges(ranges)
     with event_locked_for(actor, Permission.RUN_ROUNDS, event):
         if changes := update_fields(event, {"table_ranges": tidy}):
             record(event, actor, RANGES_SET, event, before=changes["before"], after=changes["after"])
@@ -136,6 +136,8 @@ def fix_table(actor: User, entry: Entry, table: int | None) -> None:
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, event, entry):
         if table is not None:
             _check_number(table)
+            if event.has_started:
+                refuse_if_held(event, table)
             if holder := event.entries.active().filter(fixed_table=table).exclude(pk=entry.pk).first():
                 words = {"table": table, "name": holder}
                 raise ActionRefusedError(
@@ -143,6 +145,7 @@ def fix_table(actor: User, entry: Entry, table: int | None) -> None:
                 )
         if changes := update_fields(entry, {"fixed_table": table}):
             record(event, actor, TABLE_FIXED, entry, before=changes["before"], after=changes["after"])
+            hold_tables(event)
 
 
 def move_match(actor: User, match: Match, table: int) -> None:
@@ -155,6 +158,7 @@ def move_match(actor: User, match: Match, table: int) -> None:
         if origin is None or origin == table:
             raise ActionRefusedError(gettext("These tables would stay as they are."), "unchanged")
         other = round_.matches.filter(table=table).first()
+        refuse_if_held(event, table, *([origin] if other else []))
         moves = [(match, table), *([(other, origin)] if other else [])]
         absences = [(list(round_.no_shows.filter(table=old)), new) for old, new in ((origin, table), (table, origin))]
         round_.matches.filter(pk=match.pk).update(table=None)
@@ -165,7 +169,38 @@ def move_match(actor: User, match: Match, table: int) -> None:
             round_.no_shows.filter(pk__in=[no_show.pk for no_show in no_shows]).update(table=number)
         names = " / ".join(map(str, match.entries))
         record(event, actor, MOVED, round_, detail=names, before={"table": origin}, after={"table": table})
+        hold_tables(event)
         announce_change(actor, round_, [each for each, _number in moves])
+
+
+def settle_tables(actor: User | None, event: Event) -> None:
+    """As `hold_tables`, for an event that may sit where others now do: it joins a weekend, or plays again."""
+    if event.weekend_id is None:
+        return
+    for round_ in filter(None, () if event.is_over else (current_round(event), draft_round(event))):
+        if moved := vacate_tables(actor, round_):
+            announce_change(actor, round_, moved)
+    hold_tables(event)
+
+
+def vacate_tables(actor: User | None, round_: Round) -> list[Match]:
+    """Move the unfinished matches that sit at another event's tables, and return them. The caller holds the lock."""
+    event = round_.event
+    if event.weekend_id is None:
+        return []
+    elsewhere = lock_hall(event.weekend_id).held_tables.exclude(event=event).values("number")
+    moved = list(round_.matches.outstanding().filter(table__in=elsewhere).with_details())
+    if not moved:
+        return []
+    taken = {table for table in round_.matches.values_list("table", flat=True) if table}
+    numbers = give_tables(event, [[entry.key for entry in match.entries] for match in moved], {}, taken=taken)
+    for match, table in zip(moved, numbers, strict=True):
+        origin, match.table = match.table, table
+        match.save(update_fields=["table"])
+        round_.no_shows.filter(table=origin).update(table=table)
+        names = " / ".join(map(str, match.entries))
+        record(event, actor, MOVED, round_, detail=names, before={"table": origin}, after={"table": table})
+    return moved
 
 
 def _check_number(table: int) -> None:

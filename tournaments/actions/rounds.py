@@ -13,8 +13,8 @@ from accounts.models import User
 from accounts.permissions import Permission
 from engine.pairing.chance import shuffled
 from engine.pairing.draft import seat_draft
-from engine.pairing.tables import number_tables, parse_ranges
 from tournaments import alerts, webhooks
+from tournaments.actions.hall import give_tables, hold_draft_tables, hold_tables
 from tournaments.actions.results import is_being_played
 from tournaments.actions.stages import start_event
 from tournaments.audit import Change, record
@@ -89,14 +89,15 @@ def seat_draft_pods(actor: User, stage: Stage) -> None:
             raise ActionRefusedError(gettext("A draft is seated before its first round is paired."), "cannot_seat")
         if entrants_of(stage).count() < 2:
             raise ActionRefusedError(gettext("Pairing needs at least two players."), "too_few_entries")
-        _seat(actor, stage, secrets.randbits(52))
+        draw_draft_seats(actor, stage, secrets.randbits(52))
+        hold_draft_tables(event, entrants_of(stage).count() // stage.scoring.pod_size)
 
 
 def prepare_stage(actor: User | None, stage: Stage, seed: int) -> None:
     """Draw what the stage's first round still lacks. The caller holds the lock."""
     if stage.system == Stage.System.DRAFT:
         if not stage.draft_seats.exists():
-            _seat(actor, stage, seed)
+            draw_draft_seats(actor, stage, seed)
         return
     if stage.system == Stage.System.SWISS or stage.rounds.published().exists():
         return
@@ -112,7 +113,8 @@ def prepare_stage(actor: User | None, stage: Stage, seed: int) -> None:
         analyze_tables(len(order), Qualifier)
 
 
-def _seat(actor: User | None, stage: Stage, seed: int) -> None:
+def draw_draft_seats(actor: User | None, stage: Stage, seed: int) -> None:
+    """The caller holds the lock and has checked who may."""
     entries = {entry.key: entry for entry in entrants_of(stage)}
     ranking = [str(number) for number in stage.qualifiers.values_list("entry__number", flat=True)]
     pods = seat_draft(entries, seed, ranking=ranking or None)
@@ -148,8 +150,9 @@ def draw_round(actor: User | None, event: Event) -> Round:
     fixed = {key: entry.fixed_table for key, entry in entrants.items() if entry.fixed_table}
     round_ = Round.objects.create(event=event, stage=stage, number=number, seed=seed)
     RoundDraw.objects.create(round=round_, settings=draw.to_json())
-    numbers = number_tables(tables, ranges=parse_ranges(event.table_ranges), fixed=fixed)
+    numbers = give_tables(event, tables, fixed)
     seat_tables(round_, [[entrants[key] for key in table] for table in tables], numbers)
+    hold_tables(event)
     record(event, actor, PAIRED, round_, after={"seed": seed, "tables": len(tables)})
     return round_
 
@@ -181,6 +184,7 @@ def discard_draft(actor: User, round_: Round, reason: str = "") -> None:
         round_.status = Round.Status.DISCARDED
         round_.save(update_fields=["status"])
         record(event, actor, DISCARDED, round_, before={"seed": round_.seed}, reason=reason)
+        hold_tables(event)
 
 
 def pair_again(actor: User, draft: Round, reason: str = "") -> Round:
@@ -211,6 +215,7 @@ def publish_draft(actor: User | None, round_: Round, accepted: Collection[str] |
     round_.clock_left = timedelta(minutes=round_.stage.round_minutes) or None
     round_.save(update_fields=["status", "published_at", "clock_left"])
     take_snapshot(round_)
+    hold_tables(event)
     record(event, actor, PUBLISHED, round_, before={"status": "draft"}, after={"status": "published"})
     alerts.announce_tables(round_)
     webhooks.post_round(round_)

@@ -13,10 +13,12 @@ from accounts.models import User
 from accounts.permissions import Permission
 from engine.games import Build
 from engine.standings import Scoring
+from tournaments.actions.hall import hold_tables
 from tournaments.audit import Change, record, refuse_without_reason, update_fields
 from tournaments.locking import event_locked_for, refuse_if_over
 from tournaments.log_wording import describe_logged
 from tournaments.models import Event, Qualifier, Stage
+from tournaments.models.event import YEARS
 from tournaments.models.stage import MAX_MINUTES
 from tournaments.queries.consistency import refuse_unless_consistent
 from tournaments.queries.rounds import Step, progress_of
@@ -147,6 +149,7 @@ def add_stage(actor: User, event: Event, system: str, **settings: Any) -> Stage:
         stage.save()
         _change(stage, settings)
         record(event, actor, ADDED, stage, after={"number": stage.number, "system": system, **settings})
+        hold_tables(event)
         return stage
 
 
@@ -159,6 +162,7 @@ def update_stage(actor: User, stage: Stage, *, seen_version: int | None = None, 
             raise ActionRefusedError(gettext("More rounds than that have been played."), "too_few_rounds")
         if changes := _change(stage, settings):
             record(event, actor, EDITED, stage, before=changes["before"], after=changes["after"])
+            hold_tables(event)
 
 
 def remove_stage(actor: User, stage: Stage) -> None:
@@ -173,6 +177,7 @@ def remove_stage(actor: User, stage: Stage) -> None:
             later.number -= 1
             later.save(update_fields=["number"])
         share_scoring(event)
+        hold_tables(event)
 
 
 def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> Stage:
@@ -195,6 +200,7 @@ def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> St
         stage.is_open, stage.cut_checked_at = True, timezone.now()
         stage.save(update_fields=["is_open", "cut_checked_at"])
         record(event, actor, CUT_MADE, stage, after=[entry.label for entry in entries])
+        hold_tables(event)
         return stage
 
 
@@ -236,6 +242,7 @@ def close_stage(actor: User, stage: Stage, reason: str) -> None:
     stage.is_open, stage.building_ends_at = False, None
     stage.save(update_fields=["is_open", "building_ends_at"])
     record(stage.event, actor, CUT_UNDONE, stage, before=qualified, reason=reason)
+    hold_tables(stage.event)
 
 
 def _new_stage(event: Event, number: int, system: str) -> Stage:
@@ -266,6 +273,7 @@ def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]
     stage.set_by_attendance = [name for name in stage.set_by_attendance if name not in changed]
     stage.save(update_fields=["set_by_attendance"])
     changes = update_fields(stage, settings)
+    _check_start(stage, changed)
     _fit_bye_to_match(stage, changes)
     if changed & {"system", "format_key"} and not stage.may_be_drafted:
         stage.draft_seats.all().delete()
@@ -281,6 +289,18 @@ def _change(stage: Stage, settings: dict[str, Any]) -> dict[str, dict[str, Any]]
     if event.has_started:
         settle_structure(event)
     return changes
+
+
+def _check_start(stage: Stage, changed: set[str]) -> None:
+    start = stage.starts_at
+    if start is None or "starts_at" not in changed:
+        return
+    if start.year not in YEARS:
+        raise ActionRefusedError(gettext("%(field)s: check the year.") % {"field": gettext("Start")}, "bad_time")
+    # The form has no seconds, and the event's start may.
+    too_early = start < stage.event.starts_at.replace(second=0, microsecond=0)
+    if too_early or stage.event.stages.filter(number__lt=stage.number, starts_at__gt=start).exists():
+        raise ActionRefusedError(gettext("A stage cannot start before its event, or an earlier stage."), "bad_time")
 
 
 def _fit_bye_to_match(stage: Stage, changes: dict[str, dict[str, Any]]) -> None:
@@ -329,3 +349,4 @@ def set_building_clock(actor: User, stage: Stage, minutes: int) -> None:
         stage.building_ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
         stage.save(update_fields=["building_ends_at"])
         record(event, actor, BUILDING_TIMED, stage, before=before, after={"building_ends_at": stage.building_ends_at})
+        hold_tables(event)

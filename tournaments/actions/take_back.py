@@ -9,7 +9,9 @@ from accounts.models import User
 from accounts.permissions import Permission
 from tournaments import alerts, webhooks
 from tournaments.actions.drops import fill_places
+from tournaments.actions.hall import hold_tables
 from tournaments.actions.latecomers import Missed, seat_latecomer
+from tournaments.actions.repairs import settle_tables, vacate_tables
 from tournaments.actions.rounds import discard_draft, take_snapshot
 from tournaments.actions.stages import close_stage, refuse_unless_cut_made, return_to_registration, start_event
 from tournaments.audit import Change, record, refuse_without_reason
@@ -53,6 +55,7 @@ def take_back_round(actor: User, round_: Round, reason: str) -> None:
             return_to_registration(event)
             event.entries.filter(status=Entry.Status.DROPPED).update(status=Entry.Status.WITHDRAWN)
             fill_places(event)
+        settle_tables(actor, event)
 
 
 def reopen_cut(actor: User, stage: Stage, reason: str) -> None:
@@ -93,6 +96,8 @@ def restore_round(actor: User, round_: Round, reason: str = "") -> None:
         if not event.has_started:
             start_event(event)
         _date_drops(round_)
+        vacate_tables(actor, round_)
+        hold_tables(event)
         take_snapshot(round_)
         states = {"status": Round.Status.TAKEN_BACK}, {"status": round_.status}
         record(event, actor, RESTORED, round_, before=states[0], after=states[1], reason=reason)

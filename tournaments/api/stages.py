@@ -25,7 +25,7 @@ api = Endpoints("Stages", EventRequest)
 MANAGE = Permission.MANAGE_EVENT
 STAGE = "stages/<int:stage>/"
 SETTINGS = ["system", "format", "admission", "cut", "planned_rounds", "round_minutes", "wins_needed"]
-SETTINGS += ["list_visibility", "resets_points", "power_pairing", "separates_clubs", "third_place"]
+SETTINGS += ["list_visibility", "resets_points", "power_pairing", "separates_clubs", "third_place", "starts_at"]
 
 
 class ScoringSerializer(Input):

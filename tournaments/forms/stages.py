@@ -8,6 +8,7 @@ from django.utils.translation import pgettext_lazy
 from engine.errors import InputError
 from engine.standings import TIEBREAKERS, Scoring, Uneven
 from engine.standings.scoring import MAX_POINTS, parse_floor
+from tournaments.forms.events import LocalTimeInput
 from tournaments.models import Stage
 from tournaments.models.stage import STAGE_SETTINGS
 from tournaments.queries.stages import cut_of, editable_settings, planned_rounds
@@ -24,7 +25,9 @@ class StageForm(forms.ModelForm[Stage]):
     class Meta:
         model = Stage
         fields = STAGE_SETTINGS
+        widgets = {"starts_at": LocalTimeInput}
         help_texts = {
+            "starts_at": _("Shown to players, such as the second day’s."),
             "round_minutes": _("0 for no clock."),
             "cut": _("By rank: 8 for a top 8, 0 to skip this stage. By points: the points needed."),
         }

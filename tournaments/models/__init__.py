@@ -5,6 +5,7 @@ from tournaments.models.match import Match, Report, Result, Seat, SeatReport, Se
 from tournaments.models.round import Announcement, DraftSeat, NoShow, Round, RoundDraw, RoundSnapshot
 from tournaments.models.stage import Qualifier, Stage
 from tournaments.models.standings import Adjustment, Placing
+from tournaments.models.weekend import HeldTable, Weekend, WeekendRole
 
 __all__ = [
     "Adjustment",
@@ -15,6 +16,7 @@ __all__ = [
     "EntryClaim",
     "Event",
     "EventRole",
+    "HeldTable",
     "League",
     "LogEntry",
     "Match",
@@ -33,4 +35,6 @@ __all__ = [
     "SeatReport",
     "SeatResult",
     "Stage",
+    "Weekend",
+    "WeekendRole",
 ]

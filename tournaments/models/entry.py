@@ -115,6 +115,8 @@ class Player(models.Model):
     is_matched_by_name = models.BooleanField(default=False)
     """Nothing but the name says that the profile is theirs, and staff have not confirmed it."""
     wants_mail = models.BooleanField(default=True)
+    stream_agreed_at = models.DateTimeField(null=True, blank=True)
+    """When the player agreed to be named on this event's stream. Empty once they take it back."""
     link_salt = models.CharField(max_length=40, default=new_token)
     """With the site's secret key, it makes the player's private link. A new one revokes the link."""
 

@@ -18,6 +18,7 @@ from engine.folding import fold
 from engine.games import Format, Game, event_game
 from engine.games.game import renamed
 from engine.standings.leagues import LeagueRules
+from tournaments.models.weekend import Weekend, WeekendRole
 from tournaments.names import last_name_first
 from web.text import localise, one_line
 from web.time_zones import validate_time_zone as validate_time_zone  # The first migration imports it from here.
@@ -82,6 +83,7 @@ class Event(models.Model):
         PHONE = "phone", _("At the desk or by phone")
 
     organisation = models.ForeignKey(Organisation, models.PROTECT, related_name="events")
+    weekend = models.ForeignKey(Weekend, models.SET_NULL, null=True, blank=True, editable=False, related_name="events")
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(_("Name"), max_length=120)
     game_key = models.CharField(_("Game"), max_length=30)
@@ -295,8 +297,9 @@ class Event(models.Model):
 
     def roles_of(self, user: User) -> Iterable[str]:
         everywhere = Membership.objects.filter(organisation_id=self.organisation_id, user=user)
-        here = self.staff.filter(user=user)
-        return everywhere.order_by().values_list("role", flat=True).union(here.order_by().values_list("role"))
+        here = self.staff.filter(user=user).order_by().values_list("role")
+        shared = WeekendRole.objects.filter(weekend__events=self.pk, user=user).order_by().values_list("role")
+        return everywhere.order_by().values_list("role", flat=True).union(here, shared)
 
 
 class EventRole(RoleGrant):

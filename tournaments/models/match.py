@@ -37,6 +37,10 @@ class Match(models.Model):
     extension = models.DurationField(default=timedelta)
     version = models.PositiveIntegerField(default=0)
     """Rises when the result, the seats or the penalties change. A form that saw another one is refused."""
+    is_featured = models.BooleanField(default=False)
+    """Staff chose it for the event's stream."""
+    featured_wins = models.JSONField(default=list, blank=True)
+    """Games won so far, by seat, as the stream shows them until there is a result."""
 
     objects = MatchQuerySet.as_manager()
 

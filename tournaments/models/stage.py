@@ -1,6 +1,7 @@
 import json
 import zlib
 from dataclasses import replace
+from datetime import datetime
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -18,6 +19,7 @@ MAX_MINUTES = 31 * DAY
 STAGE_SETTINGS = (
     "system",
     "format_key",
+    "starts_at",
     "admission",
     "cut",
     "planned_rounds",
@@ -55,6 +57,8 @@ class Stage(models.Model):
     number = models.PositiveSmallIntegerField()
     system = models.CharField(_("System"), max_length=30, choices=System)
     format_key = models.CharField(_("Format"), max_length=40)
+    starts_at = models.DateTimeField(_("Start"), null=True, blank=True)
+    """As announced. Nothing starts by itself."""
     scoring_settings = models.JSONField(default=dict, blank=True)
     wins_needed = models.PositiveSmallIntegerField(
         _("Games to win a match"), default=2, validators=[MinValueValidator(1), MaxValueValidator(5)]
@@ -131,7 +135,7 @@ class Stage(models.Model):
     def version(self) -> int:
         """A checksum of the settings. A form that saw another one is refused."""
         values = [self.number, self.scoring_settings, *(getattr(self, name) for name in STAGE_SETTINGS)]
-        return zlib.crc32(json.dumps(values, sort_keys=True).encode()) >> 1
+        return zlib.crc32(json.dumps(values, sort_keys=True, default=datetime.timestamp).encode()) >> 1
 
 
 class Qualifier(models.Model):

@@ -13,6 +13,7 @@ from tournaments.models import Event, Round
 from tournaments.paper.lettering import shortened
 from tournaments.paper.sheet import MARGIN, Column, PageSize, Sheet, print_rows
 from tournaments.queries.boards import NameRange, NameRow, by_name, lone_results, split_by_range
+from tournaments.queries.hall import Hall
 from tournaments.queries.rounds import TableRow
 from tournaments.queries.stages import current_stage, entrants_of
 from tournaments.queries.standings import latest_standings
@@ -121,7 +122,9 @@ def seatings(event: Event, size: PageSize) -> bytes:
         numbers = number_tables(
             # The blank keeps somebody alone from being taken for a bye, which has no table.
             [[*(entry.key for entry in group), ""] for group in groups],
-            ranges=parse_ranges(event.table_ranges),
+            ranges=[(table, table) for table in Hall(event.weekend).open_to(event)]
+            if event.weekend
+            else parse_ranges(event.table_ranges),
             fixed={entry.key: entry.fixed_table for entry in entries if entry.fixed_table},
         )
         placed = zip(groups, numbers, strict=True)

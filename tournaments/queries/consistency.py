@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.pairing.tables import parse_ranges
-from tournaments.models import Entry, Event, Match, Result, Round, Stage
+from tournaments.models import Entry, Event, HeldTable, Match, Result, Round, Stage
 from tournaments.queries.rounds import Progress, Step, draft_misses_entries, draft_misses_results, progress_of
 from tournaments.queries.stages import cut_of, entrants_of, rank_rounds, stages_sharing_points
 from tournaments.queries.standings import sharing_first_place
@@ -31,6 +31,7 @@ class ProblemKind(StrEnum):
     STALE_DRAFT = "stale"
     NOT_CHECKED_IN = "not_checked_in"
     TOO_FEW_TABLES = "too_few_tables"
+    FIXED_TABLE_TAKEN = "fixed_table_taken"
     LEFT_AT_TABLE = "left_at_table"
     NO_WINNER = "no_winner"
 
@@ -153,6 +154,15 @@ def _before_publishing(event: Event, progress: Progress) -> Iterator[Problem]:
         yield Problem(
             ProblemKind.TOO_FEW_TABLES, message % {"ranges": event.table_ranges, "tables": tables}, needs_consent=True
         )
+    if draft and event.weekend_id:
+        yield from _fixed_tables_taken(draft)
+
+
+def _fixed_tables_taken(draft: Round) -> Iterator[Problem]:
+    held = HeldTable.objects.filter(weekend__events=draft.event_id).exclude(event=draft.event_id)
+    if displaced := list(draft.event.entries.active().filter(fixed_table__in=held.values("number"))):
+        message = _("Another event is using the fixed table of: %(names)s.") % {"names": list_names(displaced)}
+        yield Problem(ProblemKind.FIXED_TABLE_TAKEN, message, needs_consent=True, entries=displaced)
 
 
 def _tables_beyond_hall(draft: Round) -> list[int]:

@@ -6,7 +6,7 @@ from accounts.models import Membership, User
 from accounts.permissions import Actor
 from engine.folding import fold
 from engine.games import event_games
-from tournaments.models import Entry, Event, EventRole, Player
+from tournaments.models import Entry, Event, EventRole, Player, WeekendRole
 
 
 def with_attendance(events: QuerySet[Event]) -> QuerySet[Event]:
@@ -18,7 +18,9 @@ def with_attendance(events: QuerySet[Event]) -> QuerySet[Event]:
 def events_staffed_by(user: User) -> QuerySet[Event]:
     organisations = Membership.objects.filter(user=user).values("organisation")
     return Event.objects.filter(
-        Q(organisation__in=organisations) | Q(pk__in=EventRole.objects.filter(user=user).values("event"))
+        Q(organisation__in=organisations)
+        | Q(pk__in=EventRole.objects.filter(user=user).values("event"))
+        | Q(weekend__in=WeekendRole.objects.filter(user=user).values("weekend"))
     )
 
 

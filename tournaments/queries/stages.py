@@ -96,7 +96,7 @@ def editable_settings(stage: Stage) -> list[str]:
     settings = [] if has_rounds(stage) else ["system", "format_key"]
     if not stage.is_open:
         settings += ["admission", "cut", "resets_points"]
-    settings += ["planned_rounds", "round_minutes", "wins_needed", "list_visibility"]
+    settings += ["starts_at", "planned_rounds", "round_minutes", "wins_needed", "list_visibility"]
     return [*settings, "power_pairing", "separates_clubs", "third_place"]
 
 

@@ -25,7 +25,8 @@ from web.text import whole_number
 _VERSIONS = """
 SELECT event.version,
     EXISTS (SELECT 1 FROM accounts_membership WHERE organisation_id = event.organisation_id AND user_id = %(user)s)
-    OR EXISTS (SELECT 1 FROM tournaments_eventrole WHERE event_id = event.id AND user_id = %(user)s),
+    OR EXISTS (SELECT 1 FROM tournaments_eventrole WHERE event_id = event.id AND user_id = %(user)s)
+    OR EXISTS (SELECT 1 FROM tournaments_weekendrole WHERE weekend_id = event.weekend_id AND user_id = %(user)s),
     player.id, entry.number, entry.version, entry.status
 FROM tournaments_event event
 LEFT JOIN tournaments_player player ON player.event_id = event.id AND player.user_id = %(user)s
