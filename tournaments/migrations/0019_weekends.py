@@ -12,7 +12,7 @@ import web.time_zones
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0007_restore_erased_address"),
-        ("tournaments", "0017_profiles_of_past_players"),
+        ("tournaments", "0018_lists_each_round"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
