@@ -8,9 +8,11 @@ from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
+from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.dispatch import receiver
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.actions.organisations import staff_invited
@@ -79,6 +81,14 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if email:
             validate_stored_email(email)
         return email
+
+    def get_reauthentication_methods(self, user: User) -> list[dict[str, str]]:
+        """Without mail for a code, somebody who only signs in through a provider chooses a password first."""
+        known: list[dict[str, str]] = super().get_reauthentication_methods(user)
+        methods = [each for each in known if settings.MAIL_SERVER or each["id"] != "reauthenticate_by_code"]
+        if methods or not user.is_authenticated or user.is_guest or user.has_usable_password():
+            return methods
+        return [{"id": "set_password", "description": _("Choose a password"), "url": reverse("account_set_password")}]
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         """The link leads back to the page from which the person tried to sign in."""

@@ -23,6 +23,9 @@ MOST_MESSAGES = 5
 """Discord takes about five at once from one webhook."""
 _SUPPRESS_EMBEDS = 4
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]():-]")
+MOST_MENTIONS = 100
+"""In one message."""
+_MENTION = re.compile(r"<@([0-9]+)>")
 _ZERO_WIDTH_SPACE = "\u200b"
 REST = timedelta(seconds=45)
 SLOW = timedelta(seconds=1)
@@ -36,18 +39,38 @@ def plain(words: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(words.split())).replace("@", f"@{_ZERO_WIDTH_SPACE}")
 
 
+def mention(discord_id: str) -> str:
+    """Write a mention. `plain` breaks anything of this shape, so a message notifies only those named here."""
+    written = f"<@{discord_id}>"
+    return written if _MENTION.fullmatch(written) else ""
+
+
+def without_mention(body: dict[str, Any], discord_id: str) -> dict[str, Any]:
+    return body | _discord_body(body["content"].replace(f" {mention(discord_id)}", ""))
+
+
 def discord_messages(lines: Iterable[str]) -> list[dict[str, Any]]:
     """Pack whole lines into as few messages as hold them. What does not fit is left out, so put the link first."""
     contents: list[str] = []
     for line in map(_clipped, lines):
-        if contents and _length(contents[-1]) + _length(line) + len("\n\n…") <= LONGEST_MESSAGE:
+        if contents and _fits(f"{contents[-1]}\n{line}\n…"):
             contents[-1] += f"\n{line}"
         elif len(contents) < MOST_MESSAGES:
             contents.append(line)
         else:
             contents[-1] += "\n…"
             break
-    return [{"content": each, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS} for each in contents]
+    return list(map(_discord_body, contents))
+
+
+def _fits(content: str) -> bool:
+    return _length(content) <= LONGEST_MESSAGE and len(_MENTION.findall(content)) <= MOST_MENTIONS
+
+
+def _discord_body(content: str) -> dict[str, Any]:
+    users = list(dict.fromkeys(_MENTION.findall(content)))
+    allowed = {"parse": [], "users": users} if users else {"parse": []}
+    return {"content": content, "allowed_mentions": allowed, "flags": _SUPPRESS_EMBEDS}
 
 
 def _clipped(line: str) -> str:

@@ -4,6 +4,7 @@ SITE_PACKAGES = (
     "web",
     "ronde",
     "accounts",
+    "identities",
     "notifications",
     "tournaments",
     "payments",

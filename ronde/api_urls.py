@@ -15,6 +15,7 @@ MODULES = [
     "notifications.api",
     "accounts.api.organisations",
     "accounts.api.people",
+    "identities.api",
     "tournaments.api.events",
     "tournaments.api.files",
     "tournaments.api.guests",

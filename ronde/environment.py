@@ -40,6 +40,17 @@ def words(name: str) -> list[str]:
     return [word.strip() for word in text(name).split(",") if word.strip()]
 
 
+def key_pair(prefix: str) -> dict[str, str]:
+    """Read a sign-in provider's `…_CLIENT_ID` and `…_CLIENT_SECRET`. Empty if neither is set."""
+    names = {"client_id": f"{prefix}_CLIENT_ID", "secret": f"{prefix}_CLIENT_SECRET"}
+    given = {key: text(name).strip() for key, name in names.items() if text(name)}
+    if len(given) == 1:
+        (missing,) = names.keys() - given.keys()
+        expected = Text("the other key of the pair", "l’autre clé de la paire")
+        raise InputError(_WRONG.format(name=names[missing], expected=expected))
+    return given
+
+
 def number(name: str, default: int) -> int:
     return _read(name, str(default), int, Text("a whole number", "un nombre entier"))
 

@@ -52,6 +52,7 @@ if PUBLIC_URL.startswith("https://"):
 INSTALLED_APPS = [
     "ronde",
     "accounts",
+    "identities",
     "notifications",
     "tournaments",
     "payments",
@@ -63,6 +64,9 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
+    "allauth.socialaccount.providers.google",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -190,7 +194,17 @@ STRIPE_API_URL = "https://api.stripe.com"
 # Each app's share of an account's export and erasure, and of an event file. Lowest app first.
 PERSONAL_DATA_MODULES = [
     f"{app}.personal_data"
-    for app in ("accounts", "notifications", "tournaments", "payments", "scheduling", "decklists", "judging", "online")
+    for app in (
+        "accounts",
+        "identities",
+        "notifications",
+        "tournaments",
+        "payments",
+        "scheduling",
+        "decklists",
+        "judging",
+        "online",
+    )
 ]
 EVENT_FILE_MODULES = [
     f"{app}.event_file" for app in ("tournaments", "payments", "scheduling", "decklists", "judging", "online")
@@ -215,6 +229,14 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+_keys = {} if DEMO else {name: env.key_pair(f"RONDE_{name.upper()}") for name in ("discord", "google")}
+SOCIALACCOUNT_PROVIDERS = {name: {"APP": keys} for name, keys in _keys.items() if keys}
+SOCIALACCOUNT_ADAPTER = "identities.adapter.ProviderAdapter"
+# The form asks for the name to show on pairings.
+SOCIALACCOUNT_AUTO_SIGNUP = False
+# A matching address proves nothing here, since Ronde's own may be unverified.
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = False
+SOCIALACCOUNT_STORE_TOKENS = False
 MFA_ADAPTER = "accounts.mfa.MfaAdapter"
 MFA_TOTP_ISSUER = "Ronde"
 MFA_TOTP_TOLERANCE = 1

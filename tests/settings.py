@@ -28,3 +28,5 @@ else:
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # No test may call the real Stripe: one that needs it starts a stand-in.
 STRIPE_API_URL = "offline://tests"
+# No test may call the real Discord or Google: one that needs them starts a stand-in.
+SOCIALACCOUNT_PROVIDERS = {}

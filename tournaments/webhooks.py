@@ -1,5 +1,6 @@
-"""What an event tells its organisation's webhooks: nothing that its public pages do not show."""
+"""What an event tells its organisation's webhooks: what its public pages show, and mentions that were asked for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from types import ModuleType
@@ -8,8 +9,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from identities.queries import discord_ids
 from notifications.models import Topic, Webhook
-from notifications.webhooks import Message, plain, queue_message
+from notifications.webhooks import Message, mention, plain, queue_message
 from tournaments.models import Event, Match, Round
 from web.text import absolute_url
 
@@ -81,14 +83,23 @@ def _pairings(round_: Round, changed: Sequence[Match] | None) -> Content:
     def lines() -> Iterator[str]:
         title = str(round_) if changed is None else f"{round_} · {Topic.PAIRINGS_CHANGED.label}"
         yield _heading(round_.event, title, reverse("tournaments:pairings", args=[round_.event.slug, round_.number]))
+        mentions = _mentions(round_.event)
         for match in matches:
-            names = " – ".join(plain(entry.label) for entry in match.entries)
+            names = " – ".join(" ".join([plain(entry.label), *mentions[entry.pk]]) for entry in match.entries)
             if match.table:
                 yield f"`{match.table}` {names}"
             elif match.result:
                 yield f"`–` {names} · {match.result.score.kind.label}"
 
     return _round(round_) | {"matches": _serializers().PublicMatch(matches, many=True).data}, lines
+
+
+def _mentions(event: Event) -> defaultdict[int, list[str]]:
+    """Return, by entry, the Discord mentions of the players who asked for them."""
+    ids, by_entry = discord_ids(event.players.values("user")), defaultdict(list)
+    for user, entry in event.players.filter(user__in=ids).values_list("user", "entry"):
+        by_entry[entry].append(mention(ids[user]))
+    return by_entry
 
 
 def _serializers() -> ModuleType:

@@ -3,6 +3,7 @@
 from functools import wraps
 from typing import Any, cast
 
+from allauth.account.adapter import get_adapter
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
@@ -80,13 +81,14 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _after_proof(view: View) -> View:
-    """Ask for the password again, unless it was just given. A guest has none."""
+def after_proof(view: View) -> View:
+    """Ask for the password or a code, unless it was just given. A guest, for one, has neither to give."""
     proving = reauthentication_required(view)
 
     @wraps(view)
     def choose(request: HttpRequest) -> HttpResponseBase:
-        chosen: View = proving if signed_in(request).has_usable_password() else view
+        methods = get_adapter().get_reauthentication_methods(signed_in(request))
+        chosen: View = proving if any(each["id"] != "set_password" for each in methods) else view
         return chosen(request)
 
     return choose
@@ -105,7 +107,7 @@ def email(request: HttpRequest) -> HttpResponseBase:
     return view(request)
 
 
-@_after_proof
+@after_proof
 def _change_email_at_once(request: HttpRequest) -> HttpResponse:
     form = NewAddressForm(submitted(request))
     if form.is_valid():
@@ -117,7 +119,7 @@ def _change_email_at_once(request: HttpRequest) -> HttpResponse:
 
 
 @page(Audience.SIGNED_IN, FORM)
-@_after_proof
+@after_proof
 def manage(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if request.POST.get("confirm"):
@@ -129,7 +131,7 @@ def manage(request: HttpRequest) -> HttpResponse:
 
 
 @page(Audience.SIGNED_IN)
-@_after_proof
+@after_proof
 @never_cache
 def download(request: HttpRequest) -> HttpResponse:
     return account_file(export_account(signed_in(request)))

@@ -83,3 +83,12 @@ def test_a_mail_servers_kind_of_tls_follows_its_scheme_and_port(address, from_th
 )
 def test_the_sender_is_the_mail_account_or_else_the_site(user, site, sender):
     assert environment.default_sender(user, site) == f"Ronde <{sender}>"
+
+
+def test_a_providers_keys_come_as_a_pair(monkeypatch):
+    assert environment.key_pair("PAIR") == {}
+    monkeypatch.setenv("PAIR_CLIENT_ID", "123\r")
+    with pytest.raises(InputError, match="PAIR_CLIENT_SECRET"):
+        environment.key_pair("PAIR")
+    monkeypatch.setenv("PAIR_CLIENT_SECRET", "hush")
+    assert environment.key_pair("PAIR") == {"client_id": "123", "secret": "hush"}

@@ -215,6 +215,8 @@ def _for_accounts(world):
         "change_my_password": Example(proof | {"new_password": "another-long-password"}),
         "change_my_email": Example(proof | {"email": "boss@example.org"}),
         **dict.fromkeys(["export_my_account", "issue_password_link"], Example(proof)),
+        "disconnect_provider": Example(proof | {"provider": "discord"}),
+        "choose_my_mentions": Example({"wanted": False}),
         "update_site_policy": Example({"organisers": "anyone"}),
         "update_site_account": Example({"is_suspended": True, "may_create_organisations": False}),
         "hide_event": Example({"is_hidden": True}),

@@ -143,6 +143,7 @@ _NOT_PAGES = {
         "online:replay_step",
         "tournaments:picture",
         "scheduling:calendar",
+        *("discord_callback", "google_callback", "socialaccount_signup"),
     ),
 }
 _READERS = {

@@ -1,0 +1,1 @@
+from tests.support.provider import provider  # noqa: F401
