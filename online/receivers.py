@@ -28,6 +28,7 @@ from tournaments.models import Event, Match, Round
 from tournaments.signals import (
     clock_set,
     event_copied,
+    event_copied_again,
     match_extended,
     pairings_changed,
     result_changed,
@@ -98,8 +99,9 @@ def leave_tables(user: User | None, **_: Any) -> None:
         live.send([account_group(user.pk)], {"type": "signed_out"})
 
 
-@receiver(event_copied)
+@receiver([event_copied, event_copied_again])
 def keep_remote_settings(source: Event, event: Event, **_: Any) -> None:
+    RemoteSettings.objects.filter(event=event).delete()
     if remote := RemoteSettings.objects.filter(event=source).first():
         remote.event = event
         remote.save(force_insert=True)

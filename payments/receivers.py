@@ -33,8 +33,11 @@ def keep_currency(event: Event, changed: Collection[str], **_sent: object) -> No
         raise ActionRefusedError(_("The currency cannot change once money is recorded."), "currency_in_use")
 
 
-@receiver(signals.event_copied)
+@receiver([signals.event_copied, signals.event_copied_again])
 def copy_prices_and_prizes(source: Event, event: Event, **_sent: object) -> None:
+    """An entry that has paid keeps its price, which is in its bill."""
+    event.prices.all().delete()
+    event.prizes.all().delete()
     shift = event.starts_at.astimezone(source.zone) - source.starts_at.astimezone(source.zone)
     for price in source.prices.all():
         until = price.until and price.until.astimezone(source.zone) + shift

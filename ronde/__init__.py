@@ -8,6 +8,7 @@ SITE_PACKAGES = (
     "notifications",
     "tournaments",
     "payments",
+    "shop",
     "scheduling",
     "decklists",
     "judging",

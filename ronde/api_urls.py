@@ -32,6 +32,8 @@ MODULES = [
     "payments.api.ledger",
     "payments.api.online",
     "payments.api.prizes",
+    "shop.api.front",
+    "shop.api.repeats",
     "decklists.api.catalogues",
     "decklists.api.formats",
     "decklists.api.lists",

@@ -1,4 +1,4 @@
-"""Middleware: health probes, proxies, the content security policy, upload limits and odd charsets."""
+"""Middleware: health probes, proxies, the content security policy, CORS, upload limits and odd charsets."""
 
 import codecs
 from collections.abc import Callable, Iterable
@@ -6,14 +6,17 @@ from contextlib import suppress
 from ipaddress import ip_address
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from corsheaders.middleware import CorsMiddleware
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.middleware.common import CommonMiddleware
+from django.urls import is_valid_path
 from django.utils.http import parse_header_parameters
 from django.utils.translation import gettext as _
 
 from web.api.errors import error_body
+from web.pages import GET, Audience
 from web.text import whole_number
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -22,6 +25,7 @@ POLICY = (
     "default-src 'self'; img-src 'self' data: https:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+FRAMEABLE_POLICY = POLICY.removesuffix("; frame-ancestors 'none'")
 MEGABYTE = 1024 * 1024
 LARGEST_ANONYMOUS_REQUEST = 4 * MEGABYTE
 LARGEST_SIGNED_IN_REQUEST = 64 * MEGABYTE
@@ -63,10 +67,23 @@ def content_security_policy(get_response: Handler) -> Handler:
 
     def add_policy(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        is_frameable = getattr(response, "xframe_options_exempt", False)
+        response.headers.setdefault("Content-Security-Policy", FRAMEABLE_POLICY if is_frameable else POLICY)
         return response
 
     return add_policy
+
+
+class CorsForPublicReads(CorsMiddleware):
+    """Let any site's scripts read what the API shows to anyone, and nothing else."""
+
+    def is_enabled(self, request: HttpRequest) -> bool:
+        if not request.path_info.startswith("/api/") or "Authorization" in request.headers:
+            return False
+        method = request.headers.get("Access-Control-Request-Method") if request.method == "OPTIONS" else request.method
+        route = is_valid_path(request.path_info)
+        read = getattr(route.func, "endpoints", {}).get("GET") if route else None
+        return method in GET and read is not None and read.access is Audience.PUBLIC
 
 
 def request_size_limit(get_response: Handler) -> Handler:

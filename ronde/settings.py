@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "notifications",
     "tournaments",
     "payments",
+    "shop",
     "decklists",
     "judging",
     "scheduling",
@@ -81,6 +82,7 @@ MIDDLEWARE = [
     "ronde.middleware.visitor_behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "ronde.middleware.CorsForPublicReads",
     "ronde.middleware.content_security_policy",
     "tournaments.views.offline.offline_page_when_asked",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -200,6 +202,7 @@ PERSONAL_DATA_MODULES = [
         "notifications",
         "tournaments",
         "payments",
+        "shop",
         "scheduling",
         "decklists",
         "judging",
@@ -207,7 +210,7 @@ PERSONAL_DATA_MODULES = [
     )
 ]
 EVENT_FILE_MODULES = [
-    f"{app}.event_file" for app in ("tournaments", "payments", "scheduling", "decklists", "judging", "online")
+    f"{app}.event_file" for app in ("tournaments", "payments", "shop", "scheduling", "decklists", "judging", "online")
 ]
 
 AUTH_USER_MODEL = "accounts.User"
@@ -255,6 +258,11 @@ API_RATE: int = env.number("RONDE_API_RATE", default=3000)
 API_ANONYMOUS_RATE: int = env.number("RONDE_API_ANONYMOUS_RATE", default=1200)
 # Networks that webhooks may reach besides the public internet, such as 192.168.1.0/24.
 WEBHOOK_NETWORKS = env.networks("RONDE_WEBHOOK_NETWORKS")
+# For the requests that `CorsForPublicReads` admits. Without Authorization, a browser cannot send a token.
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD"]
+CORS_ALLOW_HEADERS = ["accept", "accept-language", "content-type"]
+CORS_EXPOSE_HEADERS = ["Retry-After"]
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.requests.TokenAuthentication"],
     "DEFAULT_PARSER_CLASSES": ["web.api.parsing.JsonParser"],

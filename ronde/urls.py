@@ -18,6 +18,7 @@ urlpatterns = [
     path("accounts/", include("identities.urls")),
     path("", include("tournaments.urls")),
     path("", include("payments.urls")),
+    path("", include("shop.urls")),
     path("", include("scheduling.urls")),
     path("", include("decklists.urls")),
     path("", include("judging.urls")),

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scheduling.queries import MatchTimes
-from tournaments.exports import calendar_of
+from tournaments.exports import write_calendar
 from web.errors import ActionRefusedError
 from web.text import absolute_url
 
@@ -23,15 +23,14 @@ def match_calendar(times: MatchTimes) -> bytes:
     event = round_.event
     url = absolute_url(reverse("scheduling:match", args=[event.slug]))
     minutes = max(LEAST_MINUTES, event.game.policy.timing(event.format).swiss_minutes)
-    return calendar_of(
-        {
-            "uid": f"{event.slug}-{arrangement.pk}@{urlsplit(url).hostname}",
-            "dtstamp": timezone.now(),
-            "sequence": arrangement.changes,
-            "dtstart": arrangement.starts_at,
-            "dtend": arrangement.starts_at + timedelta(minutes=minutes),
-            "summary": f"{' – '.join(map(str, times.match.entries))} · {event} · {round_}",
-            "description": url,
-            "url": url,
-        }
-    )
+    details = {
+        "uid": f"{event.slug}-{arrangement.pk}@{urlsplit(url).hostname}",
+        "dtstamp": timezone.now(),
+        "sequence": arrangement.changes,
+        "dtstart": arrangement.starts_at,
+        "dtend": arrangement.starts_at + timedelta(minutes=minutes),
+        "summary": f"{' – '.join(map(str, times.match.entries))} · {event} · {round_}",
+        "description": url,
+        "url": url,
+    }
+    return write_calendar([details])

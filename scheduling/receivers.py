@@ -9,7 +9,7 @@ from scheduling.actions.rounds import start_long_round
 from scheduling.actions.times import follow_pairings
 from scheduling.models import Schedule
 from tournaments.models import Event
-from tournaments.signals import event_copied, pairings_changed, round_published
+from tournaments.signals import event_copied, event_copied_again, pairings_changed, round_published
 
 
 @receiver(round_published)
@@ -23,8 +23,9 @@ def follow_changed_tables(**sent: Any) -> None:
     follow_pairings(sent["round"])
 
 
-@receiver(event_copied)
+@receiver([event_copied, event_copied_again])
 def keep_schedule(source: Event, event: Event, **_: Any) -> None:
+    Schedule.objects.filter(event=event).delete()
     if schedule := Schedule.objects.filter(event=source).first():
         schedule.event, schedule.staff_told = event, ""
         schedule.save(force_insert=True)

@@ -7,7 +7,7 @@ In CSV and xlsx, text stays text: a name that starts like a formula is never run
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, timedelta
 from decimal import Decimal
@@ -22,7 +22,7 @@ from django_stubs_ext import StrOrPromise
 
 from engine.results import Outcome, Played, outcomes_of
 from engine.standings import TIEBREAKERS
-from tournaments.models import Entry, Event, League, Result, Seat
+from tournaments.models import Entry, Event, League, Result, Seat, Stage
 from tournaments.models.round import RoundQuerySet
 from tournaments.queries.leagues import league_table
 from tournaments.queries.stages import entrants_of, group_by_points, history_of, is_skipped, planned_rounds
@@ -242,19 +242,21 @@ def _match(match: Played, names: list[str], pod_size: int) -> dict[str, Any]:
 
 
 def calendar_file(event: Event) -> bytes:
-    """Write an event as an iCalendar file.
-
-    In UTC, which every calendar shows in its owner's zone. The end is estimated from the Swiss rounds.
-    """
-    url = absolute_url(event.get_absolute_url())
+    """Write an event as an iCalendar file. Its end is estimated from the Swiss rounds."""
     timed = [stage for stage in event.stages.all() if not stage.is_elimination and not is_skipped(stage)]
-    minutes = sum(planned_rounds(stage) * (stage.round_minutes + BETWEEN_ROUNDS) for stage in timed)
+    return write_calendar([calendar_entry(event, {stage: planned_rounds(stage) for stage in timed}, event.log.count())])
+
+
+def calendar_entry(event: Event, rounds: Mapping[Stage, int], log_length: int) -> dict[str, Any]:
+    """In UTC, which every calendar shows in its owner's zone."""
+    url = absolute_url(event.get_absolute_url())
+    minutes = sum(count * (stage.round_minutes + BETWEEN_ROUNDS) for stage, count in rounds.items())
     start = event.starts_at.astimezone(UTC)
-    details = {
+    return {
         "uid": f"{event.slug}@{urlsplit(url).hostname}",
         "dtstamp": timezone.now(),
         # Calendars keep the version with the higher number. The log only grows, and each edit adds to it.
-        "sequence": event.log.count(),
+        "sequence": log_length,
         "dtstart": start,
         "dtend": start + max(SHORTEST, timedelta(minutes=minutes)),
         "summary": event.name,
@@ -263,18 +265,21 @@ def calendar_file(event: Event) -> bytes:
         "url": url,
         "status": "CANCELLED" if event.status == Event.Status.CANCELLED else "CONFIRMED",
     }
-    return calendar_of(details)
 
 
-def calendar_of(details: dict[str, Any]) -> bytes:
-    """Write an iCalendar file of one entry that has these properties."""
+def write_calendar(entries: Iterable[dict[str, Any]], name: str = "") -> bytes:
+    """`name` is for a calendar that people subscribe to."""
     import icalendar  # Slow to import.
 
-    occasion, calendar = icalendar.Event(), icalendar.Calendar()
-    for name, value in details.items():
-        if value != "":
-            occasion.add(name, _CONTROL.sub("", value) if isinstance(value, str) else value)
+    calendar = icalendar.Calendar()
     calendar.add("prodid", "-//Ronde//Ronde//EN")
     calendar.add("version", "2.0")
-    calendar.add_component(occasion)
+    if name:
+        calendar.add("x-wr-calname", icalendar.vText(_CONTROL.sub("", name)))
+    for details in entries:
+        occasion = icalendar.Event()
+        for key, value in details.items():
+            if value != "":
+                occasion.add(key, _CONTROL.sub("", value) if isinstance(value, str) else value)
+        calendar.add_component(occasion)
     return bytes(calendar.to_ical())

@@ -29,6 +29,9 @@ round_restored = Signal()
 event_copied = Signal()
 """`source`, `event`, `actor`: `event` was just made from `source` as a template. An app copies its own settings."""
 
+event_copied_again = Signal()
+"""`source`, `event`, `actor`: `event`, not yet begun, takes `source`'s settings in place of its own. Entries stay."""
+
 event_rescheduled = Signal()
 """`event`: its start or its time zone changed."""
 

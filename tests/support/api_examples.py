@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, generate_private_key
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
@@ -177,7 +177,30 @@ def examples_for(world):
         | _for_judges(world)
         | _for_match_times()
         | _for_money(world)
+        | _for_the_shop_front()
     )
+
+
+def _for_the_shop_front():
+    until, second = {"until": "2100-01-15"}, {"day": "2100-01-08"}
+
+    def upcoming(scene):
+        scene.upcoming(starts_at=datetime(2100, 1, 1, 19, tzinfo=UTC))
+
+    def repeated(scene):
+        upcoming(scene)
+        scene.do("repeat_event", until)
+
+    return {
+        "update_front": Example({"colour": "#8a1c4b", "address": "1 High Street"}),
+        "set_logo": Example(picture()),
+        "update_legal_pages": Example({"privacy": "# Privacy"}),
+        "repeat_event": Example(until | {"skipped": ["2100-01-08"]}, before=upcoming),
+        "set_repeat_end": Example({"until": "2100-01-22"}, before=repeated),
+        **dict.fromkeys(["skip_date", "restore_date"], Example(second, before=repeated)),
+        "publish_repeat": Example(before=repeated),
+        "change_following": Example({"parts": ["venue", "extras"]}, before=repeated),
+    }
 
 
 def _for_newcomers(world):

@@ -31,6 +31,7 @@ from online.actions.practice import open_practice
 from online.actions.settings import configure_remote_play
 from online.actions.uniques import enter_unique
 from scheduling.actions.times import choose_zone, offer_times
+from shop.actions.front import set_logo, update_storefront
 from tests.support.decks import CARDS, LEGAL, MAGIC, make_card
 from tests.support.factories import finish_round, make_user, play_round
 from tests.support.floor import at, draft_of, entry, round_of
@@ -141,7 +142,7 @@ _NOT_PAGES = {
         "payments:export",
         "payments:organisation_export",
         "online:replay_step",
-        "tournaments:picture",
+        *("tournaments:picture", "shop:logo", "shop:colours", "shop:feed"),
         "scheduling:calendar",
         *("discord_callback", "google_callback", "socialaccount_signup"),
     ),
@@ -175,6 +176,7 @@ def build_world():
         "format_key": "modern",
         "edition": store_rulebook(MAGIC, read_rulebook(MAGIC, RULEBOOK.encode())).edition.pk,
         "site_card": AddedCard.objects.latest("pk").pk,
+        "colour": "ffdd00",
         "sheet": "players",
         "extension": "csv",
         "form": "text",
@@ -223,6 +225,9 @@ def _open_shop(mark):
     shop.ids.update(
         organisation=shop.organisation.slug, grant=grant.pk, house=house.pk, card=AddedCard.objects.latest("pk").pk
     )
+    texts = dict.fromkeys(("description", "address", "phone", "legal", "privacy"), f"A\r\n{MARKUP}")
+    update_storefront(owner, shop.organisation, colour="#ffdd00", **texts)
+    set_logo(owner, shop.organisation, picture())
     _connect(shop)
     _finish_an_event(shop)
     _run_an_event(shop)

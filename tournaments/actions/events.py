@@ -1,6 +1,6 @@
 """Creating, copying, publishing, finishing, cancelling and deleting an event, and naming its staff."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -268,8 +268,7 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
     event.full_clean()
     event.save()
     for stage in source.stages.all():
-        stage.starts_at = stage.starts_at and stage.starts_at.astimezone(source.zone) + shift
-        Stage.objects.create(event=event, is_open=stage.number == 1, **_settings_of(stage, _OWN_TO_A_STAGE))
+        Stage.objects.create(event=event, is_open=stage.number == 1, **stage_settings(stage, shift))
     event.leagues.set(League.objects.filter(events=source))
     record(
         event, actor, CREATED, event, after={"game": event.game_key, "format": event.format_key, "from": source.name}
@@ -277,6 +276,13 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
     webhooks.post_event(event, Topic.EVENT_CREATED)
     event_copied.send(Event, source=source, event=event, actor=actor)
     return event
+
+
+def stage_settings(stage: Stage, shift: timedelta) -> dict[str, Any]:
+    """What a copy that starts `shift` later takes."""
+    settings = _settings_of(stage, _OWN_TO_A_STAGE)
+    settings["starts_at"] = stage.starts_at and stage.starts_at.astimezone(stage.event.zone) + shift
+    return settings
 
 
 def _settings_of(row: Event | Stage, left_out: set[str]) -> dict[str, object]:

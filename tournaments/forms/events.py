@@ -155,12 +155,12 @@ class EventSearchForm(forms.Form):
     since = forms.DateField(label=_("Earliest date"), required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label=_("Latest date"), required=False, widget=forms.DateInput({"type": "date"}))
 
-    def events(self, *, past: bool) -> QuerySet[Event]:
+    def events(self, *, past: bool, among: QuerySet[Event] | None = None) -> QuerySet[Event]:
         """A field in error is ignored, and says so."""
         self.full_clean()
         found = self.cleaned_data
         return search_events(
-            found.get("q", ""), found.get("game", ""), found.get("since"), found.get("until"), past=past
+            found.get("q", ""), found.get("game", ""), found.get("since"), found.get("until"), past=past, among=among
         )
 
 

@@ -1,8 +1,9 @@
-from datetime import date
+from datetime import date, timedelta
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, Q, QuerySet, When
+from django.utils import timezone
 
-from accounts.models import Membership, User
+from accounts.models import Membership, Organisation, User
 from accounts.permissions import Actor
 from engine.folding import fold
 from engine.games import event_games
@@ -36,18 +37,37 @@ def is_competing(actor: Actor, event: Event) -> bool:
     return event.entries.expected().filter(players__user=actor).exists()
 
 
+def only_organisation() -> Organisation | None:
+    """The site's organisation, if it has exactly one."""
+    found = Organisation.objects.order_by()[:2]
+    return found[0] if len(found) == 1 else None
+
+
 def search_events(
-    words: str = "", game: str = "", since: date | None = None, until: date | None = None, *, past: bool = False
+    words: str = "",
+    game: str = "",
+    since: date | None = None,
+    until: date | None = None,
+    *,
+    past: bool = False,
+    among: QuerySet[Event] | None = None,
 ) -> QuerySet[Event]:
-    """Search the listed events. Dates are the events' own, and with one given, finished events count too."""
-    events = Event.objects.public().exclude(status=Event.Status.CANCELLED)
+    """Search the public events, or `among` others. Dates are the events' own; with one, past events count too."""
+    events = Event.objects.public().exclude(status=Event.Status.CANCELLED) if among is None else among
     for word in words.split()[:8]:
         events = events.filter(Q(search_words__contains=fold(word)) | Q(organisation__name__icontains=word) | _of(word))
     conditions = {"game_key": game, "starts_on__gte": since, "starts_on__lte": until}
     events = with_attendance(events.filter(**{name: value for name, value in conditions.items() if value}))
+    is_over = Q(status__in=[Event.Status.FINISHED, Event.Status.CANCELLED])
     if past:
-        return events.filter(status=Event.Status.FINISHED).reverse()
-    return events if since or until else events.exclude(status=Event.Status.FINISHED)
+        return events.filter(is_over).reverse()
+    return events if since or until else soonest_first(events.exclude(is_over))
+
+
+def soonest_first(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Those whose day passed without a round come last, or a weekly event's empty evenings would head every list."""
+    was_missed = Q(status=Event.Status.REGISTRATION, starts_at__lt=timezone.now() - timedelta(days=1))
+    return events.order_by(Case(When(was_missed, then=1), default=0), "starts_at", "id")
 
 
 def _of(word: str) -> Q:

@@ -8,22 +8,20 @@ from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.formats import number_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from accounts.models import Organisation
 from engine.standings import TIEBREAKERS, Standing
 from tournaments.audit import LABELS
 from tournaments.clock import Clock, clock_of
+from tournaments.forms.events import EventSearchForm
 from tournaments.forms.results import as_form_data, choice_of
 from tournaments.guest_sessions import guest_set_aside
 from tournaments.links import link_path
 from tournaments.log_wording import describe_logged, describe_subject
 from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage
-from tournaments.queries.events import with_attendance
 from tournaments.queries.registration import claim_of, headcount_of, pending_claims, place_in_line
 from tournaments.queries.rounds import SeatRow
 from tournaments.queries.stages import cut_of, is_skipped, planned_rounds
@@ -31,6 +29,7 @@ from tournaments.queries.standings import final_standings
 from tournaments.queries.teams import SeatDuel, reported_duels
 from tournaments.scores import Score
 from web.page_cache import hole
+from web.pages import paged
 from web.text import format_money
 
 register = template.Library()
@@ -114,10 +113,17 @@ def has_bracket(event: Event) -> bool:
     return event.has_started and any(stage.is_elimination for stage in event.stages.filter(is_open=True))
 
 
-@register.simple_tag
-def events_of(organisation: Organisation, unlisted_too: bool) -> QuerySet[Event]:
-    events = organisation.events.all() if unlisted_too else organisation.events.public()
-    return with_attendance(events).reverse()[:120]
+@register.inclusion_tag("tournaments/parts/event_listing.html", takes_context=True)
+def event_listing(context: template.Context) -> dict[str, Any]:
+    """The site's events with their search form, or those of the page's organisation, whose staff see them all."""
+    request, organisation, among = context["request"], context.get("organisation"), None
+    if organisation:
+        among = organisation.events.all()
+        if "view_backstage" not in context["can"]:
+            among = among.public().exclude(status=Event.Status.CANCELLED)
+    form, past = EventSearchForm(request.GET), "past" in request.GET
+    page = paged(request, form.events(past=past, among=among), 24)
+    return {"request": request, "organisation": organisation, "page": page, "past": past, "form": form}
 
 
 @register.filter

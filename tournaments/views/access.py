@@ -106,8 +106,9 @@ def event_page(
         @wraps(view)
         def resolved(request: EventHttpRequest, event: str, **arguments: Any) -> HttpResponseBase:
             viewer = _shared_viewer(event, request.user) if shared else _viewer(event, request.user)
-            request.viewer, found = viewer, viewer.event
+            # First, or the 404 page would know the event.
             viewer.require_visible()
+            request.viewer, found = viewer, viewer.event
             if isinstance(access, Permission) and not viewer.may(access):
                 raise PermissionDenied
             if access is Audience.PLAYER and viewer.player is None:

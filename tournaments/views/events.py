@@ -12,7 +12,7 @@ from accounts.models import SitePolicy, User
 from accounts.permissions import Actor, Permission, may, require
 from accounts.queries import may_create_organisation, organisations_where, site_policy
 from accounts.views.access import signed_in
-from accounts.views.organisations import ask_for_organisation, show_invitation
+from accounts.views.organisations import ask_for_organisation, render_organisation, show_invitation
 from tournaments.actions.events import (
     EVENT_ROLES,
     accept_event_role,
@@ -30,14 +30,19 @@ from tournaments.actions.events import (
 from tournaments.forms.events import (
     CopyForm,
     DeletionForm,
-    EventSearchForm,
     EventSettingsForm,
     NewEventForm,
     PictureForm,
     RegistrationSettingsForm,
 )
 from tournaments.models import Event, EventRole, Picture
-from tournaments.queries.events import events_played_by, events_staffed_by, with_attendance
+from tournaments.queries.events import (
+    events_played_by,
+    events_staffed_by,
+    only_organisation,
+    soonest_first,
+    with_attendance,
+)
 from tournaments.queries.standings import final_standings
 from tournaments.views.access import EventHttpRequest, event_page, locks_event, seen
 from web.pages import FORM, POST, Audience, go_back, page, paged, refusals_on, submitted
@@ -49,12 +54,16 @@ OVER = [Event.Status.FINISHED, Event.Status.CANCELLED]
 
 @page(Audience.PUBLIC)
 def home(request: HttpRequest) -> HttpResponse:
-    form, past = EventSearchForm(request.GET), "past" in request.GET
-    context: dict[str, object] = {"page": paged(request, form.events(past=past), 24), "past": past, "form": form}
+    """With one organisation on the site, this is its page."""
+    context: dict[str, object] = {"offers_new_event": _may_organise(request.user)}
     if isinstance(request.user, User) and not request.GET:
         context["playing"] = with_attendance(events_played_by(request.user).exclude(status__in=OVER))[:12]
-        context["staffing"] = with_attendance(events_staffed_by(request.user).exclude(status__in=OVER))[:12]
-    return render(request, "tournaments/home.html", context | {"offers_new_event": _may_organise(request.user)})
+        context["staffing"] = soonest_first(with_attendance(events_staffed_by(request.user).exclude(status__in=OVER)))[
+            :6
+        ]
+    if organisation := only_organisation():
+        return render_organisation(request, organisation, "tournaments/home.html", context)
+    return render(request, "tournaments/home.html", context)
 
 
 def _may_organise(actor: Actor) -> bool:

@@ -1,0 +1,1 @@
+"""The shop front: an organisation's look, legal pages, repeated events, calendars and frames."""
