@@ -6,67 +6,124 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0007_restore_erased_address'),
-        ('tournaments', '0019_weekends'),
+        ("accounts", "0007_restore_erased_address"),
+        ("tournaments", "0019_weekends"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SiteTexts',
+            name="SiteTexts",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('legal', models.TextField(blank=True, max_length=50000, verbose_name='Legal notice')),
-                ('privacy', models.TextField(blank=True, max_length=50000, verbose_name='Privacy policy')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("legal", models.TextField(blank=True, max_length=50000, verbose_name="Legal notice")),
+                ("privacy", models.TextField(blank=True, max_length=50000, verbose_name="Privacy policy")),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Storefront',
+            name="Storefront",
             fields=[
-                ('legal', models.TextField(blank=True, max_length=50000, verbose_name='Legal notice')),
-                ('privacy', models.TextField(blank=True, max_length=50000, verbose_name='Privacy policy')),
-                ('organisation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='storefront', serialize=False, to='accounts.organisation')),
-                ('description', models.TextField(blank=True, max_length=5000, verbose_name='Description')),
-                ('address', models.TextField(blank=True, max_length=300, verbose_name='Address')),
-                ('email', models.EmailField(blank=True, max_length=254, verbose_name='Public email address')),
-                ('phone', models.CharField(blank=True, max_length=40, verbose_name='Telephone')),
-                ('website', models.URLField(blank=True, validators=[django.core.validators.URLValidator(schemes=['http', 'https'])], verbose_name='Website')),
-                ('colour', models.CharField(blank=True, max_length=7, validators=[django.core.validators.RegexValidator('\\A#[0-9a-f]{6}\\Z', 'Give a colour such as #8a1c4b.')], verbose_name='Colour')),
-                ('logo', models.BinaryField(blank=True, default=b'')),
-                ('logo_digest', models.CharField(blank=True, max_length=16)),
+                ("legal", models.TextField(blank=True, max_length=50000, verbose_name="Legal notice")),
+                ("privacy", models.TextField(blank=True, max_length=50000, verbose_name="Privacy policy")),
+                (
+                    "organisation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="storefront",
+                        serialize=False,
+                        to="accounts.organisation",
+                    ),
+                ),
+                ("description", models.TextField(blank=True, max_length=5000, verbose_name="Description")),
+                ("address", models.TextField(blank=True, max_length=300, verbose_name="Address")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="Public email address")),
+                ("phone", models.CharField(blank=True, max_length=40, verbose_name="Telephone")),
+                (
+                    "website",
+                    models.URLField(
+                        blank=True,
+                        validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
+                        verbose_name="Website",
+                    ),
+                ),
+                (
+                    "colour",
+                    models.CharField(
+                        blank=True,
+                        max_length=7,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A#[0-9a-f]{6}\\Z", "Give a colour such as #8a1c4b."
+                            )
+                        ],
+                        verbose_name="Colour",
+                    ),
+                ),
+                ("logo", models.BinaryField(blank=True, default=b"")),
+                ("logo_digest", models.CharField(blank=True, max_length=16)),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Repeat',
+            name="Repeat",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('every', models.CharField(choices=[('week', 'Week'), ('two_weeks', 'Two Weeks'), ('month', 'Month'), ('month_end', 'Month End')], max_length=20)),
-                ('until', models.DateField(verbose_name='Until')),
-                ('organisation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='repeats', to='accounts.organisation')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "every",
+                    models.CharField(
+                        choices=[
+                            ("week", "Week"),
+                            ("two_weeks", "Two Weeks"),
+                            ("month", "Month"),
+                            ("month_end", "Month End"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("until", models.DateField(verbose_name="Until")),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="repeats", to="accounts.organisation"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Occurrence',
+            name="Occurrence",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('day', models.DateField()),
-                ('time', models.TimeField()),
-                ('event', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='occurrence', to='tournaments.event')),
-                ('repeat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='occurrences', to='shop.repeat')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("day", models.DateField()),
+                ("time", models.TimeField()),
+                (
+                    "event",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="occurrence",
+                        to="tournaments.event",
+                    ),
+                ),
+                (
+                    "repeat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="occurrences", to="shop.repeat"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['number'],
-                'constraints': [models.UniqueConstraint(fields=('repeat', 'number'), name='one_occurrence_a_period')],
+                "ordering": ["number"],
+                "constraints": [models.UniqueConstraint(fields=("repeat", "number"), name="one_occurrence_a_period")],
             },
         ),
     ]
