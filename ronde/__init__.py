@@ -12,5 +12,6 @@ SITE_PACKAGES = (
     "scheduling",
     "decklists",
     "judging",
+    "weekends",
     "online",
 )

@@ -43,6 +43,9 @@ MODULES = [
     "judging.api.floor",
     "judging.api.penalties",
     "judging.api.rulebooks",
+    "weekends.api.queues",
+    "weekends.api.stream",
+    "weekends.api.weekends",
 ]
 if settings.ONLINE:
     MODULES += ["online.api.events", "online.api.referee", "online.api.rooms", "online.api.tables"]

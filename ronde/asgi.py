@@ -42,8 +42,9 @@ def socket_routes() -> list[Any]:
     """Imported here, once `ronde.wsgi` has loaded the apps."""
     from online.sockets.table import socket_urlpatterns as tables
     from tournaments.sockets import socket_urlpatterns as events
+    from weekends.sockets import socket_urlpatterns as weekends
 
-    return [*events, *(tables if settings.ONLINE else [])]
+    return [*events, *weekends, *(tables if settings.ONLINE else [])]
 
 
 application = ProtocolTypeRouter(

@@ -48,6 +48,7 @@ TASKS = {
     "deliver-push": CHANNELS["push"],
     "deliver-webhook": CHANNELS["webhook"],
     "tend-payments": _("Online payment"),
+    "start-pods": _("On-demand queues"),
     "tend-catalogues": _("Card imports"),
     "recheck-lists": _("Decklist checks"),
     "remind-of-matches": _("Reminders of match times"),

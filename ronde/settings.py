@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "shop",
     "decklists",
     "judging",
+    "weekends",
     "scheduling",
     # Installed even when switched off: stored rooms must still follow a re-pair, a deletion or a migration.
     "online",
@@ -163,6 +164,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tend-payments": {"task": "payments.tasks.tend_online_payments", "schedule": 30},
     "remind-of-matches": {"task": "scheduling.tasks.remind_of_matches", "schedule": 60},
     "pair-ended-rounds": {"task": "scheduling.tasks.pair_ended_rounds", "schedule": 60},
+    "start-pods": {"task": "weekends.tasks.start_waiting_pods", "schedule": 30},
     "back-up": {"task": "ronde.tasks.back_up", "schedule": 60},
 }
 if ONLINE:
@@ -206,11 +208,13 @@ PERSONAL_DATA_MODULES = [
         "scheduling",
         "decklists",
         "judging",
+        "weekends",
         "online",
     )
 ]
 EVENT_FILE_MODULES = [
-    f"{app}.event_file" for app in ("tournaments", "payments", "shop", "scheduling", "decklists", "judging", "online")
+    f"{app}.event_file"
+    for app in ("tournaments", "payments", "shop", "scheduling", "decklists", "judging", "weekends", "online")
 ]
 
 AUTH_USER_MODEL = "accounts.User"

@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("scheduling.urls")),
     path("", include("decklists.urls")),
     path("", include("judging.urls")),
+    path("", include("weekends.urls")),
 ]
 if settings.ONLINE:
     urlpatterns.append(path("", include("online.urls")))

@@ -40,6 +40,10 @@ def weekend_group(weekend_id: int) -> str:
     return f"weekend.{weekend_id}"
 
 
+def weekend_staff_group(weekend_id: int) -> str:
+    return f"weekend.{weekend_id}.staff"
+
+
 def refresh_weekend(weekend_id: int) -> None:
     """Refresh a weekend's own pages: its schedule, its queues and its hall."""
     send([weekend_group(weekend_id)], {"type": "refresh", "spread": 1000})

@@ -127,6 +127,10 @@ def release_from_floor(user: User) -> None:
 def _announce(actor: User | None, call: Call, change: Change) -> None:
     call.save()
     record(call.event, actor, change, call, entries=call.match.entries)
+    if weekend := call.event.weekend_id:
+        # Its judges watch one queue, from the weekend's page or from any of its events'.
+        others = Event.objects.filter(weekend=weekend, status=Event.Status.RUNNING).values_list("pk", flat=True)
+        live.send([live.weekend_staff_group(weekend), *map(live.staff_group, others)], {"type": "refresh", "spread": 0})
     call_changed.send(Call, call=call)
 
 

@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.permissions import Actor, Permission, may
 from engine.folding import fold
 from engine.penalties.policy import Sanction
 from engine.text import Text
@@ -26,6 +27,22 @@ def open_calls(event: Event) -> QuerySet[Call]:
     """The current round's open calls: unclaimed ones first, then the oldest."""
     calls = event.calls.filter(closed_at=None, match__round=current_round(event))
     return calls.select_related("match__round", "entry", "judge").order_by(F("claimed_at").asc(nulls_first=True), "id")
+
+
+def open_calls_of(events: QuerySet[Event]) -> QuerySet[Call]:
+    """As `open_calls`, in one queue for several events."""
+    rounds = Round.objects.published().filter(event__in=events, event__status=Event.Status.RUNNING)
+    later = Round.objects.published().filter(event=OuterRef("event"), number__gt=OuterRef("number"))
+    calls = Call.objects.filter(closed_at=None, match__round__in=rounds.exclude(Exists(later)))
+    shown = calls.select_related("event", "match__round", "entry", "judge")
+    return shown.order_by(F("claimed_at").asc(nulls_first=True), "id")
+
+
+def calls_to_answer(judge: Actor, event: Event) -> QuerySet[Call]:
+    """The whole weekend's calls for one of its judges, and the event's own for any other."""
+    if event.weekend and may(judge, Permission.JUDGE, event.weekend):
+        return open_calls_of(event.weekend.events.all())
+    return open_calls(event).select_related("event")
 
 
 def find_players(event: Event, folded: str) -> list[Player]:

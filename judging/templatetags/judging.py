@@ -9,13 +9,14 @@ from django.utils.http import urlencode
 from django.utils.timezone import now
 from django.utils.translation import get_language, ngettext
 
+from accounts.models import User
 from engine.decks.deck import DeckLine
 from engine.games import Game
 from engine.penalties.effects import Effects
 from engine.penalties.policy import Sanction
 from judging.models import Call, DeckCheck, Penalty
 from judging.queries.deck_checks import line_id
-from judging.queries.floor import open_calls
+from judging.queries.floor import calls_to_answer, open_calls
 from judging.queries.penalties import (
     effects_of,
     full_name,
@@ -74,15 +75,17 @@ def rule_link(game: Game, numbers: str, edition: str = "") -> str:
 
 
 @register.simple_tag
-def waiting_for_judges(event: Event) -> dict[str, int]:
+def waiting_for_judges(event: Event, judge: User | None = None) -> dict[str, int]:
+    """With `judge`, the calls of the whole weekend count. A page that is cached by event must name none."""
+    calls = calls_to_answer(judge, event) if judge else open_calls(event)
     appeals = event.penalties.filter(appeal=Penalty.Appeal.PENDING)
-    return {"calls": open_calls(event).filter(judge=None).count(), "appeals": appeals.count()}
+    return {"calls": calls.filter(judge=None).count(), "appeals": appeals.count()}
 
 
 @register.simple_tag
-def floor_label(event: Event, title: str) -> str:
+def floor_label(event: Event, title: str, judge: User | None = None) -> str:
     """A tab's title with the calls that nobody has taken and the appeals, for a judge who is busy on another page."""
-    waiting = waiting_for_judges(event)
+    waiting = waiting_for_judges(event, judge)
     calls, appeals = waiting["calls"], waiting["appeals"]
     calling = ngettext("%(total)s table is calling a judge", "%(total)s tables are calling a judge", calls)
     appealing = ngettext("%(total)s appeal awaits the head judge", "%(total)s appeals await the head judge", appeals)

@@ -19,7 +19,15 @@ from judging.actions.floor import (
 )
 from judging.forms import MinutesForm
 from judging.models import Penalty
-from judging.queries.floor import board_rows, find_players, losses_given_in, open_calls, seconds_late, still_playing
+from judging.queries.floor import (
+    board_rows,
+    calls_to_answer,
+    find_players,
+    losses_given_in,
+    open_calls,
+    seconds_late,
+    still_playing,
+)
 from judging.queries.penalties import rulings_of, scale_of, unfounded_upgrades
 from tournaments.actions.results import is_being_played
 from tournaments.models import Event, Match, Player, Round
@@ -55,7 +63,7 @@ def floor(request: EventHttpRequest, event: Event) -> HttpResponse:
         "round": round_,
         "query": query,
         "found": found,
-        "calls": open_calls(event),
+        "calls": calls_to_answer(request.user, event),
         "appeals": rulings.filter(penalty__appeal=Penalty.Appeal.PENDING),
         "unsettled": unsettled_results(event),
         "upgrades": unfounded_upgrades(event),

@@ -30,6 +30,7 @@ from tournaments.actions.events import finish_event
 from tournaments.actions.files import export_event
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.registration import NewEntry, Person, add_entries
+from tournaments.actions.weekends import invite_weekend_staff
 from tournaments.links import link_path
 from tournaments.models import Event
 from web.pages import Audience
@@ -178,6 +179,7 @@ def examples_for(world):
         | _for_match_times()
         | _for_money(world)
         | _for_the_shop_front()
+        | _for_weekends(world)
     )
 
 
@@ -436,6 +438,26 @@ def _for_match_times():
         **dict.fromkeys(["accept_time", "withdraw_time"], Example(one, before=paired)),
         "cancel_time": Example(one, before=agreed),
         "choose_my_zone": Example({"time_zone": "America/Toronto"}),
+    }
+
+
+def _for_weekends(world):
+    weekend, agrees = world.event.weekend, Example({"agrees": True})
+    token = invite_weekend_staff(world.owner, weekend, "judge").split("/")[-2]
+    return {
+        "create_weekend": Example({"name": "Open", "tables": "1-40"}),
+        "update_weekend": Example({"tables": "1-50"}),
+        "delete_weekend": Example(before=lambda s: s.do("remove_from_weekend")),
+        "add_to_weekend": Example({"event": world.hidden.slug}),
+        "invite_weekend_staff": Example({"role": "judge"}),
+        "accept_weekend_role": Example({"token": token}),
+        "create_queue": Example({"name": "Draft", "game": "magic", "format": "draft"}),
+        "update_queue": Example({"size": 2}),
+        "add_to_queue": Example({"name": "Zoé"}),
+        "join_queue_as_guest": Example({"name": "Zoé", "code": weekend.join_code}),
+        "score_feature": Example({"wins": [1, 0]}, before=lambda s: s.do("feature_match")),
+        "set_my_stream_agreement": agrees,
+        "set_stream_agreement": Example({"agrees": False}),
     }
 
 

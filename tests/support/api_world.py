@@ -20,6 +20,7 @@ from online.actions.check_in import say
 from online.actions.settings import configure_remote_play
 from tests.support.factories import make_event, make_user, play_round, start_round
 from tests.support.money import open_till
+from tests.support.weekend import open_weekend
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import invite_staff
 from tournaments.actions.guests import claim_entry
@@ -91,6 +92,7 @@ def make_world():
         "unique": 1,
         "account": rivals[0].pk,
         **open_till(event),
+        **open_weekend(event)[0],
         "token_id": owner.api_tokens.get().pk,
     }
     opponent = next(entry for entry in match.entries if entry != own.entry)

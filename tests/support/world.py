@@ -40,6 +40,7 @@ from tests.support.online import act, begin, keep_hands
 from tests.support.pictures import picture
 from tests.support.refereed import DETAILS, UNIQUE, WITH_UNIQUE, add_altered_cards
 from tests.support.routes import page_routes
+from tests.support.weekend import open_weekend
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import create_event, finish_event, invite_staff, set_picture
 from tournaments.actions.guests import claim_entry
@@ -131,6 +132,7 @@ _OTHER_VALUES = {
 }
 _QUERIES = {"judging:issue": f"?infraction={TARDINESS}", "judging:issue_to_spectator": "?name=Sam&infraction=4.1"}
 _NOT_PAGES = {
+    "weekends:of_event",
     *("healthz", "readyz", "tournaments:push", "tournaments:league_spreadsheet"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
     *("tournaments:manifest", "tournaments:service_worker", "tournaments:round_draw", "decklists:export"),
@@ -234,6 +236,8 @@ def _open_shop(mark):
     _judge(shop)
     shop.ids.update(open_till(shop.running, MARKUP))
     _draft_an_event(shop)
+    names, shop.links["weekends:invitation"] = open_weekend(shop.running, MARKUP)
+    shop.ids.update(names)
     return shop
 
 

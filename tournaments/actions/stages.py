@@ -100,6 +100,15 @@ def add_default_stages(event: Event, *, rounds: int | None, minutes: int | None,
         raise ActionRefusedError(gettext("Fewer than two players make this cut."), "too_few_entries")
 
 
+def add_only_stage(event: Event, system: str, *, rounds: int | None, minutes: int | None) -> Stage:
+    """In place of `add_default_stages`, for a new event that has no cut."""
+    stage = _new_stage(event, 1, system)
+    stage.planned_rounds, stage.is_open, stage.admission = rounds, True, Stage.Admission.EVERYONE
+    stage.round_minutes = stage.round_minutes if minutes is None else minutes
+    stage.save()
+    return stage
+
+
 def start_event(event: Event) -> None:
     """Close registration as round 1 is published. The caller holds the lock."""
     settle_structure(event)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
 from accounts.views.access import signed_in
+from engine.pairing.tables import describe_tables
 from engine.standings import TIEBREAKERS
 from tournaments.actions.rounds import seat_draft_pods
 from tournaments.actions.stages import (
@@ -27,6 +28,7 @@ from tournaments.forms.stages import BuildingForm, NewStageForm, ScoringForm, St
 from tournaments.locking import event_locked
 from tournaments.models import Event, Stage
 from tournaments.queries.consistency import problems_of
+from tournaments.queries.hall import draft_tables
 from tournaments.queries.rounds import Step, progress_of
 from tournaments.queries.stages import current_stage, cut_of, draft_pods, next_stage, stages_sharing_points
 from tournaments.queries.standings import proposed_cut, still_in
@@ -163,7 +165,9 @@ def pods(request: EventHttpRequest, event: Event) -> HttpResponse:
     stage = event.stages.filter(is_open=True, draft_seats__isnull=False).last()
     words = searched(request)
     found = [pod for pod in (draft_pods(stage) if stage else []) if any(words in s.entry.folded_name for s in pod)]
-    return render(request, "tournaments/pods.html", {"stage": stage, "page": paged(request, found, PODS_A_PAGE)})
+    tables = {pod: describe_tables(own) for pod, own in draft_tables(stage).items()} if stage else {}
+    page = paged(request, [(pod, tables.get(pod[0].pod)) for pod in found], PODS_A_PAGE)
+    return render(request, "tournaments/pods.html", {"stage": stage, "page": page})
 
 
 @event_page(Permission.RUN_ROUNDS, POST)

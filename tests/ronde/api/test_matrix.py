@@ -16,6 +16,7 @@ SECRETS = ("card", "notes", "question", "mail", "staff", "hook", "plan", "chat",
 JUDGES = {"card", "notes", "question", "chat"}
 DESK = {"card", "mail", "join code"}
 OPEN_POSTS = {
+    "join_queue_as_guest",
     *("check_list", "sign_up", "ask_for_password_reset", "create_token", "set_up_site"),
     *("read_join_code", "join_as_guest", "read_private_link", "open_private_link", "claim_entry"),
 }
@@ -83,6 +84,7 @@ def test_ids_of_another_organisation_are_not_found_through_ones_own(world):
     names = world.names | {"event": own.slug, "organisation": own.organisation.slug}
     foreign = ("round_id", "match", "player", "webhook", "decklist", "house", "card", "call_id", "check", "no_show")
     foreign += ("announcement", "accepted", "league", "penalty", "token_id", "price", "prize", "line", "customer")
+    foreign += ("weekend",)
     tried = [each for each in ENDPOINTS.values() if any(f":{name}>" in each.route for name in foreign)]
     assert len(tried) > 60
     for endpoint in (each for each in tried if each.access not in FEW):

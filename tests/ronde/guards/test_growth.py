@@ -18,9 +18,10 @@ from notifications.models import Topic
 from online.actions.settings import configure_remote_play
 from tests.support.api import ENDPOINTS, Api
 from tests.support.decks import LEGAL, make_list_event
-from tests.support.factories import finish_round, make_staff, make_user, owner_of
+from tests.support.factories import finish_round, make_staff, make_user, owner_of, start_round
 from tests.support.floor import at, entry, round_of
 from tests.support.routes import Route, page_routes
+from tests.support.weekend import add_event, add_queue, make_weekend
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import create_event
 from tournaments.actions.guests import claim_entry
@@ -28,6 +29,7 @@ from tournaments.actions.latecomers import mark_no_show
 from tournaments.actions.leagues import save_league
 from tournaments.actions.reports import report_result
 from tournaments.scores import Score
+from weekends.actions.queues import add_to_queue
 
 
 def hall_with(copies):
@@ -41,7 +43,8 @@ def hall_with(copies):
     tables = [(number, number + 1) for number in range(1, 6 * copies, 2)]
     finish_round(round_of(event, *tables))
     round_ = round_of(event, *tables)
-    events = [event]
+    events, weekend = [event], make_weekend(event, tables="1-60")
+    queue = add_queue(weekend, size=2)
     for copy in range(copies):
         judge, (first, second, third, _fourth) = make_staff(event, Role.JUDGE), users[4 * copy : 4 * copy + 4]
         disputed, called, empty = (at(round_, table) for table in (2 * copy + 1, 2 * copy + 2, 2 * copies + copy + 1))
@@ -61,8 +64,14 @@ def hall_with(copies):
         events.append(create_event(owner, shop, name=f"Other {copy}", game_key="magic", format_key="modern"))
         hook = save_webhook(owner, shop, None, url="https://hooks.test/a", topics=Topic.values, is_active=False)
         league = save_league(owner, shop, None, events=events, name=f"League {copy}")
+        start_round(add_event(weekend, f"Side {copy}", 4))
+        for name in "ABC":
+            add_to_queue(owner, queue, f"{name} {copy}")
+        add_queue(weekend)
+        weekend.staff.create(user=judge, role=Role.JUDGE)
     own, match = entry(event, 1).players.get(), at(round_, 1)
     values = {"event": event.slug, "organisation": shop.slug, "league": league.slug, "webhook": hook.pk}
+    values |= {"weekend": weekend.slug, "queue": queue.pk}
     values |= {"round_id": round_.pk, "number": 2, "match": match.pk, "player": own.pk, "entry": 1}
     return (
         owner,

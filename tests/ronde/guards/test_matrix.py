@@ -26,6 +26,7 @@ ALLAUTH_SIGNED_IN = {
 }
 # What somebody with no part in an event may change by posting: their own affairs, or what a secret address opens.
 OPEN_TO_OUTSIDERS = {
+    *("weekends:invitation", "weekends:join", "weekends:leave"),
     *("accounts:invitation", "tournaments:invitation", "tournaments:register", "tournaments:join"),
     "tournaments:private_link",
     "tournaments:unsubscribe",

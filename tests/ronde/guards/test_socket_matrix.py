@@ -24,7 +24,9 @@ def test_every_socket_is_in_the_matrix():
     assert sorted(str(route.pattern) for route in socket_routes()) == [
         "sockets/events/<slug:event>/",
         "sockets/rooms/<slug:room>/",
+        "sockets/streams/<slug:event>/",
         "sockets/tables/<slug:room>/",
+        "sockets/weekends/<slug:weekend>/",
     ]
 
 
