@@ -38,7 +38,7 @@ def test_the_eighth_player_starts_a_pod_and_the_ninth_waits(settings, client):
     settings.MAIL_SERVER = "smtp://127.0.0.1:9"
     _main, queue = queue_in_hall(entry_fee=Decimal(15))
     ada = make_user("H", language="fr")
-    ada.push_subscriptions.create(endpoint="https://push.test/a", p256dh="k", auth="a")
+    ada.push_subscriptions.create(endpoint="https://push.test/a")
     line_up(queue, "ABCDEF")
     add_to_queue(owner_of(queue.weekend), queue, "G", "g@example.org")
     assert pods(queue) == []

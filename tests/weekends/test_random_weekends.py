@@ -54,7 +54,7 @@ def moves(weekend, event, chance, names):
         found |= {
             "move": lambda: repairs.move_match(owner, match, table),
             "re-pair": lambda: repairs.re_pair_tables(owner, round_, None, "Why not"),
-            "clear": lambda: results.clear_result(owner, match, "Why not"),
+            "clear": lambda: results.clear_result(owner, match, reason="Why not"),
             "take back": lambda: take_back.take_back_round(owner, round_, "Why not"),
         }
     return found

@@ -114,4 +114,4 @@ def _hall_is_full(hall: Hall, event: Event, needed: int, found: int) -> ActionRe
     why = _("The hall is full. Tables needed: %(needed)s. Tables left: %(found)s.") % {"needed": needed, "found": found}
     if others := [table for table in hall.held if hall.other_holder(table, event)]:
         why += " " + _("Other events have tables %(tables)s.") % {"tables": describe_tables(others)}
-    return ActionRefusedError(f"{why} {_('Add tables to the weekend, or wait for an event to end.')}", "hall_full")
+    return ActionRefusedError(why + " " + _("Add tables to the weekend, or wait for an event to end."), "hall_full")

@@ -136,7 +136,7 @@ def test_a_match_that_comes_back_to_a_taken_table_moves(way):
         "joins late": (lambda: remove_from_weekend(owner, weekend, main), lambda: add_to_weekend(owner, weekend, main)),
         "restored": (lambda: take_back_round(owner, round_, "Oops"), lambda: restore_round(owner, round_)),
         "reopened": (lambda: cancel_event(owner, main), lambda: reopen_event(owner, main)),
-        "result cleared": (lambda: finish_round(round_), lambda: clear_result(owner, match, "Oops")),
+        "result cleared": (lambda: finish_round(round_), lambda: clear_result(owner, match, reason="Oops")),
     }[way]
     leave()
     assert tables_of(start_round(add_event(weekend, "Side", 4))) == [1, 2]
