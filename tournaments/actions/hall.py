@@ -87,11 +87,13 @@ def hold_tables(event: Event, also: Collection[int] = ()) -> None:
 
 
 def _tables_to_hold(hall: Hall, event: Event, also: Collection[int]) -> set[int]:
+    if event.is_over:
+        return set()
     progress = progress_of(event)
     is_waiting = progress.step in (Step.REGISTER, Step.PAIR) and progress.round is None
     has_sat_down = also or progress.stage.draft_seats.exists() or progress.stage.building_ends_at
     keeps_its_own = hall.held_by(event) and event.starts_at <= timezone.now()
-    if progress.step in (Step.FINISH, Step.DONE) or (is_waiting and not has_sat_down and not keeps_its_own):
+    if progress.step == Step.FINISH or (is_waiting and not has_sat_down and not keeps_its_own):
         return set()
     used = {table for table in (*also, *_tables_in_use(progress)) if not hall.other_holder(table, event)}
     spare = hall.open_to(event, urgent=False)

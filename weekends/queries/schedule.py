@@ -64,6 +64,10 @@ def sitting_of(event: Event) -> Sitting:
     return Sitting(event, describe_tables(held.number for held in event.held_tables.all()))
 
 
+def open_pods(weekend: Weekend, reader: Actor) -> list[Sitting]:
+    return [sitting_of(event) for event in pods_of(weekend, reader).exclude(status__in=OVER)]
+
+
 def own_pods(weekend: Weekend, reader: Actor) -> list[Sitting]:
     """The pods that the reader plays in, until their last result."""
     if not isinstance(reader, User):

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Permission
@@ -21,6 +22,7 @@ from weekends.actions.pods import start_short_pod
 from weekends.forms import QueueForm, TicketForm
 from weekends.models import Queue, Ticket
 from weekends.queries.queues import queue_lines
+from weekends.queries.schedule import open_pods, sitting_of
 from weekends.views.access import locks_hall, render_weekend, weekend_page
 
 
@@ -63,8 +65,12 @@ def leave(request: HttpRequest, weekend: Weekend, queue: int) -> HttpResponse:
 
 @weekend_page(Permission.MANAGE_ENTRIES)
 def desk(request: HttpRequest, weekend: Weekend) -> HttpResponse:
-    link = f"{weekend.get_absolute_url()}?code={weekend.join_code}"
-    return render_weekend(request, weekend, "desk", {"lines": queue_lines(weekend, request.user), "link": link})
+    context = {
+        "lines": queue_lines(weekend, request.user),
+        "pods": open_pods(weekend, request.user),
+        "link": f"{weekend.get_absolute_url()}?code={weekend.join_code}",
+    }
+    return render_weekend(request, weekend, "desk", context)
 
 
 @weekend_page(Permission.MANAGE_ENTRIES, POST)
@@ -73,8 +79,9 @@ def add(request: HttpRequest, weekend: Weekend, queue: int) -> HttpResponse:
     started = found.pods_started
     actions.add_to_queue(signed_in(request), found, **_posted_ticket(request))
     if (pod := found.pods.last()) and _queue(weekend, queue).pods_started > started:
-        messages.success(request, _("%(event)s has started.") % {"event": pod})
-    return redirect(f"{_to_desk(weekend)['Location']}?queue={found.pk}")
+        where = _("Go to tables %(tables)s.") % {"tables": sitting_of(pod.event).tables}
+        messages.success(request, _("%(event)s has started.") % {"event": pod} + " " + where)
+    return redirect(reverse("weekends:desk", args=[weekend.organisation.slug, weekend.slug], query={"queue": found.pk}))
 
 
 @weekend_page(Permission.MANAGE_ENTRIES, POST)

@@ -21,7 +21,7 @@ from web.errors import ActionRefusedError
 from web.pages import FORM, POST, Audience, page, refusals_on, submitted
 from weekends.forms import AddEventForm, WeekendForm
 from weekends.queries.queues import is_weekend_code, may_queue_without_code, queue_lines
-from weekends.queries.schedule import own_pods, plan_of, pods_of, schedule_of, sitting_of
+from weekends.queries.schedule import open_pods, own_pods, plan_of, pods_of, schedule_of
 from weekends.views.access import locks_hall, render_weekend, weekend_page
 
 ENDED_PODS_SHOWN = 30
@@ -38,14 +38,14 @@ def create(request: HttpRequest, organisation: Organisation) -> HttpResponse:
 
 @weekend_page(Audience.PUBLIC)
 def schedule(request: HttpRequest, weekend: Weekend) -> HttpResponse:
-    reader, code = request.user, request.GET.get("code", "")
-    code, pods = code if is_weekend_code(weekend, code) else "", pods_of(weekend, reader)
+    reader = request.user
+    code = weekend.join_code if is_weekend_code(weekend, request.GET.get("code", "")) else ""
     context = {
         "slots": schedule_of(weekend, reader),
         "lines": queue_lines(weekend, reader),
         "own_pods": own_pods(weekend, reader),
-        "pods": [sitting_of(pod) for pod in pods.exclude(status__in=OVER)],
-        "ended_pods": pods.filter(status__in=OVER).prefetch_related(None)[:ENDED_PODS_SHOWN],
+        "pods": open_pods(weekend, reader),
+        "ended_pods": pods_of(weekend, reader).filter(status__in=OVER).prefetch_related(None)[:ENDED_PODS_SHOWN],
         "code": code,
         "may_queue": bool(code) or may_queue_without_code(reader, weekend),
     }
