@@ -111,14 +111,14 @@ class EventSettingsForm(VersionedForm, ZonedEventForm):
         }
         help_texts = {"description": MARKDOWN_HELP}
 
-
-class PictureForm(forms.Form):
-    picture = PictureField(label=_("Picture"))
-
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         if self.instance.game.has_cards:
             del self.fields["game_name"]
+
+
+class PictureForm(forms.Form):
+    picture = PictureField(label=_("Picture"))
 
 
 class RegistrationSettingsForm(VersionedForm, forms.ModelForm[Event]):
