@@ -28,6 +28,7 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.registration.folded": "It writes nothing.",
     "online.actions.uniques.find_unique": "It writes nothing.",
     "payments.actions.online.try_to_reconcile": "It only records what Stripe says, as the periodic task does.",
+    "scheduling.actions.rounds.set_round_days": A_STEP,
     "decklists.actions.lists.save_list": A_STEP,
     "judging.actions.effects.apply_to_entry": A_STEP,
     "judging.actions.floor.grant_extension": "A step of other actions; extend_match has the endpoint.",
