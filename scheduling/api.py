@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import Http404, HttpResponse
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.api.requests import ApiRequest
@@ -37,12 +38,17 @@ def _as_given(settings: Mapping[str, object]) -> Mapping[str, object]:
     return settings
 
 
+@extend_schema_field({"type": "string", "pattern": "^[0-2][0-9]:[0-5][0-9]$", "example": "20:00"})
+class HourField(serializers.TimeField):
+    """An hour of the wall clock. The schema's `time` format would need an offset."""
+
+
 class RoundCalendar(Input):
     round_days = serializers.IntegerField(min_value=1, max_value=MAX_MINUTES // DAY, allow_null=True, required=False)
     ends_on = serializers.IntegerField(
         min_value=0, max_value=6, allow_null=True, required=False, help_text="0 is Monday."
     )
-    ends_at_hour = serializers.TimeField(
+    ends_at_hour = HourField(
         format="%H:%M", input_formats=["%H:%M"], allow_null=True, required=False, help_text="In the event's zone."
     )
     pairs_by_itself = serializers.BooleanField(required=False)
