@@ -187,6 +187,12 @@ class FindingForm(DecisionForm):
         self.fields["offence"] = forms.ChoiceField(choices=choices, required=False, widget=forms.RadioSelect)
         self.let_follow_proposal()
 
+    def clean_offence(self) -> str:
+        """The empty value means “No problem”, which the judge must choose like any other finding."""
+        if "offence" not in self.data:
+            raise forms.ValidationError(gettext("Choose a finding, or “No problem”."))
+        return str(self.cleaned_data["offence"])
+
     def correction(self) -> str:
         """Return the corrected list, or nothing if the judge left it as it was."""
         text: str = self.cleaned_data["corrected_list"]

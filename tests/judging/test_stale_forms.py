@@ -76,8 +76,15 @@ def test_a_deck_check_does_not_put_an_older_list_back(hall, judge):
     give_lists(hall)
     form = judge.form("offence", "judging:deck_check", start_check(hall.judge, hall.match)[0].pk)
     submit_list(hall.head_judge, hall.players[0], LIST.replace("52", "53"), reason="A fix")
-    assert "was changed meanwhile" in form.send()
+    assert "was changed meanwhile" in form.send(offence="")
     assert hall.players[0].decklists.count() == 2
+
+
+def test_a_deck_check_sent_untouched_records_no_finding(hall, judge):
+    check = start_check(hall.judge, hall.match)[0]
+    assert "Choose a finding" in judge.form("notes", "judging:deck_check", check.pk).send()
+    check.refresh_from_db()
+    assert check.finished_at is None
 
 
 def test_an_old_table_starts_no_check_of_todays(hall, judge):
