@@ -14,7 +14,7 @@ from engine.cards.card import Card
 from engine.decks.deck import Deck
 from engine.decks.formats import Kind, Ruling
 from engine.decks.problems import Problem
-from engine.games import Format, Game, get_game
+from engine.games import Format, Game, event_game, get_game
 from tournaments.models import Event, Player
 
 MAX_KEY_LENGTH = 300
@@ -332,6 +332,34 @@ class SideboardPlan(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SavedDeck(models.Model):
+    """A deck that a person keeps outside any event. Only its text is stored, and it is judged whenever it is shown."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="saved_decks")
+    game_key = models.CharField(max_length=30)
+    format_key = models.CharField(max_length=40)
+    name = models.CharField(max_length=100)
+    text = models.TextField(blank=True)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-updated_at", "-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("decklists:deck", args=[self.pk])
+
+    @property
+    def game(self) -> Game:
+        return event_game(self.game_key)
+
+    @property
+    def format(self) -> Format:
+        return self.game.format(self.format_key)
 
 
 class PendingRecheck(models.Model):

@@ -1,4 +1,4 @@
-"""A person's lists stay with their results, without a title. Their sideboard plans go with the account."""
+"""A person's lists stay with their results, without a title. Their saved decks and plans go with the account."""
 
 from functools import reduce
 from operator import or_
@@ -11,7 +11,7 @@ from decklists.models import Decklist, Pool
 from decklists.queries.catalogues import catalogue_of
 from tournaments.personal_data import Renaming
 
-HANDLED = frozenset({"decklists.SideboardPlan.author"})
+HANDLED = frozenset({"decklists.SideboardPlan.author", "decklists.SavedDeck.owner"})
 
 
 def export(user: User) -> dict[str, Any]:
@@ -19,6 +19,7 @@ def export(user: User) -> dict[str, Any]:
     return {
         "decklists": list(Decklist.objects.filter(player__user=user).values(*fields, "version", "name", "status")),
         "pools": list(Pool.objects.filter(player__user=user).values(*fields)),
+        "saved_decks": list(user.saved_decks.values("game_key", "format_key", "name", "text", "updated_at")),
         "sideboard_plans": list(user.sideboard_plans.values("player__event__name", "name", "moves", "notes")),
     }
 

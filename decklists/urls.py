@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from decklists.views import catalogues, formats, lists, mine, staff
+from decklists.views import catalogues, decks, formats, lists, mine, staff
 
 app_name = "decklists"
 
@@ -8,9 +8,11 @@ _event = [
     path("my-list/", mine.mine, name="mine"),
     path("my-list/plans/", mine.plans, name="plans"),
     path("my-list/plans/<int:plan>/delete/", mine.delete_own_plan, name="delete_plan"),
+    path("my-list/from-deck/", decks.submit, name="submit_deck"),
     path("card-names/", mine.card_names, name="event_card_names"),
     path("lists/", lists.index, name="lists"),
     path("lists/<int:decklist>/", lists.show, name="list"),
+    path("lists/<int:decklist>/save/", decks.save_list, name="save_list"),
     path("lists/<int:decklist>/sheet/", lists.sheet, name="sheet"),
     path("lists/<int:decklist>/export/<slug:form>/", lists.export, name="export"),
     path("list-desk/", staff.overview, name="staff"),
@@ -33,6 +35,12 @@ _organisation = [
 urlpatterns = [
     path("events/<slug:event>/", include(_event)),
     path("organisations/<slug:organisation>/", include(_organisation)),
+    path("decks/", decks.index, name="decks"),
+    path("decks/new/", decks.edit, name="new_deck"),
+    path("decks/<int:deck>/", decks.edit, name="deck"),
+    path("decks/<int:deck>/cards/", decks.add_card, name="add_card"),
+    path("decks/<int:deck>/delete/", decks.delete, name="delete_deck"),
+    path("cards/", decks.cards, name="cards"),
     path("decks/check/", lists.check, name="check"),
     path("decks/card-names/", lists.card_names, name="card_names"),
     path("formats/", lists.games, name="games"),

@@ -1,5 +1,6 @@
 """One spelling for all the ways in which people type the same words."""
 
+import re
 import unicodedata
 
 _LOOKALIKES = str.maketrans(
@@ -15,13 +16,18 @@ _LOOKALIKES = str.maketrans(
         "đ": "d",
     }
 )
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    decomposed = unicodedata.normalize("NFKD", run[0].translate(_LOOKALIKES))
+    return "".join([char for char in decomposed if not unicodedata.combining(char)])
 
 
 def fold(words: str) -> str:
     """Drop case, accents, typographic quotes and odd spaces: for comparing, searching and sorting."""
     if not words.isascii():
-        decomposed = unicodedata.normalize("NFKD", words.casefold().translate(_LOOKALIKES))
-        words = "".join(char for char in decomposed if not unicodedata.combining(char))
+        words = _NOT_ASCII.sub(_fold_run, words.casefold())
     return " ".join(words.lower().replace("`", "'").split())
 
 

@@ -35,6 +35,7 @@ MODULES = [
     "shop.api.front",
     "shop.api.repeats",
     "decklists.api.catalogues",
+    "decklists.api.decks",
     "decklists.api.formats",
     "decklists.api.lists",
     "decklists.api.plans",

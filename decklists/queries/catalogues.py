@@ -105,10 +105,12 @@ class SiteCatalogue:
 
     def all_cards(self) -> list[Card]:
         """Reads the whole edition: not for a page."""
-        cards = {card.key: card for card in self._published.all_cards()}
-        for found in self.find({name_key(card.name) for card in self._added.cards.values()}).values():
-            cards |= {card.key: card for card in found}
-        return list(cards.values())
+        return list({card.key: card for card in (*self._published.all_cards(), *self.added_cards())}.values())
+
+    def added_cards(self) -> list[Card]:
+        """Return the added cards, each merged with the published card that it corrects."""
+        found = self.find({name_key(card.name) for card in self._added.cards.values()})
+        return [card for cards in found.values() for card in cards]
 
     def _merge(self, published: Card, added: Card) -> Card:
         if added.key in self._corrections:

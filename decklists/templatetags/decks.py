@@ -1,6 +1,7 @@
 """Showing decks and verdicts. A page that uses these tags also links `decklists/decks.css`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from html import escape
@@ -18,10 +19,12 @@ from django.utils.translation import get_language, gettext
 from decklists import layout
 from decklists.layout import ruling_in_words, setting_value
 from decklists.models import Decklist, EventFormat, PendingRecheck
+from decklists.queries.decks import decks_for
 from decklists.queries.formats import house_format_of
 from decklists.queries.lists import list_stages
 from decklists.queries.staff import Readiness, count_readiness
 from decklists.queries.visibility import who_reads
+from engine.cards.card import Card
 from engine.decks.deck import Deck, DeckLine
 from engine.decks.formats import Ruling
 from engine.decks.problems import Problem, Severity
@@ -32,6 +35,7 @@ from web.text import localise
 register = template.Library()
 register.filter(setting_value)
 register.simple_tag(who_reads, name="list_readers")
+register.simple_tag(decks_for, name="saved_decks_for")
 
 _RULE_NUMBER = re.compile(r"\d[\w.]*")
 _TONES = {
@@ -99,6 +103,11 @@ def deck_sections(deck: Deck, game: Game) -> list[layout.Part]:
 @register.filter
 def card_name(line: DeckLine) -> str:
     return line.card.name_in(get_language()) if line.card else line.name
+
+
+@register.filter
+def copies_of(counts: Counter[str], card: Card) -> int:
+    return counts[card.name]
 
 
 @register.simple_tag

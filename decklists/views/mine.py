@@ -32,6 +32,7 @@ from decklists.queries.plans import Move, Sideboarder, has_sideboard, refuse_wit
 from decklists.queries.rounds import open_round
 from decklists.queries.visibility import lists_at_my_table
 from decklists.versions import current_version
+from engine.decks.deck import MAIN
 from engine.decks.problems import Status
 from engine.decks.verdict import MAX_BYTES, Verdict
 from engine.games import Game
@@ -136,7 +137,7 @@ def save_posted_list(request: EventHttpRequest, form: ListForm, player: Player, 
     version = form.initial["seen_version"]
     with refusals_on(form):
         decklist = submit_list(signed_in(request), player, form.source(), stage, **form.details())
-        _announce(request, decklist, is_new=decklist.version != version)
+        announce_list(request, decklist, is_new=decklist.version != version)
         return decklist
     if form.has_error(NON_FIELD_ERRORS, "round_locked"):
         form.replace("seen_round", form.initial["seen_round"])
@@ -145,7 +146,7 @@ def save_posted_list(request: EventHttpRequest, form: ListForm, player: Player, 
     return None
 
 
-def _announce(request: EventHttpRequest, decklist: Decklist, *, is_new: bool) -> None:
+def announce_list(request: EventHttpRequest, decklist: Decklist, *, is_new: bool) -> None:
     if not is_new:
         same = _("Nothing changed: this is the list that was already saved, as version %(number)s.")
         messages.warning(request, same % {"number": decklist.version})
@@ -193,6 +194,7 @@ def plans(request: EventHttpRequest, event: Event) -> HttpResponse:
         "stages": [each for each in stages if has_sideboard(event, each.format_key)],
         "form": form,
         "edited": edited,
+        "size": decklist.deck.size(MAIN),
         "trial": sideboarder.attempt(form.moves()) if form.is_valid() else None,
         "plans": [(plan, trial, differences(decklist.deck, trial.deck, event.game.decks)) for plan, trial in trials],
     }

@@ -4,7 +4,7 @@ import csv
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from engine.decks import checks
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
 from engine.decks.documents import is_json, read_json
 from engine.decks.formats import FormatRules, RulesInForce, Ruling
-from engine.decks.listing import Grammar, Listing
+from engine.decks.listing import UNPLACED, Grammar, Listing
 from engine.decks.problems import Problem, Severity
 from engine.decks.reading import place_blocks, read_list
 from engine.decks.resolving import resolve
@@ -140,6 +140,20 @@ class DeckRules(ABC):
         return problems + [
             one for one in faults if one.severity is not Severity.NOTE and (one.code, one.card) not in said
         ]
+
+    def card_filter(self, rules: RulesInForce, catalogue: Catalogue) -> Callable[[Card], bool]:
+        """Return a test of whether a format allows a card: a deck of that card alone breaks no rule that names it."""
+
+        def allows(card: Card) -> bool:
+            lines, _ = self.arrange([DeckLine(UNPLACED, 1, card.name, card, line=1)], rules)
+            faults = self.check(Deck(tuple(lines)), rules)
+            return not any(fault.severity is Severity.ILLEGAL and fault.card == card.name for fault in faults)
+
+        return allows
+
+    def trim(self, card: Card) -> Card:
+        """Drop what `card_filter` does not read, since a search keeps every card of the game in memory."""
+        return replace(card.brief(), text="", texts={}, image_url="")
 
     def bans(self, rules: RulesInForce, banned_in: Callable[[str], Iterable[Card]]) -> list[Ruling]:
         """Return the rulings on cards that hold. `banned_in` gives the cards that the catalogue limits in a format."""

@@ -19,8 +19,10 @@ from django.views.decorators.cache import never_cache
 from accounts.permissions import Permission, may
 from accounts.views.access import signed_in
 from decklists.models import Decklist
+from decklists.queries.decks import playable_decks
 from engine.decks.deck import MAIN
 from engine.decks.rules import write_text
+from engine.games import all_games
 from engine.table.parts import OPEN_BOOK, SPECTATOR
 from online.actions import check_in, sideboarding
 from online.actions import practice as practice_actions
@@ -212,8 +214,11 @@ def practice(request: HttpRequest) -> HttpResponse:
     lists = list(own.exclude(status=Decklist.Status.UNCHECKED)[:SHOWN])
     chosen = next((each for each in lists if str(each.pk) == request.GET.get("list")), None)
     initial = {"format": f"{chosen.event.game_key}:{chosen.format_key}", "decklist": chosen.text} if chosen else {}
+    decks = playable_decks(actor).filter(game_key__in=all_games())
+    if deck := decks.filter(pk=whole_number(request.GET.get("deck", ""))).first():
+        initial = {"format": f"{deck.game_key}:{deck.format_key}", "decklist": deck.text}
     form = PracticeForm(submitted(request), initial=initial)
-    context = {"form": form, "rooms": practice_rooms_of(actor)[:SHOWN], "lists": lists}
+    context = {"form": form, "rooms": practice_rooms_of(actor)[:SHOWN], "lists": lists, "decks": decks[:SHOWN]}
     if form.is_valid():
         with refusals_on(form):
             try:

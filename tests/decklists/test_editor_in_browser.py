@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from decklists.actions.lists import submit_list
-from tests.support.decks import LEGAL
+from tests.support.decks import LEGAL, make_list_event, player_of
+from tests.support.factories import make_user
 
 pytestmark = pytest.mark.browser
 
@@ -52,3 +53,16 @@ def test_a_very_long_list_prints_on_more_pages_and_within_their_width(visit, zoe
         "[...document.querySelectorAll('html, .sheet ul, .sheet li')].every(box => box.scrollWidth <= box.clientWidth)"
     )
     assert page.pdf(format="A4").count(b"/Type /Page\n") > 1
+
+
+def test_a_sideboard_plan_is_made_by_tapping_cards(visit):
+    user = make_user()
+    event = make_list_event(user)
+    submit_list(user, player_of(event, user), LEGAL)
+    page = visit(f"/events/{event.slug}/my-list/plans/", user, phone=True)
+    for name in ["4 Test Bolt"] * 2 + ["3 Test Giant"] * 7:
+        page.get_by_role("button", name=name).click()
+    expect(page.locator(".plan-total")).to_have_text("Out 2 In 3 Deck 61")
+    page.get_by_role("button", name="Keep this plan").click()
+    expect(page.get_by_text("Allowed", exact=True)).to_be_visible()
+    assert [move[:2] for move in user.sideboard_plans.get().moves] == [["Test Bolt", 2], ["Test Giant", 3]]

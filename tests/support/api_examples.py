@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.actions.people import create_guest, set_second_factor
 from accounts.links import digest
 from accounts.models import Organisation, SetupLink
+from decklists.actions.catalogues import store_cards
 from decklists.actions.lists import submit_list
 from decklists.models import AddedCard, FormatRuling
 from online.actions.settings import configure_remote_play
@@ -20,6 +21,7 @@ from payments.actions.online import tend_online_payments
 from scheduling.actions.times import offer_times
 from tests.support.api import ENDPOINTS, Api, address, code_now
 from tests.support.api_world import LIST
+from tests.support.decks import CARDS, MAGIC
 from tests.support.factories import PASSWORD, finish_round, make_event, make_user, play_round, start_round
 from tests.support.online import act, begin, keep_hands
 from tests.support.pictures import picture
@@ -52,6 +54,7 @@ SUBSCRIPTION = {
 }
 ENTERED = {"reference": UNIQUE, "details": DETAILS}
 AS_PLAYER = {
+    *("get_deck", "update_deck", "delete_deck", "add_card_to_deck"),
     "check_in_to_room",
     "share_link",
     "call_judge_to_room",
@@ -363,6 +366,11 @@ def _for_lists(world):
         "import_lists": Example({"text": f'Nobody,"{LIST}"'}),
         "get_play_rates": Example(before=Scene.public_lists),
         "accept_card": Example(REASON | {"name": "Homemade"}),
+        "create_deck": Example({"game": "magic", "format": "modern", "name": "Blue", "text": LIST}),
+        "update_deck": Example({"name": "Bluer"}),
+        "add_card_to_deck": Example({"card": "Test Bolt"}, before=lambda _scene: store_cards(MAGIC, CARDS)),
+        "find_cards": Example(query={"q": "test"}, before=lambda _scene: store_cards(MAGIC, CARDS)),
+        "submit_my_deck": Example({"deck": world.names["deck"]}, before=Scene.upcoming),
         **dict.fromkeys(["create_plan", "replace_plan"], Example(PLAN)),
         "check_sideboarding": Example({"moves": PLAN["moves"]}),
         **dict.fromkeys(["add_site_rulings", "add_house_rulings"], Example(BAN)),

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from accounts.actions.organisations import invite_member
 from accounts.actions.tokens import create_token
 from decklists.actions.catalogues import add_cards
+from decklists.actions.decks import save_deck
 from decklists.actions.formats import add_rulings, create_house_format
 from decklists.actions.lists import save_plan, submit_list
 from decklists.actions.staff import accept_card
@@ -76,6 +77,7 @@ def make_world():
         "webhook": save_webhook(owner, organisation, None, url="https://hooks.test/hushhook", is_active=False).pk,
         "decklist": decklist.pk,
         "form": game.decks.exports[0].key,
+        "deck": save_deck(player, None, game.key, "modern", "Hushplan deck", LIST).pk,
         "plan": save_plan(player, decklist, "Hushplan", []).pk,
         "accepted": accept_card(owner, event, "Hushcard", "New").pk,
         "house": house.pk,

@@ -15,6 +15,7 @@ from accounts.actions.tokens import create_token
 from accounts.models import Role, TokenScope, User
 from accounts.permissions import Permission
 from decklists.actions.catalogues import add_cards, store_cards
+from decklists.actions.decks import save_deck
 from decklists.actions.formats import create_house_format
 from decklists.actions.lists import save_plan, submit_list
 from decklists.actions.staff import accept_card
@@ -130,7 +131,11 @@ _OTHER_VALUES = {
     "online:again": {"room": "practice"},
     "online:close": {"room": "practice"},
 }
-_QUERIES = {"judging:issue": f"?infraction={TARDINESS}", "judging:issue_to_spectator": "?name=Sam&infraction=4.1"}
+_QUERIES = {
+    "decklists:cards": "?game=magic&q=",
+    "judging:issue": f"?infraction={TARDINESS}",
+    "judging:issue_to_spectator": "?name=Sam&infraction=4.1",
+}
 _NOT_PAGES = {
     "weekends:of_event",
     *("healthz", "readyz", "tournaments:push", "tournaments:league_spreadsheet"),
@@ -311,6 +316,7 @@ def _run_an_event(shop):
         claim=claim_entry(entry(event, 5).players.get(), None).claims.get().pk,
         player=decklist.player_id,
         decklist=decklist.pk,
+        deck=save_deck(player, None, "magic", "modern", shop.typed("plan"), LEGAL).pk,
         plan=save_plan(player, decklist, shop.typed("plan"), [], shop.typed("plan")).pk,
         accepted=accept_card(owner, event, f"Odd Card {MARKUP}", f"Seen {MARKUP}").pk,
         announcement=announce(owner, event, f"Lunch {MARKUP}").pk,

@@ -35,6 +35,7 @@ OPEN_TO_OUTSIDERS = {
 AT_THE_TABLE = {"player", "opponent", *STAFF} - {"scorekeeper"}
 NARROWED = {
     **dict.fromkeys(("decklists:list", "decklists:sheet", "decklists:export"), frozenset({"player", *STAFF})),
+    **dict.fromkeys(("decklists:deck", "decklists:add_card", "decklists:delete_deck"), frozenset({"player"})),
     **dict.fromkeys(("online:room", "online:replay", "online:replay_step"), AT_THE_TABLE),
 }
 

@@ -1,10 +1,13 @@
 """Magic's deck rules, and whether a deck may be presented for a game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from sys import intern
+from typing import Any
 
 from engine.cards.card import Card
+from engine.cards.catalogue import Catalogue
 from engine.decks import checks
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
 from engine.decks.formats import RulesInForce, Ruling
@@ -31,7 +34,7 @@ from engine.games.magic.decks.formats import (
     is_limited,
     tournament,
 )
-from engine.games.magic.decks.legality import check_legality, list_bans
+from engine.games.magic.decks.legality import check_legality, legality_filter, list_bans
 from engine.text import Text
 
 _RULE = tournament("3.16")
@@ -90,6 +93,11 @@ _NO_POOL = Text(
 )
 
 
+@lru_cache(maxsize=4096)
+def _shared(items: tuple[tuple[str, Any], ...]) -> Mapping[str, Any]:
+    return dict(items)
+
+
 class MagicDecks(DeckRules):
     sections = SECTIONS
     groups = GROUPS
@@ -128,6 +136,32 @@ class MagicDecks(DeckRules):
             *check_companions(deck, rules),
             *check_extra_deck(deck, rules),
         ]
+
+    def card_filter(self, rules: RulesInForce, catalogue: Catalogue) -> Callable[[Card], bool]:
+        is_legal = legality_filter(rules, catalogue)
+        extra_deck = construction.EXTRA_DECKS.get(rules.key)
+
+        def allows(card: Card) -> bool:
+            if construction.is_ordinary(card):
+                return is_legal(card)
+            line = DeckLine(construction.home_of(card) or MAIN, 1, card.name, card)
+            return not check_card_kinds([line], rules) and (line.section == extra_deck or is_legal(card))
+
+        return allows
+
+    def trim(self, card: Card) -> Card:
+        """Share what thousands of cards have in common."""
+        if not construction.is_ordinary(card):
+            return card.brief()
+        return Card(
+            card.key,
+            card.name,
+            card.names,
+            cost=card.cost,
+            sets=tuple(map(intern, card.sets)),
+            legalities=_shared(tuple(card.legalities.items())),
+            facts=_shared(tuple((key, card.facts[key]) for key in ("as_of", "preview") if key in card.facts)),
+        )
 
     def bans(self, rules: RulesInForce, banned_in: Callable[[str], Iterable[Card]]) -> list[Ruling]:
         return list_bans(rules, banned_in)

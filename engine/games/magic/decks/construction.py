@@ -135,6 +135,12 @@ def home_of(card: Card) -> str | None:
     return next((_HOMES[kind] for kind in types_of(card) if kind in _HOMES), None)
 
 
+def is_ordinary(card: Card) -> bool:
+    """Whether `check_card_kinds` lets a card into any main deck."""
+    is_special = _NONTRADITIONAL.search(card.type_line) or "Conspiracy" in card.type_line or _ANTE in card.text
+    return not (is_special or card.facts.get("melded"))
+
+
 def check_card_kinds(lines: Sequence[DeckLine], rules: RulesInForce) -> list[Problem]:
     problems = []
     for line in lines:

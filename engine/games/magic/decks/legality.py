@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import date
 
 from engine.cards.card import Card, Legality, name_key
+from engine.cards.catalogue import Catalogue
 from engine.decks import checks
 from engine.decks.checks import called, problem
 from engine.decks.deck import DeckLine, gather
 from engine.decks.formats import Kind, RulesInForce, Ruling, subject_keys
-from engine.decks.problems import Problem, Rule, Severity
+from engine.decks.problems import NO_RULE, Problem, Rule, Severity
 from engine.games.magic.decks.announcements import ANNOUNCED, BANS_END, COMPLETE_FROM
 from engine.games.magic.decks.formats import COMMANDER, FORMATS, comprehensive, tournament
 from engine.text import Text
@@ -71,6 +72,28 @@ def list_bans(rules: RulesInForce, banned_in: Callable[[str], Iterable[Card]]) -
                 Kind.ALLOWED, card.name
             )
     return [*(one for one in found.values() if one.kind is not Kind.ALLOWED or one not in _ANNOUNCEMENTS), *rules.pairs]
+
+
+def legality_filter(rules: RulesInForce, catalogue: Catalogue) -> Callable[[Card], bool]:
+    """Return a test of whether a card is known to be legal. One in doubt is not, or an old catalogue would pass all.
+
+    Cards that no ruling names are judged once for all those of which the catalogue says the same.
+    """
+    pool, rules = _with_pool(rules)
+    subjects = {*rules.cards, *(name_key(ruling.subject) for ruling in ANNOUNCED.get(pool, ()))}
+    named = {card.key for cards in catalogue.find(subjects).values() for card in cards}
+    answers: dict[object, bool] = {}
+
+    def is_legal(card: Card) -> bool:
+        dated = card.facts.get("as_of"), card.facts.get("preview")
+        alike = card.key if card.key in named else (*card.legalities.items(), dated, rules.sets is None or card.sets)
+        if alike not in answers:
+            line = DeckLine("", 1, card.name, card)
+            faults = checks.check_sets([line], rules, NO_RULE) or _check_card(line, False, pool, rules, NO_RULE)
+            answers[alike] = not faults
+        return answers[alike]
+
+    return is_legal
 
 
 def _with_pool(rules: RulesInForce) -> tuple[str, RulesInForce]:
