@@ -54,6 +54,8 @@ class Preset:
 SWISS_ROUNDS: RoundTable = (
     (0, 1, 0), (3, 3, 0), (9, 5, 4), (17, 5, 8), (33, 6, 8), (65, 7, 8), (129, 8, 8), (227, 9, 8), (410, 10, 8),
 )  # fmt: skip
+SHOP_EVENING: RoundTable = ((0, 1, 0), (3, 3, 0), (9, 4, 0))
+"""For any game and scoring: an evening has time for four rounds at most, and for no playoff."""
 _ADDENDUM_ROUNDS: RoundTable = (
     (0, 1, 0), (6, 2, 4), (17, 3, 7), (25, 4, 10), (33, 5, 13), (41, 5, 16), (65, 6, 16), (129, 7, 40), (257, 8, 40),
     (513, 9, 64),
@@ -152,6 +154,11 @@ class TournamentPolicy:
         if game_format.pod_size == 2 and game_format.build is Build.DRAFT and (rounds, cut) == (5, 4):
             rounds, cut = 4, 8
         return Recommendation(rounds, min(cut, entries))
+
+
+def recommend_shop_evening(entries: int) -> Recommendation:
+    _, rounds, cut = max(row for row in SHOP_EVENING if row[0] <= entries)
+    return Recommendation(rounds, cut)
 
 
 def building_minutes(game_format: Format) -> int:

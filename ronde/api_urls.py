@@ -16,6 +16,7 @@ MODULES = [
     "accounts.api.organisations",
     "accounts.api.people",
     "identities.api",
+    "tournaments.api.adjustments",
     "tournaments.api.events",
     "tournaments.api.files",
     "tournaments.api.guests",

@@ -25,7 +25,14 @@ from engine.standings import TIEBREAKERS
 from tournaments.models import Entry, Event, League, Result, Seat, Stage
 from tournaments.models.round import RoundQuerySet
 from tournaments.queries.leagues import league_table
-from tournaments.queries.stages import entrants_of, group_by_points, history_of, is_skipped, planned_rounds
+from tournaments.queries.stages import (
+    adjustments_in,
+    entrants_of,
+    group_by_points,
+    history_of,
+    is_skipped,
+    planned_rounds,
+)
 from tournaments.queries.standings import latest_standings
 from web.database import read_snapshot
 from web.text import absolute_url, localise, one_line
@@ -195,6 +202,7 @@ def public_file_of(event: Event) -> dict[str, Any]:
         "players": list(names.values()),
         "dropped": [names[entry.key] for entry in entries if entry.pk not in playing],
         "disqualified": [names[entry.key] for entry in entries if entry.status == Entry.Status.DISQUALIFIED],
+        "adjustments": {names[key]: points for key, points in adjustments_in(stages).items() if key in names},
         "rounds": _rounds(event.rounds.filter(stage__in=stages), names, stages[-1].scoring.pod_size),
         "playoff": _rounds(later, names, stages[-1].scoring.pod_size),
     }

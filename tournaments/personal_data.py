@@ -25,7 +25,7 @@ from tournaments.actions.registration import rename_entry
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked
-from tournaments.models import Event, EventRole, LogEntry, Player, Profile, Result, WeekendRole
+from tournaments.models import Event, EventRole, LogEntry, Placing, Player, Profile, Result, WeekendRole
 from tournaments.names import MAX_NAME_LENGTH, folded
 from tournaments.queries.rounds import matches_of
 
@@ -195,6 +195,7 @@ def erase_in_event(renaming: Renaming) -> None:
     event.staff.filter(user=user).delete()
     event.log.filter(actor=user).update(actor=None, actor_name=renaming.alias)
     renaming.replace_in(event.log.all(), "actor_name", "subject", "before", "after", "reason")
+    renaming.replace_in(event.adjustments.all(), "reason")
     renaming.replace_in(event.announcements.all(), "text")
     renaming.replace_in(Result.objects.filter(match__round__event=event).exclude(reason=""), "reason")
     _rewrite_messages(renaming)
@@ -211,6 +212,8 @@ def _entry_of(player: Player) -> dict[str, Any]:
             name: getattr(entry, name)
             for name in ("name", "club", "answer", "status", "registered_at", "checked_in_at", "is_paid")
         },
+        "placing": Placing.objects.filter(entry=entry).values("rank", "points").first(),
+        "adjustments": list(entry.adjustments.values("points", "reason", "created_at", "taken_back_at")),
         "matches": [
             {
                 "round": match.round.number,

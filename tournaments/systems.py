@@ -8,6 +8,7 @@ from engine.pairing import Bracket
 from engine.pairing.draw import Draw, System
 from tournaments.models import Entry, Stage
 from tournaments.queries.stages import (
+    adjustments_in,
     draft_pods,
     entrants_of,
     history_of,
@@ -57,11 +58,13 @@ class Swiss(PairingSystem):
 
     def draw(self, entries: Sequence[Entry], number: int) -> Draw:
         stage = self.stage
-        counted = stage.event.rounds.published().filter(stage__in=stages_sharing_points(stage), number__lt=number)
+        sharing = stages_sharing_points(stage)
+        counted = stage.event.rounds.published().filter(stage__in=sharing, number__lt=number)
+        adjustments = adjustments_in(sharing)
         rounds, keys = list(counted), [entry.key for entry in entries]
         ranking = None
         if stage.power_pairing and rounds and len(self._own_rounds(number)) + 1 == planned_rounds(stage):
-            ranking = [standing.entry for standing in rank_rounds(rounds, keys, stage.scoring).standings]
+            ranking = [standing.entry for standing in rank_rounds(rounds, keys, stage.scoring, adjustments).standings]
         return Draw(
             "swiss",
             keys,
@@ -70,6 +73,7 @@ class Swiss(PairingSystem):
             awarded_byes=_resting(entries, number),
             ranking=ranking,
             clubs=_clubs(entries) if stage.separates_clubs and not rounds else None,
+            adjustments=adjustments,
         )
 
 
@@ -84,6 +88,7 @@ class DraftPods(PairingSystem):
             self._own_rounds(number),
             awarded_byes=_resting(entries, number),
             pods=self._pods(),
+            adjustments=adjustments_in([self.stage]),
         )
 
 

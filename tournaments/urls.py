@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from tournaments.views import (
+    adjustments,
     announcements,
     events,
     files,
@@ -93,6 +94,8 @@ _of_an_event = [
     path("seat/<int:match>/report-duel/", results.report_seat, name="report_seat"),
     path("control/<int:round_id>/accept-duels/", results.accept_seats, name="accept_seat_reports"),
     path("standings/", standings.standings, name="standings"),
+    path("control/adjustments/", adjustments.index, name="adjustments"),
+    path("control/adjustments/<int:adjustment>/take-back/", adjustments.take_back, name="take_back_adjustment"),
     path("bracket/", standings.bracket, name="bracket"),
     path("seat/chances/", standings.chances, name="chances"),
     path("pods/", stages.pods, name="pods"),

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.errors import InputError
@@ -73,6 +73,9 @@ _WRONG_POD = Text(
     "Cette table compte {count} joueurs, alors que « pod_size » vaut {size}.",
 )
 _OUTSIDE_WINNER = Text("The winner, {name}, is not in this pod.", "Le vainqueur, {name}, n’est pas à cette table.")
+_NOT_POINTS_BY_NAME = Text(
+    "Give an object with each player’s name and points.", "Donnez un objet avec le nom et les points de chaque joueur."
+)
 _BAD_OUTCOMES = Text(
     "“outcomes” must give each player one of: {known}.",
     "« outcomes » doit donner à chaque joueur l’une de ces valeurs : {known}.",
@@ -83,9 +86,15 @@ MAX_BYTES = 32 * 1024 * 1024
 MAX_PLAYERS = 20_000
 MAX_ROUNDS = 200
 MAX_GAMES = 20
+MAX_ADJUSTED = 100_000
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_OPTIONAL_KEYS = {"dropped": ("dropped", "drop"), "disqualified": ("disqualified",), "pod_size": ("podsize",)}
+_OPTIONAL_KEYS = {
+    "dropped": ("dropped", "drop"),
+    "disqualified": ("disqualified",),
+    "pod_size": ("podsize",),
+    "adjustments": ("adjustment",),
+}
 _OPTIONAL_MATCH_KEYS = {"draws": ("draw", "tie")}
 
 
@@ -97,6 +106,7 @@ class EventFile:
     dropped: frozenset[str]
     scoring: Scoring
     disqualified: frozenset[str] = frozenset()
+    adjustments: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def active(self) -> list[str]:
@@ -116,9 +126,20 @@ def read_event(data: bytes, *, preset: str | None = None) -> EventFile:
     played = [match for number, matches in enumerate(rounds, 1) for match in _round(number, matches, known, scoring)]
     dropped, disqualified = _some(event, "dropped", known), _some(event, "disqualified", known)
     # A last round that is still empty is the one to pair.
+    last = played[-1].round if played else 0
     return EventFile(
-        players, tuple(played), played[-1].round if played else 0, dropped | disqualified, scoring, disqualified
+        players, tuple(played), last, dropped | disqualified, scoring, disqualified, _adjustments(event, known)
     )
+
+
+def _adjustments(event: dict[str, Any], known: Container[str]) -> dict[str, int]:
+    given = {} if event.get("adjustments") is None else event["adjustments"]
+    try:
+        if not isinstance(given, dict):
+            raise InputError(_NOT_POINTS_BY_NAME)
+        return {_player(name, known): _whole(given, name, -MAX_ADJUSTED, MAX_ADJUSTED) for name in given}
+    except InputError as error:
+        raise InputError(_IN_KEY.format(key="adjustments", cause=error.text)) from None
 
 
 def _refuse_misspelt_keys(parent: dict[str, Any], optional: Mapping[str, tuple[str, ...]]) -> None:

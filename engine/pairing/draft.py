@@ -1,6 +1,6 @@
 """Draft pods: who drafts with whom, in which seat, and the rounds played inside each pod (MTR 7.6)."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 
@@ -49,6 +49,7 @@ def pair_draft(
     seed: int,
     *,
     awarded_byes: Collection[str] = (),
+    adjustments: Mapping[str, int] | None = None,
 ) -> list[tuple[str, ...]]:
     """Pair the `entries` still in, pod by pod; `played` holds this draft's matches only.
 
@@ -59,12 +60,12 @@ def pair_draft(
     present -= resting
     groups = [[entry for entry in pod if entry in present] for pod in pods] or [[]]
     groups[-1] += sorted(present.difference(*pods))
-    history = History.of(matches, scoring)
+    history = History.of(matches, scoring, adjustments)
     tables: list[tuple[str, ...]] = []
     for number, group in enumerate(groups):
         if scoring.pod_size > 2:
             own = [match for match in matches if not set(group).isdisjoint(match.entries)]
-            tables += pair_pods(group, own, scoring, seed + number)
+            tables += pair_pods(group, own, scoring, seed + number, adjustments=adjustments)
         elif matches:
             tables += pair_field(group, history, seed + number)
         else:

@@ -31,15 +31,34 @@ class Draw:
     seeds: Sequence[str] = ()
     """Everyone who started a bracket or a round robin."""
     third_place: bool = False
+    adjustments: Mapping[str, int] | None = None
+    """Points that staff gave or took, by entry."""
 
     def tables(self, played: Iterable[Played], seed: int) -> list[tuple[str, ...]]:
         """Pair the round. `played` holds the matches of `rounds`."""
         if self.system == "swiss":
             pair = pair_swiss if self.scoring.pod_size == 2 else pair_pods
             byes, ranking, clubs = self.awarded_byes, self.ranking, self.clubs
-            return pair(self.entries, played, self.scoring, seed, awarded_byes=byes, ranking=ranking, clubs=clubs)
+            return pair(
+                self.entries,
+                played,
+                self.scoring,
+                seed,
+                awarded_byes=byes,
+                ranking=ranking,
+                clubs=clubs,
+                adjustments=self.adjustments,
+            )
         if self.system == "draft":
-            return pair_draft(self.pods, self.entries, played, self.scoring, seed, awarded_byes=self.awarded_byes)
+            return pair_draft(
+                self.pods,
+                self.entries,
+                played,
+                self.scoring,
+                seed,
+                awarded_byes=self.awarded_byes,
+                adjustments=self.adjustments,
+            )
         if self.system == "round_robin":
             return self._round_robin()
         return self.bracket(played).next_tables

@@ -19,9 +19,9 @@ class History:
     byes: Mapping[str, int]
 
     @classmethod
-    def of(cls, played: Iterable[Played], scoring: Scoring) -> "History":
+    def of(cls, played: Iterable[Played], scoring: Scoring, adjustments: Mapping[str, int] | None = None) -> "History":
         """A match without a result gives no points, but its entries have met."""
-        points: defaultdict[str, int] = defaultdict(int)
+        points: defaultdict[str, int] = defaultdict(int, adjustments or {})
         opponents: defaultdict[str, list[str]] = defaultdict(list)
         byes: Counter[str] = Counter()
         worth = scoring.points

@@ -153,13 +153,14 @@ def pair_pods(
     awarded_byes: Collection[str] = (),
     ranking: Sequence[str] | None = None,
     clubs: Mapping[str, str] | None = None,
+    adjustments: Mapping[str, int] | None = None,
 ) -> list[tuple[str, ...]]:
     """Pair a round of pods.
 
     Pods from the best down, each in seat order, then byes. Clubmates are kept apart until somebody has played.
     """
     matches = list(played)
-    history = History.of(matches, scoring)
+    history = History.of(matches, scoring, adjustments)
     chance = Random(seed)
     present = set(entries)
     resting = present.intersection(awarded_byes)

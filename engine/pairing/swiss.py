@@ -44,15 +44,17 @@ def pair_swiss(
     awarded_byes: Collection[str] = (),
     ranking: Sequence[str] | None = None,
     clubs: Mapping[str, str] | None = None,
+    adjustments: Mapping[str, int] | None = None,
 ) -> list[tuple[str, ...]]:
     """Pair the `entries` still in the event: tables from the best down, then byes, each alone in its tuple.
 
     With a `ranking`, best first, neighbours in it meet wherever that is optimal (power pairing).
     With `clubs`, entries of the same club are kept apart wherever that costs nothing.
+    `adjustments` add to entries' points.
     """
     present = set(entries)
     resting = present.intersection(awarded_byes)
-    tables = pair_field(present - resting, History.of(played, scoring), seed, ranking=ranking, clubs=clubs)
+    tables = pair_field(present - resting, History.of(played, scoring, adjustments), seed, ranking=ranking, clubs=clubs)
     return tables + [(entry,) for entry in sorted(resting)]
 
 

@@ -5,7 +5,7 @@ tiebreakers keep today's order. A table at which a draw would put everyone throu
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -40,12 +40,15 @@ def estimate_cut_chances(
     *,
     dropped: Collection[str] = (),
     seed: int = 0,
+    adjustments: Mapping[str, int] | None = None,
 ) -> dict[str, Chances]:
     """Estimate each entry's chance of making the cut.
 
     `tables` is the last round, byes included; `played` holds the rounds before it.
     """
-    model = _Model([tuple(table) for table in tables], list(played), scoring, cut, set(dropped), seed)
+    model = _Model(
+        [tuple(table) for table in tables], list(played), scoring, cut, set(dropped), seed, adjustments or {}
+    )
     first = model.estimate(set())
     agreed = {table for table in model.tables if all(first[entry].draw >= _SAFE for entry in table)}
     return model.estimate(agreed) if agreed else first
@@ -53,12 +56,22 @@ def estimate_cut_chances(
 
 class _Model:
     def __init__(
-        self, tables: list[_Table], played: list[Played], scoring: Scoring, cut: int, dropped: set[str], seed: int
+        self,
+        tables: list[_Table],
+        played: list[Played],
+        scoring: Scoring,
+        cut: int,
+        dropped: set[str],
+        seed: int,
+        adjustments: Mapping[str, int],
     ) -> None:
         self.tables, self.scoring, self.cut = tables, scoring, cut
+        self.adjustments = adjustments
         self.draw = Random(seed).random
         self.table_of = {entry: table for table in tables for entry in table}
-        standings = compute_standings(self.table_of, played, scoring, excluded=dropped, seed=seed)
+        standings = compute_standings(
+            self.table_of, played, scoring, excluded=dropped, seed=seed, adjustments=adjustments
+        )
         self.rank = {row.entry: row.rank for row in standings}
         records = tally(played, scoring)
         self.opponents = {
@@ -72,7 +85,7 @@ class _Model:
         line = standings[cut - 1].points if 0 < cut <= len(standings) else 0
         self.contenders = [row.entry for row in standings if row.points + max(scoring.win, scoring.bye) >= line]
         self.floor = float(scoring.floor)
-        self.by_opponents = next((key for key in scoring.tiebreakers if key != "mw"), "") in ("omw", "omp")
+        self.by_opponents = next((key for key in scoring.tiebreakers if key not in ("mw", "h2h")), "") in ("omw", "omp")
 
     def estimate(self, agreed: set[_Table]) -> dict[str, Chances]:
         counted = [other for entry in self.contenders for other in (entry, *self.opponents[entry])]
@@ -117,4 +130,5 @@ class _Model:
     def _key(self, entry: str, points: dict[str, int]) -> _Key:
         opponents = self.opponents[entry] if self.by_opponents else []
         total = sum(max(self.floor, points[other] / self.possible[other]) for other in opponents)
-        return points[entry], round(total / len(opponents), 9) if opponents else self.floor, -self.rank[entry]
+        own = points[entry] + self.adjustments.get(entry, 0)
+        return own, round(total / len(opponents), 9) if opponents else self.floor, -self.rank[entry]

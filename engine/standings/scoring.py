@@ -13,6 +13,7 @@ from engine.text import Text
 
 MAX_POINTS = 100
 MAX_POD_SIZE = 8
+HEAD_TO_HEAD = "h2h"
 
 _FLOOR = re.compile(r"[0-9]{1,9}/[0-9]{1,9}|[0-9]{1,9}(\.[0-9]{1,12})?|\.[0-9]{1,12}")
 _BAD_FLOOR = Text(
@@ -51,6 +52,8 @@ class Tiebreaker:
     is_percentage: bool = True
 
     def show(self, value: Fraction | float) -> Text:
+        if self.key == HEAD_TO_HEAD:
+            return Text.same(f"{int(value):+}" if value else "0")
         digits = f"{float(value * 100 if self.is_percentage else value):.2f}"
         english, french = ("%", "\u00a0%") if self.is_percentage else ("", "")
         return Text(digits + english, digits.replace(".", ",") + french)
@@ -75,6 +78,12 @@ TIEBREAKERS = {
             "omp",
             Text("Opp. pts", "Pts adv."),
             Text("Opponents’ mean points", "Moyenne des points des adversaires"),
+            is_percentage=False,
+        ),
+        Tiebreaker(
+            HEAD_TO_HEAD,
+            Text("H2H", "Duels"),
+            Text("Head-to-head among tied players", "Confrontations directes entre ex æquo"),
             is_percentage=False,
         ),
     )

@@ -263,6 +263,7 @@ def _for_accounts(world):
         "remove_member": Example(before=lambda s: s.names.update(grant=world.event.organisation.staff.last().pk)),
         "create_webhook": Example({"url": "https://hooks.test/a", "is_active": False}),
         "update_webhook": Example({"topics": ["round.published"]}),
+        "adjust_points": Example({"points": -1, **REASON}),
         "create_series": Example({"name": "Cup", "events": [world.event.slug], "place_points": [3, 1]}),
         "update_series": Example({"best_events": 2}),
     }

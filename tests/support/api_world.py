@@ -22,6 +22,7 @@ from online.actions.settings import configure_remote_play
 from tests.support.factories import make_event, make_user, play_round, start_round
 from tests.support.money import open_till
 from tests.support.weekend import open_weekend
+from tournaments.actions.adjustments import adjust_points
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import invite_staff
 from tournaments.actions.guests import claim_entry
@@ -72,6 +73,7 @@ def make_world():
         "claim": claim_entry(event.players.filter(user=None).last(), None).claims.get().pk,
         "grant": event.staff.get().pk,
         "announcement": announce(owner, event, "Lunch").pk,
+        "adjustment": adjust_points(owner, own.entry, 1, "Costume").pk,
         "no_show": round_.no_shows.get().pk,
         "league": save_league(owner, organisation, None, events=[event, hidden], name="League").slug,
         "webhook": save_webhook(owner, organisation, None, url="https://hooks.test/hushhook", is_active=False).pk,

@@ -42,6 +42,7 @@ from tests.support.pictures import picture
 from tests.support.refereed import DETAILS, UNIQUE, WITH_UNIQUE, add_altered_cards
 from tests.support.routes import page_routes
 from tests.support.weekend import open_weekend
+from tournaments.actions.adjustments import adjust_points
 from tournaments.actions.announcements import announce
 from tournaments.actions.events import create_event, finish_event, invite_staff, set_picture
 from tournaments.actions.guests import claim_entry
@@ -320,6 +321,7 @@ def _run_an_event(shop):
         plan=save_plan(player, decklist, shop.typed("plan"), [], shop.typed("plan")).pk,
         accepted=accept_card(owner, event, f"Odd Card {MARKUP}", f"Seen {MARKUP}").pk,
         announcement=announce(owner, event, f"Lunch {MARKUP}").pk,
+        adjustment=adjust_points(owner, entry(event, 4), 1, f"Costume {MARKUP}").pk,
         event_grant=event.staff.get().pk,
         room=room.key,
         practice=open_practice(player, "magic", "modern", LEGAL, players=1).key,

@@ -53,6 +53,7 @@ EDITABLE = (
     "is_listed",
     "sorts_by_last_name",
     "level",
+    "preset",
     "reporting",
     "lists",
     "list_deadline",

@@ -42,7 +42,7 @@ ADDED = Change("stage.added", _("Stage added"), for_everyone=True)
 EDITED = Change("stage.edited", _("Stage changed"), for_everyone=True)
 REMOVED = Change("stage.removed", _("Stage removed"), for_everyone=True)
 CUT_MADE = Change("stage.cut_made", _("Cut confirmed"), for_everyone=True)
-CUT_KEPT = Change("stage.cut_kept", _("Cut kept as it was made"))
+CUT_KEPT = Change("stage.cut_kept", _("Cut kept as it was made"), for_everyone=True)
 CUT_UNDONE = Change("stage.cut_undone", _("Cut undone"), for_everyone=True)
 
 MAX_STAGES = 8

@@ -4,6 +4,7 @@ from django.http import Http404
 from rest_framework import serializers
 
 from engine.folding import fold
+from engine.standings.points import plain_number
 from engine.standings.ranking import Explanation, explain_tiebreakers
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName
@@ -19,11 +20,19 @@ from web.pages import Audience
 api = Endpoints("Standings", EventRequest)
 
 
+class PointsField(serializers.FloatField):
+    """A number that is written without decimals when it has none."""
+
+    def to_representation(self, value: Any) -> float:
+        return plain_number(value)
+
+
 class Standing(Output):
     rank = serializers.IntegerField()
     entry = EntryName()
     status = serializers.ChoiceField(Entry.Status.values, source="entry.status")
-    points = serializers.IntegerField(source="standing.points")
+    points = PointsField(source="standing.points", help_text="Whole, except in an imported event.")
+    adjustment = serializers.IntegerField(source="standing.adjustment", help_text="The part that staff gave or took.")
     wins = serializers.IntegerField(source="standing.wins")
     losses = serializers.IntegerField(source="standing.losses")
     draws = serializers.IntegerField(source="standing.draws")
@@ -88,10 +97,10 @@ def list_standings(request: EventRequest) -> list[Row]:
 
 @api.get("entries/<int:entry>/tiebreakers/", Audience.PUBLIC, Tiebreaker, paged=True)
 def list_tiebreakers(request: EventRequest, entry: int) -> list[Explanation]:
-    """Each is the mean of its terms."""
+    """Each is the mean of its terms, or their sum for head-to-head."""
     for row in standings_of(request.event).rows:
         if row.entry.number == entry:
-            return explain_tiebreakers(row.entry.key, row.played, row.scoring)
+            return explain_tiebreakers(row.entry.key, row.played, row.scoring, row.standing.tied_meetings)
     raise Http404
 
 

@@ -64,7 +64,18 @@ class NewEventForm(ZonedEventForm):
 
     class Meta:
         model = Event
-        fields = ["name", "game_name", "starts_at", "time_zone", "lists", "level", "is_listed", "venue", "capacity"]
+        fields = [
+            "name",
+            "game_name",
+            "starts_at",
+            "time_zone",
+            "lists",
+            "level",
+            "preset",
+            "is_listed",
+            "venue",
+            "capacity",
+        ]
         widgets = {"starts_at": LocalTimeInput}
 
     def __init__(self, data: Any, organisations: QuerySet[Organisation]) -> None:

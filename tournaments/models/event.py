@@ -77,6 +77,10 @@ class Event(models.Model):
         SINGLE = "single", _("One player’s report is enough")
         STAFF = "staff", _("Only staff enter results")
 
+    class Preset(models.TextChoices):
+        GAME = "", _("The game’s tournament rules")
+        SHOP_EVENING = "shop_evening", _("Shop evening: 3 rounds, 4 from 9 players, no cut")
+
     class CheckIn(models.TextChoices):
         NONE = "none", _("No check-in")
         DESK = "desk", _("At the desk")
@@ -108,6 +112,8 @@ class Event(models.Model):
         help_text=_("At the desk, on paper and on the projector. Type a last name of several words in capitals."),
     )
     level = models.CharField(_("Rules enforcement level"), max_length=20, choices=Level, default=Level.REGULAR)
+    preset = models.CharField(_("Rounds and cut"), max_length=20, choices=Preset, default=Preset.GAME, blank=True)
+    """What the rounds and the cut follow, where the organiser left them empty."""
     team_size = models.PositiveSmallIntegerField(
         _("Players in a team"), default=1, validators=[MinValueValidator(1), MaxValueValidator(5)]
     )

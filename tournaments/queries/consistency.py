@@ -6,15 +6,14 @@ Control and the API show these problems. Pairing, publishing, the cut and finish
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.pairing.tables import parse_ranges
-from tournaments.models import Entry, Event, HeldTable, Match, Result, Round, Stage
+from tournaments.models import Entry, Event, HeldTable, Match, Round, Stage
+from tournaments.queries.cuts import changed_cuts
 from tournaments.queries.rounds import Progress, Step, draft_misses_entries, draft_misses_results, progress_of
-from tournaments.queries.stages import cut_of, entrants_of, rank_rounds, stages_sharing_points
 from tournaments.queries.standings import sharing_first_place
 from web.errors import ActionRefusedError
 
@@ -99,38 +98,16 @@ def unsettled_results(event: Event, progress: Progress | None = None) -> Iterato
 
 
 def _outdated_cuts(event: Event) -> Iterator[Problem]:
-    for previous, stage in pairwise(event.stages.filter(is_open=True)):
-        if stage.admission == Stage.Admission.EVERYONE and not stage.is_elimination:
-            continue
-        rounds = event.rounds.published().filter(
-            stage__in=stages_sharing_points(previous), stage__number__lt=stage.number
-        )
-        results = Result.objects.filter(match__round__in=rounds, is_current=True)
-        if stage.cut_checked_at and not results.filter(entered_at__gt=stage.cut_checked_at).exists():
-            continue
-        made = [qualifier.entry for qualifier in stage.qualifiers.select_related("entry")]
-        due = _due_to_qualify(previous, stage, list(rounds), made)
-        wrongly_in, wrongly_out = (
-            [each for each in one if each not in other] for one, other in ((made, set(due)), (due, set(made)))
-        )
-        if wrongly_in or wrongly_out:
-            words = {"in": list_names(wrongly_out) or "–", "out": list_names(wrongly_in) or "–"}
+    for cut in changed_cuts(event):
+        stage = cut.stage
+        if cut.is_wrong:
+            words = {"in": list_names(cut.wrongly_out) or "–", "out": list_names(cut.wrongly_in) or "–"}
             message = _("The standings have changed since the cut. Should be in: %(in)s. Should be out: %(out)s.")
-            yield Problem(
-                ProblemKind.WRONG_CUT, message % words, _EVERY_STEP, stage=stage, entries=wrongly_out + wrongly_in
-            )
-        elif due != made and stage.is_elimination and stage.rounds.published().count() <= 1 and not event.is_over:
+            entries = cut.wrongly_out + cut.wrongly_in
+            yield Problem(ProblemKind.WRONG_CUT, message % words, _EVERY_STEP, stage=stage, entries=entries)
+        elif stage.is_elimination and stage.rounds.published().count() <= 1 and not event.is_over:
             message = _("The standings have changed since the cut. The same players are in, with other seeds.")
             yield Problem(ProblemKind.WRONG_SEEDS, message, stage=stage)
-
-
-def _due_to_qualify(previous: Stage, stage: Stage, rounds: list[Round], made: list[Entry]) -> list[Entry]:
-    """Who would make the cut on today's results. Those who made it and have left since still count."""
-    candidates = {entry.key: entry for entry in (*entrants_of(previous), *made)}
-    standings = rank_rounds(rounds, sorted(candidates), previous.scoring).standings
-    if stage.admission == Stage.Admission.POINTS:
-        return [candidates[row.entry] for row in standings if row.points >= cut_of(stage)]
-    return [candidates[row.entry] for row in standings][: len(made)]
 
 
 def _before_publishing(event: Event, progress: Progress) -> Iterator[Problem]:

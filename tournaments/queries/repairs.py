@@ -243,7 +243,9 @@ class _Seating:
         stage = round_.stage
         system = system_of(stage)
         draw = system.draw([*entrants_of(stage).exclude(pk=entry.pk).order_by("number"), entry], round_.number)
-        self.history = History.of(history_of(stage.event.rounds.filter(number__in=draw.rounds)), stage.scoring)
+        self.history = History.of(
+            history_of(stage.event.rounds.filter(number__in=draw.rounds)), stage.scoring, draw.adjustments
+        )
         # Whom the entry may meet: its scheduled opponent, its draft pod (a newcomer's is the last), or anybody.
         self.reach = set(draw.entries)
         if stage.system == Stage.System.ROUND_ROBIN:

@@ -13,6 +13,7 @@ from engine.pairing.history import find_flaws
 from engine.results import Played
 from tournaments.models import Entry, Event, Match, Result, Round, Stage
 from tournaments.queries.stages import (
+    adjustments_in,
     current_round,
     current_stage,
     draft_round,
@@ -131,6 +132,7 @@ def _points_before(round_: Round, history: Sequence[Played]) -> Counter[str]:
         if played.round in counted:
             for key, outcome in zip(played.entries, played.outcomes, strict=False):
                 points[key] += worth[outcome]
+    points.update(adjustments_in(stages, round_.number - 1))
     return points
 
 
@@ -167,7 +169,10 @@ def follows_bracket(round_: Round, entrants: Iterable[Entry]) -> bool:
 
 
 def draft_misses_results(draft: Round) -> bool:
-    """Whether a result was corrected since the draft was paired."""
+    """Whether a result was corrected, or points that it pairs by were adjusted, since the draft was paired."""
+    adjusted = Q(created_at__gt=draft.paired_at) | Q(taken_back_at__gt=draft.paired_at)
+    if not draft.stage.is_elimination and draft.event.adjustments.filter(adjusted).exists():
+        return True
     earlier = Result.objects.filter(match__round__in=draft.event.rounds.published())
     entered_since = Q(entered_at__gt=draft.paired_at, version__gt=1)
     return earlier.filter(Q(replaced_at__gt=draft.paired_at) | entered_since).exists()

@@ -2,19 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
-from django.db.models import Count, Max, TextField
+from django.db.models import Count, Max, Sum, TextField
 from django.db.models.functions import Cast
 
 from engine.pairing.round_robin import round_robin_length
-from engine.policy import Recommendation
+from engine.policy import Recommendation, recommend_shop_evening
 from engine.results import Outcome, Played
 from engine.standings import Scoring, Standing, compute_standings
-from tournaments.models import DraftSeat, Event, Result, Round, Seat, Stage
+from tournaments.models import Adjustment, DraftSeat, Event, Result, Round, Seat, Stage
 from tournaments.models.entry import EntryQuerySet
 from tournaments.models.round import RoundQuerySet
 from tournaments.scores import Score
@@ -122,6 +122,8 @@ def cut_of(stage: Stage) -> int:
 
 def _recommendation(stage: Stage) -> Recommendation:
     byes = list(stage.event.entries.active().values_list("awarded_byes", flat=True))
+    if stage.event.preset == Event.Preset.SHOP_EVENING:
+        return recommend_shop_evening(len(byes))
     policy, first = stage.event.game.policy, stage.event.stages.earliest("number")
     presets = policy.presets(replace(stage.format, wins_needed=first.wins_needed))
     preset = next((preset.key for preset in presets if preset.scoring == first.scoring), "")
@@ -167,18 +169,40 @@ class Ranking:
     played: Sequence[Played]
 
 
-def rank_rounds(rounds: Sequence[Round], entries: Iterable[str], scoring: Scoring) -> Ranking:
+def adjustments_in(stages: Iterable[Stage], after_round: int | None = None) -> dict[str, int]:
+    """Total each entry's adjustments in some stages: all of them, or those that the standings after a round had."""
+    counted = Adjustment.objects.filter(stage__in=stages, taken_back_at=None)
+    if after_round is not None:
+        counted = counted.filter(after_round__lte=after_round)
+    totals = counted.values_list("entry__number").annotate(Sum("points")).order_by("entry__number")
+    return {str(number): points for number, points in totals if points}
+
+
+def rank_rounds(
+    rounds: Sequence[Round], entries: Iterable[str], scoring: Scoring, adjustments: Mapping[str, int]
+) -> Ranking:
     """Rank entries over some rounds.
 
     `rounds` are published, in order. Whoever is not among `entries` still counts as an opponent.
     """
     current = Result.objects.filter(match__round__in=rounds, is_current=True)
     stamp = tuple(current.aggregate(Count("id"), Max("id"), Max("entered_at")).values())
-    return _rank(tuple((round_.pk, round_.seed) for round_ in rounds), stamp, tuple(entries), scoring)
+    return _rank(
+        tuple((round_.pk, round_.seed) for round_ in rounds), stamp, tuple(entries), scoring, tuple(adjustments.items())
+    )
 
 
 @lru_cache(maxsize=16)
-def _rank(rounds: tuple[tuple[int, int], ...], _stamp: object, entries: tuple[str, ...], scoring: Scoring) -> Ranking:
+def _rank(
+    rounds: tuple[tuple[int, int], ...],
+    _stamp: object,
+    entries: tuple[str, ...],
+    scoring: Scoring,
+    adjustments: tuple[tuple[str, int], ...],
+) -> Ranking:
     played = history_of(Round.objects.filter(pk__in=[pk for pk, _seed in rounds]))
     # The first round's seed settles complete ties, the same way every time.
-    return Ranking(compute_standings(entries, played, scoring, seed=rounds[0][1] if rounds else 0), played)
+    return Ranking(
+        compute_standings(entries, played, scoring, seed=rounds[0][1] if rounds else 0, adjustments=dict(adjustments)),
+        played,
+    )

@@ -12,9 +12,12 @@ from engine.pairing import Bracket
 from engine.results import Played
 from engine.standings import Scoring, Standing
 from engine.standings.chances import Chances, estimate_cut_chances
+from engine.standings.points import plain_number
 from tournaments.models import Entry, Event, Match, Qualifier, Round, Stage
+from tournaments.queries.cuts import changed_cuts
 from tournaments.queries.stages import (
     Ranking,
+    adjustments_in,
     current_round,
     current_stage,
     cut_of,
@@ -48,11 +51,16 @@ class Standings:
     champion: Entry | None = None
     """Only in final standings, and only if first place is certain and not shared."""
     is_provisional: bool = False
-    """A result that they count is in doubt."""
+    """A result that they count is missing or in doubt, or a cut no longer follows from the standings."""
 
     @property
     def leaders(self) -> list[Row]:
         return list(takewhile(lambda row: row.rank == 1, self.rows))
+
+    @property
+    def has_records(self) -> bool:
+        """Imported standings may give no wins and losses."""
+        return any(row.standing.wins or row.standing.losses or row.standing.draws for row in self.rows)
 
     @property
     def title(self) -> str:
@@ -68,8 +76,10 @@ def standings_of(event: Event, after_round: int | None = None) -> Standings:
 
     Those who made a cut stay above those who missed it. An event of elimination alone counts those rounds instead.
     """
-    if after_round is None:
-        after_round = _last_complete_round(event)
+    if event.is_imported:
+        return _imported_standings(event)
+    latest = last_complete_round(event)
+    after_round = latest if after_round is None else after_round
     opened = list(event.stages.filter(is_open=True))
     stages = [stage for stage in opened if not stage.is_elimination] or opened
     rounds = list(event.rounds.published().filter(stage__in=stages, number__lte=after_round))
@@ -79,13 +89,26 @@ def standings_of(event: Event, after_round: int | None = None) -> Standings:
     rows: list[Row] = []
     for group in group_by_points(stages):
         counted = [round_ for round_ in rounds if any(round_.stage_id == stage.pk for stage in group)]
-        rows = _rank_group(group, counted, entries, stages[-1].scoring, rows)
+        # A stage whose first round is still being played may already have adjustments.
+        adjustments = adjustments_in(stages_sharing_points(group[0]), after_round if after_round < latest else None)
+        rows = _rank_group(group, counted, entries, stages[-1].scoring, rows, adjustments)
     return Standings(_renumbered(rows), stages[-1].scoring, rounds[-1].number if rounds else 0)
+
+
+def _imported_standings(event: Event) -> Standings:
+    """Those of an event played elsewhere, which are stored and have no tiebreaker."""
+    scoring, placings = Scoring(tiebreakers=()), list(event.placings.select_related("entry"))
+    rows = []
+    for each in placings:
+        own = Standing(each.rank, each.entry.key, plain_number(each.points), each.wins, each.losses, each.draws, {})
+        rows.append(Row(each.rank, each.entry, own, (), scoring))
+    champion = next((each.entry for each in placings if each.is_champion), None)
+    return Standings(rows, scoring, 0, is_final=True, champion=champion)
 
 
 def standings_version(event: Event) -> Hashable:
     """Changes whenever the standings may, but not at each report or result of a round that is still being played."""
-    complete = _last_complete_round(event)
+    complete = last_complete_round(event)
     last_results = Match.objects.filter(round__event=event, round__number=complete).aggregate(Sum("version"))
     statuses = tuple(event.entries.exclude(status=Entry.Status.ACTIVE).order_by("pk").values_list("pk", "status"))
     return event.revision, complete, *last_results.values(), event.entries.count(), statuses
@@ -96,6 +119,8 @@ def final_standings(event: Event) -> Standings:
 
     If no final decided the playoff, those who were still in it share first place, unless staff named a winner.
     """
+    if event.is_imported:
+        return _imported_standings(event)
     standings, stage = standings_of(event), current_stage(event)
     rows, has_winner = standings.rows, True
     if bracket := bracket_of(stage):
@@ -109,7 +134,12 @@ def final_standings(event: Event) -> Standings:
             for row in _renumbered(rows)
         ]
         has_winner = bool(named) or not _lacks_winner(bracket)
-    is_provisional = Match.objects.filter(round__in=event.rounds.published()).in_doubt().exists()
+    matches = Match.objects.filter(round__in=event.rounds.published())
+    is_provisional = (
+        matches.in_doubt().exists()
+        or matches.outstanding().exists()
+        or any(cut.is_wrong for cut in changed_cuts(event))
+    )
     champion = rows[0].entry if rows and has_winner and not is_provisional else None
     return replace(standings, rows=rows, is_final=True, champion=champion, is_provisional=is_provisional)
 
@@ -147,11 +177,16 @@ def proposed_cut(stage: Stage, cut: int) -> list[Row]:
 
 
 def _rank_group(
-    stages: list[Stage], rounds: list[Round], entries: dict[str, Entry], shown: Scoring, earlier: list[Row]
+    stages: list[Stage],
+    rounds: list[Round],
+    entries: dict[str, Entry],
+    shown: Scoring,
+    earlier: list[Row],
+    adjustments: dict[str, int],
 ) -> list[Row]:
     """Rank stages that share their points. Those who did not reach them keep their `earlier` rows."""
     scoring = replace(stages[-1].scoring, tiebreakers=shown.tiebreakers)
-    ranking = rank_rounds(rounds, entries, scoring)
+    ranking = rank_rounds(rounds, entries, scoring, adjustments)
     rows = [Row(row.rank, entries[row.entry], row, ranking.played, scoring) for row in ranking.standings]
     cuts = [stage for stage in stages if stage.number > 1 and stage.admission != Stage.Admission.EVERYONE]
     if cuts:
@@ -168,7 +203,7 @@ def _renumbered(rows: list[Row]) -> list[Row]:
     return [row if row.rank == rank else replace(row, rank=rank) for rank, row in enumerate(rows, 1)]
 
 
-def _last_complete_round(event: Event) -> int:
+def last_complete_round(event: Event) -> int:
     round_ = current_round(event)
     return round_.number - round_.matches.outstanding().exists() if round_ else 0
 
@@ -187,7 +222,8 @@ def cut_chances(entry: Entry) -> CutOutlook | None:
     stage, following = current_stage(event), next_stage(event)
     if event.is_over or stage.is_elimination or following is None or following.admission == Stage.Admission.EVERYONE:
         return None
-    rounds = list(event.rounds.published().filter(stage__in=stages_sharing_points(stage)))
+    sharing = stages_sharing_points(stage)
+    rounds = list(event.rounds.published().filter(stage__in=sharing))
     left = planned_rounds(stage) - sum(round_.stage_id == stage.pk for round_ in rounds)
     playing = bool(rounds) and rounds[-1].matches.outstanding().exists()
     entrants = tuple(entrants_of(stage).order_by("number"))
@@ -196,7 +232,7 @@ def cut_chances(entry: Entry) -> CutOutlook | None:
     number = rounds[-1].number + (not playing)
     tables = tuple(match.entries for match in history_of(event.rounds.filter(number=number)))
     earlier = [round_ for round_ in rounds if round_.number < number]
-    ranking = rank_rounds(earlier, [each.key for each in entrants], stage.scoring)
+    ranking = rank_rounds(earlier, [each.key for each in entrants], stage.scoring, adjustments_in(sharing))
     cut = cut_of(following)
     if following.admission == Stage.Admission.POINTS:
         needed = cut - next(row.points for row in ranking.standings if row.entry == entry.key)
@@ -215,4 +251,5 @@ def _estimate(
     # Until the round is published, a trial pairing stands in for it: the staff's draft must not show through.
     seated = tables or system_of(stage).pair(entrants, number, seed=0)
     gone = {key for table in seated for key in table}.difference(entry.key for entry in entrants)
-    return estimate_cut_chances(seated, ranking.played, stage.scoring, cut, dropped=gone)
+    adjustments = {row.entry: row.adjustment for row in ranking.standings}
+    return estimate_cut_chances(seated, ranking.played, stage.scoring, cut, dropped=gone, adjustments=adjustments)

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from engine.standings import TIEBREAKERS, Standing
+from engine.standings.scoring import HEAD_TO_HEAD
 from tournaments.audit import LABELS
 from tournaments.clock import Clock, clock_of
 from tournaments.forms.events import EventSearchForm
@@ -85,6 +86,8 @@ def among(score: Score, seats: list[SeatRow]) -> str:
 @register.filter
 def tiebreaker(standing: Standing, key: str) -> str:
     value = standing.tiebreakers[key]
+    if key == HEAD_TO_HEAD:
+        return str(TIEBREAKERS[key].show(value))
     return number_format(f"{float(value * 100 if TIEBREAKERS[key].is_percentage else value):.2f}", 2)
 
 

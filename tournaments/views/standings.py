@@ -39,16 +39,21 @@ def _context(request: EventHttpRequest, event: Event, version: Hashable) -> dict
     words = searched(request)
     context: dict[str, object] = {
         "standings": found,
+        "has_records": found.has_records,
         "rounds": range(1, latest.after_round + 1),
         "page": paged(request, [row for row in found.rows if words in row.entry.folded_name]),
         "tiebreakers": {key: TIEBREAKERS[key] for key in found.scoring.tiebreakers},
         "last_in_cut": None if event.is_over else _last_in_cut(event, found),
+        "adjustments": event.adjustments.filter(taken_back_at=None).select_related("entry"),
         "scored_stage": event.stages.filter(rounds__number=found.after_round, rounds__status="published").first(),
     }
-    if opened := next((row for row in found.rows if row.entry.key == request.GET.get("open")), None):
+    asked_key = None if event.is_imported else request.GET.get("open")
+    if opened := next((row for row in found.rows if row.entry.key == asked_key), None):
         context["opened"] = opened.entry
         context["matches"] = matches_of(opened.entry)
-        context["explanations"] = explain_tiebreakers(opened.entry.key, opened.played, opened.scoring)
+        context["explanations"] = explain_tiebreakers(
+            opened.entry.key, opened.played, opened.scoring, opened.standing.tied_meetings
+        )
         context["names"] = {entry.key: entry.label for entry in event.entries.taking_part()}
     return context
 

@@ -77,7 +77,9 @@ def rank_players(arguments: argparse.Namespace) -> int:
             floor_own_gw=event.scoring.floor_own_gw and not arguments.unfloored_gw,
             tiebreakers=tuple(dict.fromkeys(own + _ALWAYS_GIVEN)),
         )
-        standings = compute_standings(event.players, event.played, scoring, excluded=event.disqualified)
+        standings = compute_standings(
+            event.players, event.played, scoring, excluded=event.disqualified, adjustments=event.adjustments
+        )
         if arguments.json:
             print_json({"standings": [_standing_to_json(row) for row in standings], "file": name})
         else:
@@ -140,9 +142,11 @@ def _pair(event: "EventFile", seed: int, *, power: bool) -> list[tuple[str, ...]
 
     if not event.active:
         raise InputError(_NOBODY)
-    ranking = [row.entry for row in compute_standings(event.active, event.played, event.scoring)] if power else None
+    adjusted = event.adjustments
+    standings = compute_standings(event.active, event.played, event.scoring, adjustments=adjusted) if power else []
+    ranking = [row.entry for row in standings] or None
     pair = pair_swiss if event.scoring.pod_size == 2 else pair_pods
-    return pair(event.active, event.played, event.scoring, seed, ranking=ranking)
+    return pair(event.active, event.played, event.scoring, seed, ranking=ranking, adjustments=adjusted)
 
 
 def _table_to_json(table: tuple[str, ...], pod_size: int) -> dict[str, object]:
