@@ -50,7 +50,7 @@ _TITLE = re.compile(
     r"|(lun|mar|mercre|jeu|vendre|same)di|dimanche|(mon|tues|wednes|thurs|fri|satur|sun)day \d+)\b"
     r"|\d[./-]\d\d?[./-]\d|\s20\d\d\b|^\w+ ?:"
 )
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(grand |sous-|sub-?)?(tota(l|ux)|somme|count)\s*($|[:=\d(]|general|des? |players|joueurs|inscrits|participants)"
     r"|\(?\d+ (joueurs|players|inscrits|participants|rows|lignes|entries)\b|nombre (de|d')|number of |page \d|# |//"
     r"|(exporte|generate|genere|printe|imprime)d? (on|le|by|par)\b|(notes?|source|remarques?) ?:"
@@ -70,7 +70,7 @@ _UNPAID = {"", "no", "n", "non", "0", "false", "faux", "unpaid", "not paid", "im
 _BULLET = re.compile(r"([-*–—>] |[•·▪◦✅✔☑✓]\ufe0f? ?)(\[[ xX]\] )?|#?\d{1,5}( ?[.)/:–-] ?| )(?!\d)")
 _PHONE = re.compile(r"[ (-]*\+?\d([ .-]?\d){8,12}\)?")  # Names are public, and telephone numbers are not.
 _AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)"|['“]([^'”]+)['”]|[nN]/[aA]|#N/A|NULL|[-?]""")
-_GARBLED = re.compile(r"[À-ÿ]{4}|[a-z][À-ÞŽŠŸ‚‰]|[¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜‘‹›†‡•√∞≈][^\W\d]|[^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ˆ˜√∞≈]")
+GARBLED = re.compile(r"[À-ÿ]{4}|[a-z][À-ÞŽŠŸ‚‰]|[¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜‘‹›†‡•√∞≈][^\W\d]|[^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ˆ˜√∞≈]")
 
 _AT_LINE = Text("Line {line}: {text}", "Ligne {line} : {text}")
 _EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
@@ -296,7 +296,7 @@ def read_roster(source: bytes | str, roles: Sequence[Role] = ()) -> Roster:
     players = _distinct((player for row in rows for player in _players(row, columns, notes)), notes)
     if not players:
         raise InputError(_NO_PLAYERS.format(cause=notes[-1].message))
-    if garbled := next((player for player in players if _GARBLED.search(player.name)), None):
+    if garbled := next((player for player in players if GARBLED.search(player.name)), None):
         notes.append(Note(garbled.line, _WRONG_LETTERS.format(name=garbled.name)))
     return Roster(tuple(players), tuple(sorted(notes, key=lambda note: note.line)), tuple(columns))
 
@@ -322,7 +322,7 @@ def _read_rows(source: bytes | str, notes: list[Note]) -> list[Row]:
             raise InputError(_TOO_MANY)
         if "\n" in row.cells[0] and re.search(r"[@;\t]", row.cells[0]):
             raise InputError(OPEN_QUOTE.format(line=row.line))
-    tidied = (Row(row.line, tuple(map(_tidy, row.cells))) for row in rows)
+    tidied = (Row(row.line, tuple(map(tidy, row.cells))) for row in rows)
     if rows := [row for row in tidied if any(map(str.isalnum, "".join(row.cells)))]:
         return rows
     raise InputError(_EMPTY)
@@ -346,7 +346,7 @@ def _split(text: str) -> list[Row]:
     return split_whole(text, separator, max_rows=_MAX_ROWS)
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     """Put a cell on one line, without invisible characters or the quotes that keep a formula as text."""
     cell = " ".join(cell.split())
     if not cell.isprintable():
@@ -383,7 +383,7 @@ def _player_rows(rows: list[Row], header: Row | None, notes: list[Note]) -> Iter
             notes += [] if section else [_left_out(row, _A_TITLE)]
         elif section:
             notes.append(_left_out(row, _STATUS.format(status=section)))
-        elif _TOTAL.match(fold(first)) and "@" not in "".join(cells):
+        elif TOTAL.match(fold(first)) and "@" not in "".join(cells):
             notes.append(_left_out(row, _A_TITLE))
         elif has_bullets and (mark := _BULLET.match(row.cells[0])):
             yield Row(row.line, (row.cells[0][mark.end() :].strip(), *row.cells[1:]))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from engine.errors import InputError
-from ronde.cli.commands import accounts, backup, cards, deck, events, play, rules, serve
+from ronde.cli.commands import accounts, backup, cards, deck, events, play, results, rules, serve
 from ronde.cli.console import UNUSABLE, complain, file_error
 
 INTERRUPTED = 130
@@ -26,7 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ronde", description="Run trading card game tournaments.")
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (accounts, backup, cards, deck, events, play, rules, serve):
+    for command in (accounts, backup, cards, deck, events, play, results, rules, serve):
         command.register(subparsers)
     return parser
 

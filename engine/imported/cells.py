@@ -1,0 +1,98 @@
+"""Headings, ranks, points and records, as people and programs spell them in English and French."""
+
+import re
+from decimal import Decimal
+from typing import Literal
+
+from engine.errors import InputError
+from engine.folding import fold
+from engine.roster import MAX_PLAYERS, NAMING, read_heading
+from engine.text import Text
+
+Role = Literal["rank", "points", "name", "record", "wins", "losses", "draws", ""]
+MAX_POINTS = 99_999
+
+_HEADINGS: dict[Role, tuple[str, ...]] = {
+    "rank": (
+        "finalrank finalplace finalplacement finalstanding finalposition classementfinal rangfinal placefinale "
+        "positionfinale overallrank",
+        "rank rang ranking place placing placement position pos classement clt class cl rk pl standing finish",
+        "# n no nr num numero number order ordre",
+    ),
+    "points": (
+        "points point pts pt",
+        "matchpoints matchpts mp pointsmatch pointsmatchs ptsmatch totalpoints totalpts pointstotal pointstotaux "
+        "swisspoints eventpoints tournamentpoints pointstournoi standingspoints finalpoints pointsfinaux nbpoints "
+        "nombrepoints victorypoints pointsvictoire pointsobtenus pointsmarques",
+        "score total totalscore scoretotal finalscore scorefinal",
+    ),
+    "record": ("matchrecord", "record wld wlt wl vdn bilan"),
+    "wins": ("matchwins", "wins victoires"),
+    "losses": ("matchlosses", "losses defaites"),
+    "draws": ("matchdraws", "draws ties nuls egalites"),
+}
+"""Each role's headings, the surest first: “#” is the rank only where no column says “Rank”."""
+_ROLES = {
+    heading: (role, doubt)
+    for role, tiers in _HEADINGS.items()
+    for doubt, headings in enumerate(tiers)
+    for heading in headings.split()
+}
+NUMBERING = 2
+"""The doubt of a heading that may number the players rather than rank them."""
+_FILLER = {"de", "des", "du", "of", "the"}
+
+_ORDINAL = r"(?: ?(?:st|nd|rd|th|ere?|re|i?eme|e|nde|o|°)\b|°)?"
+RANK = re.compile(
+    rf"(?:t[ -]?|= ?|# ?|no ?|n° ?)?(\d{{1,5}})(?:[.,]00?(?!\d))?{_ORDINAL}[.):]?"
+    rf"(?:(?:-|/| ?to ?| a )\d{{1,5}}{_ORDINAL})?(?: ?\(?(?:=|\*|t\b|tied?|ex[ .-]?a?equo|ex\.?|e\.a\.)\)?)?(?: place)?"
+)
+_MEDALS = {"🥇": 1, "🥈": 2, "🥉": 3}
+_GROUPED = re.compile(r"\d{1,2}[ ,.']\d{3}")
+_POINTS = re.compile(r"([+-]?) ?(\d{1,3}(?:[ ']\d{3})+|\d{0,9})(?:[.,](\d{1,17})| ?(1⁄2))?(?: ?(?:pts?|points?)\.?)?")
+_RECORD = re.compile(r"(\d{1,2}) ?[-/] ?(\d{1,2})(?: ?[-/] ?(\d{1,2}))?")
+
+_AMBIGUOUS = Text(
+    "“{value}” may be a decimal number or thousands. Write it with no separator, or with two decimals.",
+    "« {value} » peut être un nombre décimal ou des milliers. Écrivez-le sans séparateur, ou avec deux décimales.",
+)
+
+
+def role_of(heading: str) -> tuple[Role, int]:
+    """Return what a column holds, and how doubtful its heading is: 0 is the surest."""
+    if "%" in heading:
+        return "", 0
+    plain = fold(heading[:80])
+    for part in (plain, *re.sub(r"\(.*?\)", "", plain).split("/")):
+        key = "".join(word for word in re.findall(r"[^\W_]+|#", part) if word not in _FILLER)
+        if key in _ROLES:
+            return _ROLES[key]
+    return "name" if read_heading(heading).role in (*NAMING, "team") else "", 0
+
+
+def parse_rank(cell: str, *, rows: int = 0) -> int | None:
+    """Read 3, T3, 3=, 3e, 3rd or 3-4. Only standings of a thousand `rows` can hold “1,000”."""
+    plain = re.sub(" ?- ?", "-", fold(cell[:40]))
+    if rows >= 1000 and _GROUPED.fullmatch(plain):
+        plain = re.sub(r"\D", "", plain)
+    found = RANK.fullmatch(plain.strip("".join(_MEDALS) + " "))
+    rank = int(found[1]) if found else _MEDALS.get(plain, 0)
+    return rank if 0 < rank <= MAX_PLAYERS else None
+
+
+def parse_points(cell: str) -> Decimal | None:
+    """Read 9, 7.5, 7,5, 7½ or “9 pts”. Raises `InputError` for 1,250, which is two numbers in two languages."""
+    found = _POINTS.fullmatch(fold(cell[:40].replace("½", " ½")))
+    if not found or not any(found.groups()[1:]):
+        return None
+    sign, whole, decimals, half = found.groups("")
+    if len(decimals) == 3 and 0 < len(whole.lstrip("0")) <= 3:
+        raise InputError(_AMBIGUOUS.format(value=cell[:40]))
+    digits = re.sub(r"\D", "", whole)
+    points = Decimal(f"{sign}{digits or 0}.{5 if half else decimals or 0}")
+    return points if abs(points) <= MAX_POINTS else None
+
+
+def parse_record(cell: str) -> tuple[int, int, int] | None:
+    found = _RECORD.fullmatch(fold(cell[:20]))
+    return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
