@@ -15,7 +15,9 @@ _WORD = re.compile(r"\S+(?: %)?")
 _CHUNK = re.compile(r"\S+(?: \S+)*")
 _FIGURE = re.compile(r"[-+−]?\d[\d.,/–-]*( ?%)?|[-–]")
 _UNIT = re.compile(r"(?<=\d) (?=(?:pts?|points?)\b)(?:pts?|points?)\b\.?", re.IGNORECASE)
-_RUN_ON = re.compile(r"(Ran[kg] [^\n]{0,200}?(?:Points|Pts)[^\n\d]{0,200}?)(?:-{5,}|(?<= )(?=1 ))(?= *\d+ +\S)")
+_RUN_ON = re.compile(
+    r"(Ran[kg] +(?:Name|Nom|Player|Joueur)[^\n]{0,99}?(?:Points|Pts)[^\n\d]{0,200}?)(?:-{5,}|(?<= )(?=1 ))(?= *\d+ +\S)"
+)
 _NEXT_ROW = re.compile(r"(?<=[\d%]) +(?=\d+ +[^\d\s%])")
 _FOOTER = re.compile(r"EventLink\b")
 _LONGEST_LINE = 1000

@@ -102,7 +102,7 @@ def test_the_same_standings_read_alike(kind):
         ("#,Name,Points\n1,Ana,3\n2,Bo,9", "may not be the rank"),
         ("1,Ana,9,66\n2,Bo,6,50", "No standings"),
         ("Rank Name Points\n1 Ana 9 66\n2 Bo 6 50", "does not fit the columns"),
-        (PRINTED.replace("1      7.5    66     3", "7.5"), "does not fit the columns"),
+        (PRINTED.replace("1      7.5    66     3", "7.5"), "Line 8: Ana Ruiz has no points"),
         (
             workbook(March=[["Rank", "Name", "Points"], [1, "A", 3]], May=[["Rank", "Name", "Points"], [1, "B", 3]]),
             "March, May",
