@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0017_profiles_of_past_players"),
+        ("tournaments", "0019_weekends"),
     ]
 
     operations = [
