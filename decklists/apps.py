@@ -7,4 +7,5 @@ class DecklistsConfig(AppConfig):
     name = "decklists"
 
     def ready(self) -> None:
+        import_module("decklists.mail")
         import_module("decklists.receivers")

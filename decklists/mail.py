@@ -1,14 +1,17 @@
 """What players are told about their lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import formats, translation
 from django.utils.translation import gettext as _
 
 from decklists.models import Decklist
-from engine.decks.problems import Severity
+from decklists.queries.lists import is_limited, list_stages
+from engine.decks.problems import Severity, Status
 from notifications.mail import Mail, queue_mail
+from tournaments.confirmations import Lines, adds_to_confirmation
 from tournaments.links import link_path
 from tournaments.models import Event, Player
 from web.errors import ActionRefusedError
@@ -47,6 +50,31 @@ def remind(event: Event, late: Iterable[tuple[Player, Decklist | None]]) -> None
             subject = _("%(event)s: decklist reminder") % words
             mails.append(Mail(address_of(player), subject, "\n".join([*body, *_closing(event, path)])))
     queue_mail(mails)
+
+
+@adds_to_confirmation
+def lists_due(event: Event, players: QuerySet[Player]) -> Lines:
+    """A sentence for each list that is to be given before round 1: not those of cards that are opened on the day."""
+    is_due = event.lists != Event.Lists.NONE and event.status == Event.Status.REGISTRATION
+    stages = [stage for stage in list_stages(event) if not is_limited(stage)] if is_due else []
+    own = Decklist.objects.filter(player__in=players, is_current=True).values_list("player", "format_key", "status")
+    statuses = {(player, format_key): status for player, format_key, status in own} if stages else {}
+
+    def lines(player: Player) -> Iterator[str]:
+        deadline = event.list_deadline and formats.date_format(event.list_deadline.astimezone(event.zone), "l j F, H:i")
+        for stage in stages:
+            status = statuses.get((player.pk, stage.format_key))
+            if status not in (None, Status.ILLEGAL, Status.UNREADABLE):
+                continue
+            if status:
+                sentence = _("Your %(format)s list needs correcting (deadline: %(when)s).")
+            elif event.lists == Event.Lists.REQUIRED:
+                sentence = _("Your %(format)s list is due (deadline: %(when)s).")
+            else:
+                sentence = _("You may submit a %(format)s list (deadline: %(when)s).")
+            yield sentence % {"format": localise(stage.format.name), "when": deadline or _("before round 1")}
+
+    return lines
 
 
 def _language_of(player: Player) -> str | None:

@@ -20,10 +20,11 @@ _HEADER_WITHIN, _TITLES = 40, 5
 
 _HEADINGS: dict[Role, str] = {
     "name": "name nom fullname nomcomplet nomprenom prenomnom firstlastname firstnamelastname lastnamefirstname "
-    "realname displayname nomaffiche identite nameemail nomemail nomprenomemail nompseudo",
+    "realname displayname nomaffiche identite nameemail nomemail nomprenomemail nompseudo nomreel vrainom",
     "first": "firstname first prenom givenname forename namefirst",
     "last": "lastname last surname familyname nomfamille nomusage nomnaissance namelast",
-    "nickname": "pseudo pseudonyme nickname username screenname surnom nomutilisateur gamertag billingname",
+    "nickname": "pseudo pseudonyme nickname username screenname surnom nomutilisateur gamertag billingname "
+    "publicname nompublic",
     "email": "email mail courriel electronique courrierelectronique",
     "club": "club clubname nomclub association shop store boutique magasin",
     "team": "team teamname equipe nomequipe",
@@ -43,7 +44,6 @@ MAX_BYTES = 8 * 2**20
 MAX_PLAYERS = 20_000
 MAX_NAME_LENGTH = 100
 _MAX_ROWS, _MAX_CELLS, _MAX_COLUMNS = 25_000, 600_000, 500
-
 _TITLE = re.compile(
     r"\b(tournois?|tournaments?|inscriptions?|inscrite?s|registrations?|liste|list of|roster|players|joueurs|export"
     r"|participants|sign-?ups?|championnat|championship|fnm|friday night|prerelease|open|league|ligue|draft"
@@ -271,10 +271,10 @@ class Roster(NamedTuple):
     columns: tuple[Column, ...]
 
 
-def read_roster(source: bytes | str, roles: Sequence[Role] = ()) -> Roster:
-    """Read CSV, xlsx or pasted text, or raise `InputError`. `roles` is a person's choice for each column."""
+def read_roster(source: bytes | str | list[Row], roles: Sequence[Role] = ()) -> Roster:
+    """Read CSV, xlsx, pasted text or rows, or raise `InputError`. `roles` is a person's choice for each column."""
     notes: list[Note] = []
-    rows = _read_rows(source, notes)
+    rows = source if isinstance(source, list) else read_rows(source, notes)
     weight, index = find_header(rows)
     if is_sideways(rows[index + 1 :] if weight > 1 else rows, has_header=weight > 1):
         raise InputError(_SIDEWAYS)
@@ -301,7 +301,7 @@ def read_roster(source: bytes | str, roles: Sequence[Role] = ()) -> Roster:
     return Roster(tuple(players), tuple(sorted(notes, key=lambda note: note.line)), tuple(columns))
 
 
-def _read_rows(source: bytes | str, notes: list[Note]) -> list[Row]:
+def read_rows(source: bytes | str, notes: list[Note]) -> list[Row]:
     if len(source) > MAX_BYTES:
         raise too_large(MAX_BYTES)
     data = source if isinstance(source, str) else unpack(source, MAX_BYTES)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -61,10 +61,15 @@ def sends(channel: str, *, batch: int) -> Callable[[Sender], Sender]:
 def enqueue(channel: str, payloads: Iterable[Payload]) -> None:
     """Queue messages. One with a `replaces` key drops the undelivered ones of that key, which could arrive after it."""
     messages = [OutboxMessage(channel=channel, key=each.pop("replaces", ""), payload=each) for each in payloads]
-    if keys := {message.key for message in messages} - {""}:
-        OutboxMessage.objects.filter(channel=channel, key__in=keys).delete()
+    withdraw(channel, {message.key for message in messages} - {""})
     if OutboxMessage.objects.bulk_create(messages):
         start_task(f"notifications.tasks.deliver_{channel}")
+
+
+def withdraw(channel: str, keys: Collection[str]) -> None:
+    """Drop the undelivered messages that were queued with these `replaces` keys."""
+    if keys:
+        OutboxMessage.objects.filter(channel=channel, key__in=keys).delete()
 
 
 def deliver_due(*channels: str) -> int:

@@ -1,20 +1,26 @@
 """How money follows what happens to an event."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from payments.actions.holds import hold_place
 from payments.actions.ledger import enter_paid_marks, settle_entries, unsettle_entry
 from payments.actions.prizes import TERMS
-from payments.models import Checkout, Method, OnlineRefund
+from payments.models import Checkout, Hold, Method, OnlineRefund
+from payments.queries.ledger import balances_of
+from payments.queries.online import takes_online_payments
 from tournaments import signals
-from tournaments.models import Entry, Event
+from tournaments.confirmations import Lines, adds_to_confirmation
+from tournaments.models import Entry, Event, Player
 from web.errors import ActionRefusedError
+from web.text import format_money
 
 
 @receiver(signals.paid_marked)
@@ -81,3 +87,31 @@ def migrate_paid_marks(event: Event, **_sent: object) -> None:
 @receiver(signals.player_registered)
 def hold_place_until_paid(entry: Entry, **_sent: object) -> None:
     hold_place(entry)
+
+
+@adds_to_confirmation
+def what_is_owed(event: Event, players: QuerySet[Player]) -> Lines:
+    entries = event.entries.filter(pk__in=players.values("entry"))
+    balances = {balance.entry.pk: balance for balance in balances_of(event, entries)}
+    held = dict(Hold.objects.filter(entry__in=entries, has_lapsed=False).values_list("entry", "until"))
+    pays_online = takes_online_payments(event)
+
+    def lines(player: Player) -> Iterator[str]:
+        balance = balances[player.entry_id]
+        if balance.due:
+            amount = {"amount": format_money(balance.due, event.currency), "link": event.payment_url}
+            if pays_online:
+                yield _("Left to pay: %(amount)s, online from the link below.") % amount
+            elif event.payment_url:
+                yield _("Left to pay: %(amount)s, at %(link)s") % amount
+            else:
+                yield _("Left to pay: %(amount)s, at the desk.") % amount
+            if (until := held.get(player.entry_id)) and pays_online and event.requires_prepayment and not balance.paid:
+                when = date_format(until.astimezone(event.zone), "l j F, H:i")
+                yield _("Pay by %(when)s to keep your place.") % {"when": when}
+        elif balance.to_refund:
+            yield _("To be refunded to you: %(amount)s.") % {"amount": format_money(balance.to_refund, event.currency)}
+        elif balance.entry.is_paid:
+            yield _("Your entry fee is paid.")
+
+    return lines

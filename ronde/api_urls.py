@@ -21,6 +21,7 @@ MODULES = [
     "tournaments.api.files",
     "tournaments.api.guests",
     "tournaments.api.leagues",
+    "tournaments.api.questions",
     "tournaments.api.registration",
     "tournaments.api.repairs",
     "tournaments.api.results",

@@ -161,6 +161,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "deliver-mail": {"task": "notifications.tasks.deliver_mail", "schedule": 10},
     "deliver-push": {"task": "notifications.tasks.deliver_push", "schedule": 10},
     "deliver-webhook": {"task": "notifications.tasks.deliver_webhook", "schedule": 10},
+    "send-reminders": {"task": "tournaments.tasks.send_reminders", "schedule": 300},
     "tend-payments": {"task": "payments.tasks.tend_online_payments", "schedule": 30},
     "remind-of-matches": {"task": "scheduling.tasks.remind_of_matches", "schedule": 60},
     "pair-ended-rounds": {"task": "scheduling.tasks.pair_ended_rounds", "schedule": 60},

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from notifications.mail import Mail, queue_mail
 from notifications.models import PushSubscription
+from notifications.outbox import withdraw
 from notifications.push import LIFETIME, Notification, queue_pushes
 from tournaments.links import unsubscribe_path
 from tournaments.models import Event, Match, Player, Result, Round
@@ -38,9 +39,15 @@ def alert(
     *,
     tag: str,
     by_mail: bool = True,
+    by_push: bool = True,
     about: Round | None = None,
+    details: Callable[[Player], str] | None = None,
+    until: int | None = None,
 ) -> None:
-    """Replaces a player's undelivered alerts of this tag. Mail `about` a round is not sent once its time is over."""
+    """Replaces a player's undelivered alerts of this tag. Only mail has `details`.
+
+    Mail is not sent after `until`, a Unix time, or once the time of the round that it is `about` is over.
+    """
     if event.is_draft:
         return
     subscriptions = defaultdict(list)
@@ -50,7 +57,7 @@ def alert(
     if not subscriptions and not by_mail:
         return
     seat, pairings = (reverse(f"tournaments:{name}", args=[event.slug]) for name in ("seat", "pairings"))
-    until = int(time.time()) + max(LIFETIME, 60 * about.stage.round_minutes) if about else None
+    until = int(time.time()) + max(LIFETIME, 60 * about.stage.round_minutes) if about else until
     pushes, mails = [], []
     for language, readers in _by_language(players).items():
         with translation.override(language):
@@ -62,10 +69,18 @@ def alert(
                 address = (player.user and player.user.email) or player.email
                 if by_mail and address and player.wants_mail:
                     stop = absolute_url(unsubscribe_path(player))
+                    body += f"\n\n{details(player)}" if details else ""
                     text = f"{body}\n\n{absolute_url(seat if player.user else pairings)}\n\n{footer}\n{stop}\n"
                     mails.append(Mail(address, f"{title} · {event}", text, until, f"{player.pk}:{tag}", stop))
-    queue_pushes(pushes)
+    queue_pushes(pushes if by_push else ())
     queue_mail(mails)
+
+
+def withdraw_alerts(event: Event, players: QuerySet[Player], tag: str) -> None:
+    """Drop these players' undelivered alerts of this tag."""
+    subscriptions = PushSubscription.objects.filter(user__in=players.values("user")).values_list("pk", flat=True)
+    withdraw("mail", [f"{pk}:{tag}" for pk in players.values_list("pk", flat=True)])
+    withdraw("push", [f"{pk}:{event.slug}:{tag}" for pk in subscriptions])
 
 
 def _by_language(players: QuerySet[Player]) -> dict[str, list[Player]]:

@@ -1,6 +1,7 @@
 """What this app puts in an event file."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db.models import Q
 
@@ -8,6 +9,7 @@ from engine.pairing.draw import Draw
 from engine.pairing.tables import parse_ranges
 from engine.results import Outcome
 from tournaments import models
+from tournaments.actions.questions import as_text_answer, follow_event_question, store_answers
 from tournaments.transfer.parts import Part
 from web.pictures import prepare_picture
 
@@ -36,17 +38,44 @@ def _check_round(round_: models.Round) -> None:
                 raise ValueError("a score does not fit its match")
 
 
+def _ask_former_question(event: models.Event) -> None:
+    if event.question and not event.questions.exists():
+        follow_event_question(event)
+
+
+def _check_answer(answer: models.Answer) -> None:
+    if (
+        answer.question.kind != models.Question.Kind.CHOICE
+        and answer.question.clean_answer(answer.value) != answer.value
+    ):
+        raise ValueError("an answer does not fit its question")
+
+
+def _store_former_answers(event: models.Event, answers: dict[int, Any]) -> None:
+    players = [
+        player for player in event.players.filter(position=0).select_related("entry") if player.entry_id in answers
+    ]
+    question = next(iter(as_text_answer(event, "?")))
+    given = [(player, {question: answers[player.entry_id]}) for player in players]
+    store_answers(
+        event, given, by_staff=False, dates={(each.pk, question): each.entry.registered_at for each in players}
+    )
+
+
 PARTS = [
     Part(
         models.Event,
         "pk",
         own_to_site=("slug", "join_code", "revision", "version", "search_words", "starts_on", "is_hidden", "weekend"),
         check=_check_event,
+        resume=_ask_former_question,
     ),
     Part(models.Picture, "events", check=lambda picture: prepare_picture(bytes(picture.content), 1, "JPEG")),
     Part(models.Stage, check=lambda stage: (stage.format, stage.scoring, list.copy(stage.set_by_attendance))),
-    Part(models.Entry, own_to_site=("version",)),
+    Part(models.Entry, own_to_site=("version",), former={"answer": _store_former_answers}),
     Part(models.Player, own_to_site=("link_salt", "profile", "is_matched_by_name", "stream_agreed_at")),
+    Part(models.Question, check=models.Question.clean),
+    Part(models.Answer, "player__event", check=_check_answer),
     Part(models.Qualifier, "stage__event"),
     Part(models.DraftSeat, "stage__event"),
     Part(models.Round, check=_check_round),

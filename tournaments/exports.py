@@ -22,7 +22,7 @@ from django_stubs_ext import StrOrPromise
 
 from engine.results import Outcome, Played, outcomes_of
 from engine.standings import TIEBREAKERS
-from tournaments.models import Entry, Event, League, Result, Seat, Stage
+from tournaments.models import Answer, Entry, Event, League, Question, Result, Seat, Stage
 from tournaments.models.round import RoundQuerySet
 from tournaments.queries.leagues import league_table
 from tournaments.queries.stages import (
@@ -34,6 +34,7 @@ from tournaments.queries.stages import (
     planned_rounds,
 )
 from tournaments.queries.standings import latest_standings
+from tournaments.roster_columns import date_heading
 from web.database import read_snapshot
 from web.text import absolute_url, localise, one_line
 
@@ -102,17 +103,33 @@ def results_rows(event: Event) -> Rows:
 
 def players_rows(event: Event) -> Rows:
     """List the players with their emails, for organisers only. The roster import reads it back."""
-    asked = [_("Answer")] if event.question else []
+    questions = list(event.questions.all())
+    asked = [heading for each in questions for heading in (each.label, date_heading(each))[: 1 + each.is_checkbox]]
+    answers = Answer.objects.filter(question__event=event).select_related("question")
+    given = {(answer.player_id, answer.question_id): answer for answer in answers}
     headings = [_("Name"), _("Email"), _("Team"), _("Club"), _("Status"), _("Paid"), _("Check-in")]
-    rows: list[list[Cell]] = [[*headings, _("Awarded byes"), _("Fixed table"), _("Registered on"), *asked]]
+    rows: list[list[Cell]] = [
+        [*headings, _("Awarded byes"), _("Fixed table"), _("Registered on"), _("Real name"), *asked]
+    ]
     for player in event.players.select_related("entry", "user").order_by("entry__number", "position"):
         entry = player.entry
         email = (player.user and player.user.email) or player.email
         who = [player.name, email, entry.label if event.team_size > 1 else "", entry.club, entry.get_status_display()]
         marks = [_("Yes") if mark else _("No") for mark in (entry.is_paid, entry.checked_in_at)]
         when = timezone.localtime(entry.registered_at, event.zone).strftime("%Y-%m-%d %H:%M")
-        rows.append([*who, *marks, entry.awarded_byes, entry.fixed_table, when, *([entry.answer] if asked else [])])
+        own = [cell for each in questions for cell in _answer_cells(each, given.get((player.pk, each.pk)), event)]
+        rows.append([*who, *marks, entry.awarded_byes, entry.fixed_table, when, player.real_name, *own])
     return rows
+
+
+def _answer_cells(question: Question, answer: Answer | None, event: Event) -> list[Cell]:
+    """A tick box has a second column, for its date. A tick to an earlier wording quotes it."""
+    if answer is None:
+        return [""] * (1 + question.is_checkbox)
+    if not question.is_checkbox:
+        return [answer.value]
+    when = timezone.localtime(answer.given_at, event.zone).strftime("%Y-%m-%d %H:%M")
+    return [f"{answer} ({answer.wording})" if answer.is_outdated else str(answer), when]
 
 
 def league_rows(league: League) -> Rows:

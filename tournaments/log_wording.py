@@ -53,6 +53,7 @@ NAMES: dict[str, StrOrPromise] = {
     "pod_size": _("Players in a pod"),
     "pods": _("Pods"),
     "random": _("At random"),
+    "real_name_changed": _("New real name"),
     "role": _("Role"),
     "scoring_settings": _("Scoring"),
     "seed": _("Random seed"),

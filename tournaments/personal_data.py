@@ -21,6 +21,7 @@ from notifications.personal_data import forget_mail_to
 from notifications.webhooks import plain
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.profiles import move_player
+from tournaments.actions.questions import forget_details
 from tournaments.actions.registration import rename_entry
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record
@@ -97,6 +98,7 @@ class Renaming:
     def _add_names_of(self, player: Player) -> None:
         """Add a player's names, with those that staff have corrected since."""
         self.names.update([player.name, player.entry.label] if self.event.team_size == 1 else [player.name])
+        self.names.update([player.real_name] if player.real_name else [])
         edits = self.event.log.filter(change__in=["entry.edited", "player.edited"], after__has_key="name")
         for before, after in edits.values_list("before", "after"):
             if before and after and after["name"] in self.names:
@@ -207,10 +209,11 @@ def _entry_of(player: Player) -> dict[str, Any]:
     return {
         "event": event.name,
         "starts_at": event.starts_at,
-        "player": {name: getattr(player, name) for name in ("name", "email", "wants_mail")},
+        "player": {name: getattr(player, name) for name in ("name", "real_name", "email", "wants_mail")},
+        "answers": list(player.answers.values("wording", "value", "given_at", "by_staff")),
         **{
             name: getattr(entry, name)
-            for name in ("name", "club", "answer", "status", "registered_at", "checked_in_at", "is_paid")
+            for name in ("name", "club", "status", "registered_at", "checked_in_at", "is_paid")
         },
         "placing": Placing.objects.filter(entry=entry).values("rank", "points").first(),
         "adjustments": list(entry.adjustments.values("points", "reason", "created_at", "taken_back_at")),
@@ -234,7 +237,7 @@ def _rename_player(renaming: Renaming, player: Player) -> None:
         player.name, player.email, player.user = renaming.alias, "", None
         move_player(player, None)
     event.players.filter(pk=player.pk).update(user=None, name=renaming.alias, email="", link_salt=new_token())
-    event.entries.filter(pk=entry.pk).update(answer="")
+    forget_details(event.players.filter(pk=player.pk))
     name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]
     if name == entry.name:
         return

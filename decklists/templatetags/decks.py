@@ -18,6 +18,7 @@ from django.utils.translation import get_language, gettext
 
 from decklists import layout
 from decklists.layout import ruling_in_words, setting_value
+from decklists.mail import lists_due
 from decklists.models import Decklist, EventFormat, PendingRecheck
 from decklists.queries.decks import decks_for
 from decklists.queries.formats import house_format_of
@@ -195,3 +196,8 @@ def opens_lists(event: Event) -> bool:
 def opens_lists_at_table(event: Event) -> bool:
     opened = [stage for stage in event.stages.all() if stage.is_open]
     return opened[-1].list_visibility != Stage.ListVisibility.PRIVATE
+
+
+@register.filter
+def lists_due_from(event: Event, player: Player) -> list[str]:
+    return list(lists_due(event, event.players.filter(pk=player.pk))(player))

@@ -11,6 +11,7 @@ from online.models import Game
 from tests.support.event_file import bring_in, rows_in, standings_in
 from tests.support.factories import finish_round, owner_of, start_round
 from tournaments.actions.files import export_event
+from tournaments.queries.questions import text_answer_of
 from tournaments.transfer.parts import all_parts
 
 STORED = Path(__file__).parent / "stored_events"
@@ -37,6 +38,11 @@ def test_an_event_that_a_release_exported_opens_whole_and_goes_on(name, monkeypa
     release, kind = name.removesuffix(".ronde").split("-")
     event = bring_in(data := (STORED / name).read_bytes())
     stored, now = values_in(data), values_in(export_event(owner_of(event), event))
+    # An entry's one answer is now its first player's.
+    now |= {
+        ("tournaments.entry", number, "answer"): text_answer_of(entry)
+        for number, entry in enumerate(event.entries.order_by("pk"), 1)
+    }
     assert {key: now.get(key) for key in stored} == stored
     expected = json.loads((STORED / f"{release}.json").read_text(encoding="utf-8"))
     assert [" ".join(map(str, row)) for row in standings_in(event)] == expected[kind]

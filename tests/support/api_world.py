@@ -28,6 +28,7 @@ from tournaments.actions.events import invite_staff
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.latecomers import mark_no_show
 from tournaments.actions.leagues import save_league
+from tournaments.actions.questions import add_question
 from tournaments.actions.registration import NewEntry, Person, add_entries
 
 LIST = "56 Island\n4 Hushcard"
@@ -93,6 +94,7 @@ def make_world():
         "number": "100.1",
         "room": room.key,
         "game_number": 1,
+        "question": add_question(owner, event, label="Shirt", kind="choice", choices=["S", "M"]).pk,
         "unique": 1,
         "account": rivals[0].pk,
         **open_till(event),

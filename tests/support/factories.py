@@ -10,6 +10,7 @@ from tournaments.actions.events import create_event
 from tournaments.actions.registration import add_walk_ins, register
 from tournaments.actions.results import enter_result
 from tournaments.actions.rounds import pair_round, publish_round
+from tournaments.confirmations import take_back_messages
 from tournaments.scores import Score
 
 PASSWORD = "a-long-test-password"
@@ -32,6 +33,8 @@ def make_event(
     )
     for player in players:
         register(player, event, has_code=True)
+    # As if their confirmations had been delivered.
+    take_back_messages(event, event.players.all())
     add_walk_ins(owner, event, [f"P{number:03}" for number in range(1, walk_ins + 1)])
     return event
 

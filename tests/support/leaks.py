@@ -25,6 +25,8 @@ class Secrets:
         self.readers = {
             shop.secret("listplayer"): {*STAFF, "player"},
             shop.secret("listopponent"): {*STAFF, "opponent"},
+            f"{shop.secret('')}(?:answer|real)player": {*DESK, "player"},
+            f"{shop.secret('')}(?:answer|real)opponent": {*DESK, "opponent"},
             shop.secret("plan"): {"player"},
             shop.secret("token"): {"player"},
             shop.secret("note"): JUDGES,

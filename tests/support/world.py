@@ -48,6 +48,7 @@ from tournaments.actions.events import create_event, finish_event, invite_staff,
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.latecomers import mark_no_show
 from tournaments.actions.leagues import save_league
+from tournaments.actions.questions import add_question
 from tournaments.actions.registration import NewEntry, Person, add_entries, join_as_guest, register
 from tournaments.actions.stages import make_cut
 from tournaments.links import link_path, unsubscribe_path
@@ -261,9 +262,14 @@ def _open_event(shop, name, **details):
     """Entries 1 and 2 are the player and the opponent."""
     details |= {"name": f"={name}\r\nBcc: x {MARKUP}", "venue": f"Hall;\r\n{MARKUP}", "description": f"A\r\n{MARKUP}"}
     event = create_event(shop.people["owner"], shop.organisation, game_key="magic", format_key="modern", **details)
+    question = add_question(shop.people["owner"], event, label=f"=Your ID {MARKUP}")
+    consent = add_question(shop.people["owner"], event, label=f"Photos {MARKUP}", kind="checkbox")
+    if name == "Running":
+        shop.ids["question"] = question.pk
     for role in ("player", "opponent"):
         user = shop.people[role]
-        register(user, event)
+        answers = {question.pk: f"={shop.typed(f'answer{role}')}", consent.pk: True}
+        register(user, event, real_name=shop.typed(f"real{role}"), answers=answers)
         cards = f"4 {shop.secret(f'list{role}')} {MARKUP}\n{LEGAL}"
         submit_list(user, event.players.get(user=user), cards, name=shop.typed(f"list{role}"))
     return event

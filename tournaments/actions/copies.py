@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.permissions import Permission
 from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS, stage_settings, update_event, use_picture
+from tournaments.actions.questions import copy_questions
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
 from tournaments.models import DraftSeat, Entry, Event, League, Stage
@@ -94,5 +95,6 @@ def _copy_extras(actor: User, source: Event, event: Event) -> None:
     event.table_ranges, event.mails_players = source.table_ranges, source.mails_players
     event.save(update_fields=["table_ranges", "mails_players"])
     event.leagues.add(*League.objects.filter(events=source))
+    copy_questions(source, event)
     event_copied_again.send(Event, source=source, event=event, actor=actor)
     record(event, actor, EXTRAS_COPIED, event)

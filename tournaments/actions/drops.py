@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.permissions import Permission, require
 from tournaments import live
-from tournaments.alerts import alert
 from tournaments.audit import Change, record
+from tournaments.confirmations import take_back_messages, tell_of_place
 from tournaments.locking import event_locked, refuse_if_over
-from tournaments.models import Entry, Event, Player, Round
+from tournaments.models import Entry, Event, Round
 from tournaments.queries.registration import places_left
 from tournaments.queries.stages import current_round
 from web.errors import ActionRefusedError
@@ -41,13 +41,6 @@ def fill_places(event: Event) -> None:
     tell_of_place(event, entries)
 
 
-def tell_of_place(event: Event, entries: list[Entry]) -> None:
-    def wording(_player: Player) -> tuple[str, str]:
-        return gettext("You have a place"), gettext("A place came free and it is yours. Withdraw if you cannot come.")
-
-    alert(event, event.players.filter(entry__in=entries), wording, tag="place")
-
-
 def drop_entry(actor: User, entry: Entry, reason: str = "") -> None:
     """Drop an entry, as staff or as one of its players. Leaving before round 1 leaves the standings too (MTR 2.10)."""
     event = entry.event
@@ -74,5 +67,7 @@ def set_status(actor: User | None, entry: Entry, status: Entry.Status, reason: s
         entry.withdrawn_at = timezone.now()
     entry.status, entry.dropped_after = status, (entry.dropped_after or last.number) if last else None
     entry.save(update_fields=["status", "dropped_after", "withdrawn_at"])
+    if status == Entry.Status.WITHDRAWN:
+        take_back_messages(event, entry.players.all())
     change = STATUS_CHANGES[status]
     record(event, actor, change, entry, before=before, after={"status": status}, reason=reason, entries=[entry])

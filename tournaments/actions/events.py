@@ -15,9 +15,11 @@ from notifications.models import Topic
 from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
 from tournaments.actions.leagues import save_league
+from tournaments.actions.questions import copy_questions, follow_event_question
 from tournaments.actions.repairs import settle_tables
 from tournaments.actions.stages import add_default_stages
 from tournaments.audit import Change, record, update_fields
+from tournaments.confirmations import tell_of_cancellation, tell_of_move
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
 from tournaments.models import Entry, Event, EventRole, League, Picture, Stage
 from tournaments.models.event import new_join_code
@@ -120,6 +122,8 @@ def create_event(
     event.save()
     if event.time_zone != "UTC":
         Organisation.objects.filter(pk=organisation.pk, time_zone="").update(time_zone=event.time_zone)
+    if event.question:
+        follow_event_question(event)
     add_default_stages(event, rounds=rounds, minutes=minutes, cut=cut)
     if league:
         save_league(actor, organisation, league, events=[*Event.objects.filter(leagues=league), event])
@@ -137,6 +141,10 @@ def update_event(actor: User, event: Event, **details: Any) -> None:
         if changes := update_fields(event, details):
             record(event, actor, EDITED, event, before=changes["before"], after=changes["after"])
             event_edited.send(Event, event=event, changed=changes["after"].keys())
+            if "question" in changes["after"]:
+                follow_event_question(event)
+            if changes["after"].keys() & {"starts_at", "venue"}:
+                tell_of_move(event)
             fill_places(event)
             if "sorts_by_last_name" in changes["after"]:
                 _sort_entries(event)
@@ -220,6 +228,7 @@ def cancel_event(actor: User, event: Event) -> None:
     with event_locked_for(actor, Permission.MANAGE_EVENT, event):
         refuse_if_over(event)
         _set_status(actor, event, Event.Status.CANCELLED, CANCELLED)
+        tell_of_cancellation(event)
 
 
 def reopen_event(actor: User, event: Event) -> None:
@@ -270,6 +279,7 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
     event.save()
     for stage in source.stages.all():
         Stage.objects.create(event=event, is_open=stage.number == 1, **stage_settings(stage, shift))
+    copy_questions(source, event)
     event.leagues.set(League.objects.filter(events=source))
     record(
         event, actor, CREATED, event, after={"game": event.game_key, "format": event.format_key, "from": source.name}

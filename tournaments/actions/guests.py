@@ -17,6 +17,7 @@ from notifications.mail import Mail, queue_mail
 from tournaments import live
 from tournaments.actions.drops import fill_places, set_status
 from tournaments.actions.profiles import follow_account
+from tournaments.actions.questions import forget_details, move_own_answers
 from tournaments.audit import Change, record
 from tournaments.links import link_path, player_behind
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
@@ -90,7 +91,10 @@ def relink_player(actor: User, player: Player, account: User | None) -> None:
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, event, player):
         if account == player.user:
             return
+        if player.user and not player.user.is_guest:
+            move_own_answers(player, None)
         if account and (other := event.players.filter(user=account).select_related("entry").first()):
+            move_own_answers(other, player)
             link_player(other, None)
             record(event, actor, LINKED, other.entry, before={"account": account.name}, after={"account": None})
             if _is_double(other.entry, player.entry):
@@ -132,7 +136,9 @@ def adopt_guest(account: User, guest: User) -> list[Player]:
 
 def free_account(event: Event, account: User) -> None:
     """Unlink the account from its withdrawn entry in the event, and refuse if it plays another."""
-    event.players.filter(user=account, entry__status=Entry.Status.WITHDRAWN).update(user=None)
+    withdrawn = event.players.filter(user=account, entry__status=Entry.Status.WITHDRAWN)
+    forget_details(withdrawn)
+    withdrawn.update(user=None)
     if other := event.players.filter(user=account).first():
         words = {"name": other}
         raise ActionRefusedError(

@@ -1,8 +1,11 @@
 """Registering for an event, checking in, and correcting an entry."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import Max
@@ -17,18 +20,19 @@ from accounts.models import User
 from accounts.permissions import Permission, may
 from accounts.queries import lock_account
 from engine.folding import fold
-from engine.roster import Role
 from tournaments import live
-from tournaments.actions.drops import fill_places, set_status, tell_of_place
+from tournaments.actions.drops import fill_places, set_status
 from tournaments.actions.profiles import assign_profiles, follow_name, rename_profile
+from tournaments.actions.questions import Answers, as_text_answer, forget_details, refuse_unanswered, store_answers
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record, update_fields
+from tournaments.confirmations import confirm_registration, is_last_day, take_back_messages, tell_of_place
 from tournaments.locking import event_locked, event_locked_for
-from tournaments.models import Entry, Event, Player, Profile
-from tournaments.models.entry import MAX_ANSWER_LENGTH
+from tournaments.models import Entry, Event, Player, Profile, Question
 from tournaments.models.event import MAX_ENTRIES
 from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH, folded
+from tournaments.queries.questions import asked_by, unanswered_by, usual_names
 from tournaments.queries.registration import RosterEntry, needs_code, places_left, preview_roster
 from tournaments.signals import paid_marked, player_registered
 from web.database import analyze_tables
@@ -48,6 +52,10 @@ class Person:
     name: str
     email: str = ""
     user: User | None = None
+    real_name: str = field(default="", kw_only=True)
+    answers: Answers = field(default_factory=dict, kw_only=True)
+    answered_at: Mapping[int, datetime] = field(default_factory=dict, kw_only=True)
+    """By question's id, where a roster dates a consent."""
     profile: Profile | None = None
     """Who staff say that this is; an unsaved one for somebody new. Without it, the account or the name decides."""
 
@@ -59,7 +67,6 @@ class NewEntry:
     club: str = ""
     is_present: bool = False
     """Standing at the desk, so checked in from the start."""
-    answer: str = ""
 
     @property
     def name(self) -> str:
@@ -74,10 +81,16 @@ def register(
     *,
     teammates: Sequence[str] = (),
     team_name: str = "",
+    name: str = "",
+    real_name: str | None = None,
+    answers: Answers | None = None,
     answer: str = "",
     has_code: bool = False,
 ) -> Entry:
-    """With no place left, the entry joins the waiting list. A guest must have given the join code: `has_code`."""
+    """With no place left, the entry joins the waiting list. A guest must have given the join code: `has_code`.
+
+    `name` is the public one, and `answer` answers the first text question.
+    """
     lock_account(actor)
     with event_locked(event):
         _refuse_outside_hours(event)
@@ -85,9 +98,10 @@ def register(
             raise ActionRefusedError(gettext("This event is for players with an account."), "account_needed")
         if needs_code(actor, event) and not has_code:
             raise ActionRefusedError(gettext("Without an account, you need this event’s join code."), "code_needed")
-        people = [Person(actor.name, user=actor), *map(Person, teammates)]
+        name, real_name = _names_to_register(actor, event, one_line(name), real_name)
+        people = [Person(name, user=actor, real_name=real_name), *map(Person, teammates)]
         team_name = team_name if event.team_size > 1 else ""
-        newcomer = NewEntry(people, team_name, is_present=event.takes_check_ins_by_phone, answer=answer)
+        newcomer = NewEntry(people, team_name, is_present=event.takes_check_ins_by_phone)
         earlier = event.players.filter(user=actor).select_related("entry").first()
         if earlier and earlier.entry.status != Entry.Status.WITHDRAWN:
             raise ActionRefusedError(gettext("You are already registered."), "already_registered")
@@ -95,20 +109,21 @@ def register(
             entry = _register_again(actor, earlier.entry, newcomer)
         else:
             if earlier:
+                forget_details(event.players.filter(pk=earlier.pk))
                 event.players.filter(pk=earlier.pk).update(user=None)
             entry = create_entries(actor, event, [newcomer], room=places_left(event))[0]
+        _answer_on_registering(entry.players.get(position=0), answers, answer)
         player_registered.send(Entry, entry=entry)
+        confirm_registration(entry)
         return entry
 
 
 @transaction.atomic
-def join_as_guest(
-    event: Event, name: str, *, teammates: Sequence[str] = (), team_name: str = "", answer: str = ""
-) -> User:
-    """Register somebody who gave the event's join code. Returns the guest to sign in."""
+def join_as_guest(event: Event, name: str, **details: Any) -> User:
+    """Register somebody who gave the event's join code, with `register`'s details. Returns the guest to sign in."""
     check_name(one_line(name))
     guest = create_guest(name)
-    register(guest, event, teammates=teammates, team_name=team_name, answer=answer, has_code=True)
+    register(guest, event, has_code=True, **details)
     return guest
 
 
@@ -154,7 +169,7 @@ def create_entries(
         entry.set_name(newcomer.name)
         entry.namesake = taken[entry.folded_name] = taken.get(entry.folded_name, 0) + 1
         entry.club = one_line(newcomer.club)[:MAX_NAME_LENGTH]
-        entry.answer = one_line(newcomer.answer)[:MAX_ANSWER_LENGTH]
+        entry.reminded_for = event.starts_at if newcomer.is_present and is_last_day(event) else None
         entry.status = Entry.Status.ACTIVE if room is None or index < room else Entry.Status.WAITING
         entry.checked_in_at = now if newcomer.is_present and event.takes_check_ins else None
         entries.append(entry)
@@ -165,6 +180,7 @@ def create_entries(
             entry=entry,
             position=at,
             name=one_line(person.name),
+            real_name=one_line(person.real_name),
             email=person.email,
             user=person.user,
             profile=person.profile,
@@ -174,6 +190,9 @@ def create_entries(
     ]
     assign_profiles(event, players)
     Player.objects.bulk_create(players)
+    people = list(zip(players, (person for newcomer in newcomers for person in newcomer.people), strict=True))
+    dates = {(player.pk, pk): at for player, person in people for pk, at in person.answered_at.items()}
+    store_answers(event, [(player, person.answers) for player, person in people], by_staff=True, dates=dates)
     analyze_tables(len(entries), Entry, Player, Profile)
     if entries:
         labels = [entry.label for entry in entries]
@@ -201,14 +220,30 @@ def refuse_after_registration(event: Event) -> None:
         raise ActionRefusedError(gettext("Registration is closed."), "registration_closed")
 
 
+def _names_to_register(actor: User, event: Event, name: str, real_name: str | None) -> tuple[str, str]:
+    """Somebody who takes another public name is known to the desk by their account's, unless they give a third."""
+    usual_name, usual_real_name = usual_names(actor, event)
+    name, real_name = name or usual_name, one_line(usual_real_name if real_name is None else real_name)
+    return name, real_name or (actor.name if name != actor.name else "")
+
+
+def _answer_on_registering(player: Player, answers: Answers | None, answer: str) -> None:
+    event = player.event
+    given = {**(as_text_answer(event, answer) if answer else {}), **(answers or {})}
+    store_answers(event, [(player, given)], by_staff=False)
+    # The API has always let a caller leave a lone text question unanswered.
+    if answers is not None or [each.label for each in asked_by(event)] != [event.question]:
+        refuse_unanswered(unanswered_by(player))
+
+
 def _register_again(actor: User, entry: Entry, newcomer: NewEntry) -> Entry:
     """The entry keeps its list and its paid mark, but not its turn."""
     entry.registered_at = timezone.now()
     entry.checked_in_at = entry.registered_at if newcomer.is_present else None
-    entry.answer = one_line(newcomer.answer)[:MAX_ANSWER_LENGTH] or entry.answer
-    entry.save(update_fields=["registered_at", "checked_in_at", "answer"])
+    entry.save(update_fields=["registered_at", "checked_in_at"])
+    entry.players.update(real_name=newcomer.people[0].real_name)
     if entry.name != newcomer.name:
-        _take_account_name(actor, entry.players.get())
+        _rename_own_player(actor, entry.players.get(), newcomer.name)
         entry.refresh_from_db()
     set_status(actor, entry, Entry.Status.WAITING if places_left(entry.event) == 0 else Entry.Status.ACTIVE)
     return entry
@@ -220,6 +255,8 @@ def _check(event: Event, newcomer: NewEntry) -> None:
     check_name(newcomer.name)
     for person in newcomer.people:
         check_name(one_line(person.name))
+        if person.real_name:
+            check_name(one_line(person.real_name))
         if person.email:
             validate_email(person.email)
 
@@ -234,7 +271,7 @@ def _refuse_outside_hours(event: Event) -> None:
 
 
 def import_roster(
-    actor: User, event: Event, source: bytes | str, roles: Sequence[Role] = (), unticked: Collection[int] = ()
+    actor: User, event: Event, source: bytes | str, roles: Sequence[str] = (), unticked: Collection[int] = ()
 ) -> list[Entry]:
     """Add those who are not in the event yet, but for the `unticked` indexes of the preview's entries.
 
@@ -251,7 +288,10 @@ def import_roster(
 
 def _new_entry(entry: RosterEntry) -> NewEntry:
     first = entry.players[0]
-    people = [Person(player.name, player.email) for player in entry.players]
+    people = [
+        Person(each.name, each.email, real_name=each.real_name, answers=each.answers, answered_at=each.answered_at)
+        for each in entry.players
+    ]
     # Between single players, a team is what they train with.
     return NewEntry(people, first.team, first.club) if people[1:] else NewEntry(people, club=first.club or first.team)
 
@@ -296,6 +336,7 @@ def remove_absent(actor: User, event: Event, *, seen_count: int | None = None) -
             raise ActionRefusedError(why % {"count": len(removed), "seen": seen_count}, "stale")
         if removed:
             absent.active().update(withdrawn_at=timezone.now())
+            take_back_messages(event, event.players.filter(entry__in=absent))
             absent.update(status=Entry.Status.WITHDRAWN)
             labels = [entry.label for entry in removed]
             record(event, actor, ABSENT_REMOVED, ", ".join(labels[:10]), before=labels)
@@ -320,13 +361,12 @@ def update_entry(
                 gettext("At most %(limit)s awarded byes.") % {"limit": MAX_ROUNDS}, "too_many_byes"
             )
         label = entry.label
-        if answer is not None and update_fields(entry, {"answer": one_line(answer)}):
-            # Not the answer itself, which must go when its player deletes their account.
-            record(event, actor, EDITED, label, after={"answer_changed": True})
+        if answer is not None:
+            update_player(actor, entry.players.all()[0], answers=as_text_answer(event, answer))
         values = {"name": name and one_line(name), "club": club and one_line(club), "awarded_byes": awarded_byes}
         if name is not None:
             check_name(one_line(name))
-        changes = update_fields(entry, {field: value for field, value in values.items() if value is not None})
+        changes = update_fields(entry, {key: value for key, value in values.items() if value is not None})
         if not changes:
             return
         record(event, actor, EDITED, label, before=changes["before"], after=changes["after"], entries=[entry])
@@ -337,12 +377,21 @@ def update_entry(
             _show_new_name(entry)
 
 
-def update_player(actor: User, player: Player, *, name: str | None = None, email: str | None = None) -> None:
+def update_player(
+    actor: User,
+    player: Player,
+    *,
+    name: str | None = None,
+    email: str | None = None,
+    real_name: str | None = None,
+    answers: Answers | None = None,
+) -> None:
     """A lone player's name is their entry's too."""
     event = player.event
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, event, player):
         if email is not None and update_fields(player, {"email": email.strip().lower()}):
             record(event, actor, PLAYER_EDITED, player, after={"email_changed": True}, entries=[player.entry])
+        _store_details(actor, player, real_name, answers, by_staff=True)
         if name is not None and event.team_size == 1:
             update_entry(actor, player.entry, name=name)
         elif name is not None:
@@ -353,6 +402,42 @@ def update_player(actor: User, player: Player, *, name: str | None = None, email
                 live.refresh(event, everyone=True)  # The opponents' seats name each player.
 
 
+def update_own_details(
+    actor: User,
+    player: Player,
+    *,
+    name: str | None = None,
+    real_name: str | None = None,
+    answers: Answers | None = None,
+) -> None:
+    """A player changes their public name, until round 1, or their real name and answers. None leaves one as it is."""
+    with event_locked(event := player.event, player):
+        if player.user_id != actor.pk:
+            raise PermissionDenied
+        if name is not None and (name := one_line(name)) != player.name:
+            if event.has_started:
+                raise ActionRefusedError(gettext("The event has started: ask the desk to change your name."), "started")
+            real_name = _names_to_register(actor, event, name, real_name or player.real_name)[1]
+            check_name(name)
+            follow_name(event.players.get(pk=player.pk), name)
+            _rename_own_player(actor, player, name)
+        _store_details(actor, player, real_name, answers, by_staff=False)
+        # A consent can always be taken back. The desk then sees that it is missing.
+        refuse_unanswered(unanswered_by(player).filter(pk__in=list(answers or ())).exclude(kind=Question.Kind.CHECKBOX))
+
+
+def _store_details(
+    actor: User, player: Player, real_name: str | None, answers: Answers | None, *, by_staff: bool
+) -> None:
+    """The log says that they changed, and not to what: they must go when their player deletes their account."""
+    changed = {
+        "real_name_changed": real_name is not None and update_fields(player, {"real_name": one_line(real_name)}),
+        "answer_changed": store_answers(player.event, [(player, answers or {})], by_staff=by_staff),
+    }
+    if after := {what: True for what, is_changed in changed.items() if is_changed}:
+        record(player.event, actor, PLAYER_EDITED, player, after=after, entries=[player.entry])
+
+
 @receiver(account_renamed)
 def follow_account_name(user: User, old_name: str, **_sent: object) -> None:
     """Rename the account's players in events that have not started, unless staff gave them another name."""
@@ -360,14 +445,14 @@ def follow_account_name(user: User, old_name: str, **_sent: object) -> None:
     for player in players.select_related("event").order_by("event_id"):
         with event_locked(event := player.event, player):
             if event.status == Event.Status.REGISTRATION and player.name == old_name:
-                _take_account_name(user, player)
+                _rename_own_player(user, player, one_line(user.name))
     for profile in user.profiles.filter(name=old_name).order_by("organisation_id"):
         rename_profile(profile, user.name)
 
 
-def _take_account_name(user: User, player: Player) -> None:
+def _rename_own_player(user: User, player: Player, name: str) -> None:
     """A team that is named after its players follows. The caller holds the lock."""
-    entry, name = player.entry, one_line(user.name)
+    entry = player.entry
     check_name(name)
     is_named_after_players = entry.name == NewEntry([Person(each.name) for each in entry.players.all()]).name
     before, after = {"name": player.name}, {"name": name}

@@ -38,6 +38,8 @@ class Roster(Source):
 class ListedPlayer(Output):
     name = serializers.CharField()
     email = serializers.CharField()
+    real_name = serializers.CharField()
+    answers = serializers.DictField(child=serializers.CharField(), help_text="By question's id.")
 
 
 class ListedEntry(Output):

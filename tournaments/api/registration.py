@@ -12,10 +12,12 @@ from accounts.permissions import Permission, may
 from engine.folding import fold
 from tournaments.actions import drops, latecomers, registration, repairs
 from tournaments.actions.registration import NewEntry, Person
+from tournaments.api.questions import AnswerSerializer, AnswersField
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName, EntrySerializer, EventName
 from tournaments.locking import lock
 from tournaments.models import Entry, Player
+from tournaments.queries.questions import text_answer_of
 from tournaments.queries.registration import GROUPS, find_entries, history_of_player, regulars_missing_from
 from web.api.endpoints import Endpoints
 from web.api.fields import (
@@ -31,23 +33,33 @@ from web.api.fields import (
     VersionField,
 )
 from web.pages import Audience
-from web.versions import attributes
+from web.versions import Values, attributes
 
 api = Endpoints("Entries", EventRequest)
 DESK = Permission.MANAGE_ENTRIES
 MOST_AT_ONCE = 5000
 account = Endpoints("Account", ApiRequest)
-player_details = attributes("name", "email", "user_id")
-_entry_details = attributes("name", "club", "answer", "awarded_byes", "fixed_table", "checked_in_at", "is_paid")
+DESK_DETAILS = ("players__user", "players__answers__question", "event__questions")
+
+
+def player_details(player: Player) -> Values:
+    answers = [(answer.question_id, answer.value) for answer in player.answers.all()]
+    return {**attributes("name", "email", "user_id", "real_name")(player), "answers": answers}
+
+
+def _entry_details(entry: Entry) -> Values:
+    details = attributes("name", "club", "awarded_byes", "fixed_table", "checked_in_at", "is_paid")(entry)
+    return {**details, "answer": text_answer_of(entry)}
 
 
 class DeskPlayer(ModelOutput):
     version = VersionField(player_details)
     has_account = serializers.SerializerMethodField()
+    answers = AnswerSerializer(many=True)
 
     class Meta:
         model = Player
-        fields = ["id", "name", "email", "has_account", "version"]
+        fields = ["id", "name", "email", "has_account", "real_name", "answers", "version"]
 
     def get_has_account(self, player: Player) -> bool:
         return player.user is not None and not player.user.is_guest
@@ -56,12 +68,16 @@ class DeskPlayer(ModelOutput):
 class DeskEntry(ModelOutput):
     name = serializers.CharField(source="label")
     players = DeskPlayer(many=True)
+    answer = serializers.SerializerMethodField(help_text="Its first player's, to the first text question.")
     version = VersionField(_entry_details)
 
     class Meta:
         model = Entry
         fields = [*EntrySerializer.Meta.fields, "club", "awarded_byes", "fixed_table"]
         fields += ["registered_at", "checked_in_at", "is_paid", "answer", "version"]
+
+    def get_answer(self, entry: Entry) -> str:
+        return text_answer_of(entry)
 
 
 class AddedEntries(Output):
@@ -75,6 +91,8 @@ class Regulars(Output):
 class PersonDetails(Input):
     name = serializers.CharField(max_length=100)
     email = serializers.EmailField(max_length=254, allow_blank=True, required=False)
+    real_name = TextField(100, help_text="Only staff see it.")
+    answers = AnswersField()
 
 
 class Newcomer(Input):
@@ -112,11 +130,16 @@ class EntryFilter(Search):
 
 
 class DeskFilter(Search):
-    group = serializers.ChoiceField(list(GROUPS), required=False)
+    group = serializers.ChoiceField([*GROUPS, "unanswered"], required=False)
 
 
 def newcomer_given(data: dict[str, Any]) -> NewEntry:
-    people = [Person(each["name"], each.get("email", "").lower()) for each in data["players"]]
+    people = [
+        Person(
+            each["name"], each.get("email", "").lower(), real_name=each["real_name"], answers=each.get("answers", {})
+        )
+        for each in data["players"]
+    ]
     return NewEntry(people, data["team_name"], data["club"], data["is_present"])
 
 
@@ -138,7 +161,7 @@ def get_entry(request: EventRequest, entry: int) -> Entry:
 def list_desk_entries(request: EventRequest) -> QuerySet[Entry]:
     """Every entry, the waiting list too, with what only the desk sees."""
     return find_entries(request.event, request.query["q"], request.query.get("group", "")).prefetch_related(
-        "players__user"
+        *DESK_DETAILS
     )
 
 
@@ -155,7 +178,7 @@ def add_entries(request: EventRequest) -> dict[str, QuerySet[Entry]]:
     """Before round 1, all or none. Those past the capacity join the waiting list."""
     added = registration.add_entries(request.actor, request.event, list(map(newcomer_given, request.data["entries"])))
     found = request.event.entries.filter(number__range=(added[0].number, added[-1].number))
-    return {"entries": found.order_by("number").prefetch_related("players__user")}
+    return {"entries": found.order_by("number").prefetch_related(*DESK_DETAILS)}
 
 
 @api.patch("entries/<int:entry>/", DESK, DeskEntry, body=EntryDetails)

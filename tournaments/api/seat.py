@@ -14,6 +14,7 @@ from accounts.api.requests import ApiRequest
 from notifications import actions as subscriptions
 from notifications.push import site_public_key
 from tournaments.actions import announcements, drops, registration, reports
+from tournaments.api.questions import AnswersField
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import (
     EntrySerializer,
@@ -50,10 +51,13 @@ class Seat(Output):
 class Registration(Input):
     teammates = serializers.ListField(child=serializers.CharField(max_length=100), max_length=4, default=list)
     team_name = TextField(100)
-    answer = TextField(200)
+    real_name = serializers.CharField(max_length=100, allow_blank=True, required=False, help_text="Only staff see it.")
+    answers = AnswersField()
+    answer = TextField(200, help_text="To the first text question.")
 
 
 class OwnRegistration(Registration):
+    name = TextField(100, help_text="The public name, if not the account's.")
     code = TextField(20, help_text="The event's join code, which a guest must give.")
 
 

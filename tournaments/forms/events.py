@@ -137,7 +137,7 @@ class RegistrationSettingsForm(VersionedForm, forms.ModelForm[Event]):
 
     class Meta:
         model = Event
-        fields = REGISTRATION_SETTINGS
+        fields = [name for name in REGISTRATION_SETTINGS if name != "question"]
         widgets = dict.fromkeys(("registration_opens_at", "registration_closes_at", "refund_deadline"), LocalTimeInput)
 
 

@@ -3,6 +3,7 @@ import binascii
 import gzip
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from django import forms
@@ -10,17 +11,20 @@ from django.conf import settings
 from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.forms import LineField
 from accounts.models import User
 from engine.files.opening import too_large, unpack
 from engine.pairing.tables import LAST_TABLE
-from engine.roster import MAX_BYTES, MAX_PLAYERS, Role, people_in
+from engine.roster import MAX_BYTES, MAX_PLAYERS, people_in
 from tournaments.actions.registration import NewEntry, Person
+from tournaments.forms.questions import AnswerFields, OwnAnswersForm, public_name_field, real_name_field
 from tournaments.models import Entry, Event
-from tournaments.models.entry import MAX_ANSWER_LENGTH
 from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH
+from tournaments.queries.questions import asked_by, usual_names
+from tournaments.roster_columns import PUBLIC_NAME, REAL_NAME, answer_role
 from web.versions import VersionedForm
 
 _BETWEEN_TEAMMATES = re.compile(r"[,;\t]| [&+/] ")
@@ -44,6 +48,7 @@ class WalkInForm(forms.Form):
         self.offers_regulars = bool(regulars)
         self.fields["names"].required = not regulars
         self.in_teams = event.team_size > 1
+        self.answer_fields = AnswerFields(self, () if self.in_teams else asked_by(event), by_staff=True)
         if self.in_teams:
             help_text = gettext("One team of %(size)s a line, its name optional: “Wolves: Ana, Bob”.")
             self.fields["names"].help_text = help_text % {"size": event.team_size}
@@ -51,10 +56,15 @@ class WalkInForm(forms.Form):
     def clean(self) -> None:
         if not self.errors and not self.newcomers():
             self.add_error("names", self.fields["names"].error_messages["required"])
+        elif not self.errors and self.answer_fields.answers() and len(self.newcomers()) > 1:
+            self.add_error("names", gettext("Answers are for one player at a time."))
 
     def newcomers(self) -> list[NewEntry]:
         ticked = [NewEntry([Person(name)], is_present=True) for name in self.cleaned_data["regulars"]]
-        return ticked + [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
+        entries = ticked + [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
+        if answers := self.answer_fields.answers():
+            return [replace(each, people=[replace(each.people[0], answers=answers)]) for each in entries]
+        return entries
 
     def _entry(self, line: str) -> NewEntry:
         team, _colon, names = line.rpartition(":") if self.in_teams else ("", "", line)
@@ -63,30 +73,35 @@ class WalkInForm(forms.Form):
         return NewEntry(people, team, is_present=True)
 
 
-class RegistrationForm(forms.Form):
-    """Asks only what is missing: the name of somebody without an account, teammates, the organiser's question."""
+class RegistrationForm(OwnAnswersForm):
+    """Names, teammates and the organiser's questions. `user` is None for somebody who is not signed in."""
 
-    def __init__(self, data: Any, event: Event, *, asks_name: bool = False) -> None:
+    def __init__(self, data: Any, event: Event, user: User | None) -> None:
         super().__init__(data)
-        self.event = event
-        if asks_name:
-            self.fields["name"] = LineField(
-                label=_("Your name"),
-                max_length=MAX_NAME_LENGTH,
-                help_text=_("As it will appear on pairings."),
-                widget=forms.TextInput({"autocomplete": "name"}),
-            )
+        name, real_name = usual_names(user, event) if user else ("", "")
+        self.fields["name"] = public_name_field(initial=name, required=user is None)
+        if user is None:
+            self.fields["name"].label = _("Your name")
+            self.fields["name"].widget.attrs["autocomplete"] = "name"
+        self.fields["real_name"] = real_name_field(initial=real_name)
         for position in range(2, event.team_size + 1):
             label = gettext("Player %(number)s") % {"number": position}
             self.fields[f"teammate_{position}"] = LineField(label=label, max_length=MAX_NAME_LENGTH)
         if event.team_size > 1:
             self.fields["team_name"] = LineField(label=_("Team name"), max_length=MAX_NAME_LENGTH, required=False)
-        if event.question:
-            self.fields["answer"] = LineField(label=event.question, label_suffix="", max_length=MAX_ANSWER_LENGTH)
+        earlier = event.players.filter(user=user).first() if user else None
+        self.answer_fields = AnswerFields(self, asked_by(event), earlier, by_staff=False)
 
     def details(self) -> dict[str, Any]:
-        teammates = [name for field, name in self.cleaned_data.items() if field.startswith("teammate_")]
-        return {"teammates": teammates} | {name: self.cleaned_data.get(name, "") for name in ("team_name", "answer")}
+        given = self.cleaned_data
+        return {
+            "name": given["name"],
+            # The event's page registers in one click, under the usual names.
+            "real_name": given["real_name"] if "real_name" in self.data else None,
+            "teammates": [name for field, name in given.items() if field.startswith("teammate_")],
+            "team_name": given.get("team_name", ""),
+            "answers": self.answer_fields.answers(),
+        }
 
 
 class JoinCodeForm(forms.Form):
@@ -105,16 +120,15 @@ class EntryForm(VersionedForm, forms.Form):
 
     def __init__(self, data: Any, entry: Entry) -> None:
         super().__init__(data, initial={name: getattr(entry, name) for name in self.base_fields})
-        if question := entry.event.question:
-            self.fields["answer"] = LineField(
-                label=question, max_length=MAX_ANSWER_LENGTH, required=False, initial=entry.answer
-            )
+        questions, self.answer_fields = list(entry.event.questions.all()), {}
         for player in entry.players.all():
             if entry.event.team_size > 1:
                 label = gettext("Player %(number)s") % {"number": player.position + 1}
                 self.fields[f"name_{player.position}"] = LineField(
                     label=label, max_length=MAX_NAME_LENGTH, initial=player.name
                 )
+            self.fields[f"real_name_{player.position}"] = real_name_field(initial=player.real_name)
+            self.answer_fields[player.pk] = AnswerFields(self, questions, player, by_staff=True)
             if not (player.user and player.user.email):
                 label = gettext("Email of %(name)s") % {"name": player.name}
                 self.fields[f"email_{player.position}"] = forms.EmailField(
@@ -142,12 +156,14 @@ class RelinkForm(forms.Form):
         raise forms.ValidationError(gettext("No account has this email address."))
 
 
-ROSTER_ROLES = {
+ROSTER_ROLES: dict[str, StrOrPromise] = {
     "": _("Not used"),
     "name": _("Name"),
     "first": _("First name"),
     "last": _("Last name"),
     "nickname": _("Nickname"),
+    PUBLIC_NAME: _("Public name"),
+    REAL_NAME: _("Real name"),
     "email": _("Email"),
     "club": _("Club"),
     "team": _("Team"),
@@ -168,12 +184,17 @@ class RosterForm(forms.Form):
 
     read_as = forms.CharField(required=False)
     """The columns' roles in that preview, separated by commas."""
-    role = forms.MultipleChoiceField(required=False, choices=ROSTER_ROLES)
+    role = forms.MultipleChoiceField(required=False)
     shown = forms.IntegerField(required=False, min_value=0, max_value=MAX_PLAYERS)
 
-    def previewed_roles(self) -> list[Role]:
+    def __init__(self, data: Any, files: Any, event: Event) -> None:
+        super().__init__(data, files)
+        self.roles = ROSTER_ROLES | {answer_role(each): each.label for each in event.questions.all()}
+        cast(forms.ChoiceField, self.fields["role"]).choices = self.roles
+
+    def previewed_roles(self) -> list[str]:
         roles = self.cleaned_data["read_as"].split(",")
-        return cast(list[Role], roles) if any(roles) and set(roles) <= ROSTER_ROLES.keys() else []
+        return roles if any(roles) and set(roles) <= self.roles.keys() else []
 
     def confirms_preview(self) -> bool:
         """False when a column was changed, since nobody has seen who would then be added."""

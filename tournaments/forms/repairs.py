@@ -16,8 +16,10 @@ from engine.pairing.tables import LAST_TABLE, parse_ranges
 from tournaments.actions.latecomers import Missed
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.repairs import pair_by_hand, re_pair_tables, swap_entries
+from tournaments.forms.questions import AnswerFields
 from tournaments.models import Entry, Event, Match, Round
 from tournaments.names import MAX_NAME_LENGTH, folded
+from tournaments.queries.questions import asked_by
 from tournaments.queries.repairs import Proposal, propose_by_hand, propose_re_pair, propose_swap
 from web.errors import ActionRefusedError
 from web.text import localise, one_line
@@ -173,6 +175,7 @@ class LateEntryForm(CatchUpForm):
             label = _("Player %(number)s") % {"number": place} if event.team_size > 1 else _("Name")
             fields[f"name{place}"] = forms.CharField(label=label, max_length=MAX_NAME_LENGTH)
         self.fields = fields | self.fields
+        self.answer_fields = AnswerFields(self, asked_by(event) if event.team_size == 1 else (), by_staff=True)
         self.event = event
 
     def refuse_if_known(self) -> None:
@@ -185,7 +188,8 @@ class LateEntryForm(CatchUpForm):
             raise ActionRefusedError(gettext("%(name)s is already in this event.") % {"name": known}, "namesake")
 
     def newcomer(self) -> NewEntry:
-        people = [Person(self.cleaned_data[f"name{place}"]) for place in self.places]
+        answers = self.answer_fields.answers()
+        people = [Person(self.cleaned_data[f"name{place}"], answers=answers) for place in self.places]
         return NewEntry(people, self.cleaned_data.get("team", ""), is_present=True)
 
 

@@ -8,8 +8,6 @@ from tournaments.models.directory import Profile
 from tournaments.models.event import Event
 from tournaments.names import folded
 
-MAX_ANSWER_LENGTH = 200
-
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def active(self) -> "EntryQuerySet":
@@ -52,14 +50,14 @@ class Entry(models.Model):
     dropped_after = models.PositiveSmallIntegerField(null=True, blank=True)
     """The last round that was published when it left."""
     club = models.CharField(_("Club"), max_length=100, blank=True)
-    answer = models.CharField(max_length=MAX_ANSWER_LENGTH, blank=True)
-    """To the event's question."""
     awarded_byes = models.PositiveSmallIntegerField(_("Awarded byes"), default=0)
     fixed_table = models.PositiveIntegerField(_("Fixed table"), null=True, blank=True)
     registered_at = models.DateTimeField(default=timezone.now)
     checked_in_at = models.DateTimeField(null=True, blank=True)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
     """When it last gave up a place before playing. Leaving the waiting list does not count."""
+    reminded_for = models.DateTimeField(null=True, blank=True)
+    """The event's start when its players were last reminded of it."""
     is_paid = models.BooleanField(_("Paid"), default=False)
     """Only `payments` writes it, from its ledger."""
     version = models.PositiveBigIntegerField(default=0, editable=False)
@@ -107,6 +105,9 @@ class Player(models.Model):
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="players")
     position = models.PositiveSmallIntegerField(default=0)
     name = models.CharField(_("Name"), max_length=100)
+    """Public, like the entry's."""
+    real_name = models.CharField(_("Real name"), max_length=100, blank=True, default="")
+    """Only the player and the desk see it."""
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="players")
     email = models.EmailField(_("Email"), blank=True)
     """Given by staff, for a player without an account."""

@@ -177,6 +177,7 @@ class Event(models.Model):
         blank=True,
         help_text=_("Such as “Your Riot ID”. Only staff see the answers."),
     )
+    """The label of the first text question that is asked. `actions.questions` keeps the two alike."""
     allows_guests = models.BooleanField(_("The join code lets players in by name alone"), default=True)
     join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
     """Only staff show it: on the poster or on a screen."""

@@ -12,8 +12,10 @@ from rapidfuzz import fuzz
 from accounts.models import User
 from accounts.permissions import Actor
 from engine.folding import fold
-from engine.roster import Column, Listed, Note, Role, read_roster
-from tournaments.models import Entry, EntryClaim, Event, LogEntry, Player
+from engine.roster import Column, Note
+from tournaments.models import Entry, EntryClaim, Event, LogEntry, Player, Question
+from tournaments.queries.questions import players_owing_answers
+from tournaments.roster_columns import RosterPlayer, read_players
 from web.errors import ActionRefusedError
 
 _ACTIVE = Q(status=Entry.Status.ACTIVE)
@@ -58,13 +60,22 @@ def place_in_line(entry: Entry) -> int:
 
 
 def find_entries(event: Event, words: str = "", group: str = "") -> QuerySet[Entry]:
-    """Search entries for staff: by name in any order of words, by a teammate's name, by email or by club."""
+    """Search entries for staff: by the words of a public, real or teammate's name, an email, a club or an answer."""
     entries = event.entries.waiting() if group == "waiting" else event.entries.filter(GROUPS.get(group, Q()))
+    if group == "unanswered":
+        entries = entries_owing_answers(event)
+    real = event.players.exclude(real_name="").values_list("entry", "real_name")
     for word in words.replace(",", " ").split()[:5]:
         players = event.players.filter(Q(name__icontains=word) | Q(email__iexact=word) | Q(user__email=word.lower()))
         named = Q(folded_name__contains=fold(word)) | Q(club__icontains=word)
-        entries = entries.filter(named | Q(pk__in=players.values("entry")))
+        named |= Q(pk__in=[entry for entry, name in real if fold(word) in fold(name)])
+        answered = event.players.filter(answers__question__kind=Question.Kind.TEXT, answers__value__iexact=word)
+        entries = entries.filter(named | Q(pk__in=players.values("entry")) | Q(pk__in=answered.values("entry")))
     return entries
+
+
+def entries_owing_answers(event: Event) -> QuerySet[Entry]:
+    return event.entries.expected().filter(pk__in=players_owing_answers(event).values("entry"))
 
 
 def players_without_account(event: Event) -> QuerySet[Player]:
@@ -103,7 +114,7 @@ def regulars_missing_from(event: Event) -> list[str]:
 
 @dataclass(frozen=True)
 class RosterEntry:
-    players: Sequence[Listed]
+    players: Sequence[RosterPlayer]
     is_known: bool
     """Already in the event, so reading a longer copy of the same file adds only the newcomers."""
 
@@ -123,19 +134,22 @@ class RosterPreview:
         return [entry for entry in self.entries if not entry.is_known]
 
 
-def preview_roster(event: Event, source: bytes | str, roles: Sequence[Role] = ()) -> RosterPreview:
-    roster = read_roster(source, roles)
-    known = _already_in(event, roster.players)
-    teams = _teams(roster.players, event.team_size)
+def preview_roster(event: Event, source: bytes | str, roles: Sequence[str] = ()) -> RosterPreview:
+    players, notes, columns = read_players(event, source, roles)
+    known = _already_in(event, players)
+    teams = _teams(players, event.team_size)
     entries = [RosterEntry(team, known.issuperset(map(id, team))) for team in teams]
-    return RosterPreview(entries, roster.notes, roster.columns)
+    return RosterPreview(entries, notes, columns)
 
 
-def _already_in(event: Event, listed: Sequence[Listed]) -> set[int]:
+def _already_in(event: Event, listed: Sequence[RosterPlayer]) -> set[int]:
     """Each player of the event stands for one row at most: by email, or else by name if no two emails disagree."""
     emails_of: defaultdict[str, list[str]] = defaultdict(list)
     name_of_account = {}
-    for name, email, account in event.players.values_list("name", "email", "user__email"):
+    names = {fold(player.name) for player in listed}
+    for name, real_name, email, account in event.players.values_list("name", "real_name", "email", "user__email"):
+        # A list of real names must not add somebody again, and publish theirs.
+        name = real_name if fold(name) not in names and fold(real_name) in names else name
         emails_of[fold(name)].append(email or account or "")
         if account:
             name_of_account[account] = (fold(name), email or account)
@@ -153,12 +167,12 @@ def _already_in(event: Event, listed: Sequence[Listed]) -> set[int]:
     return known
 
 
-def _teams(players: Sequence[Listed], size: int) -> list[list[Listed]]:
+def _teams(players: Sequence[RosterPlayer], size: int) -> list[list[RosterPlayer]]:
     """Group players by the team column; without one, by row if a row holds several, or else in the file's order."""
     if size == 1:
         return [[player] for player in players]
     by_row = len({player.line for player in players}) < len(players)
-    teams: defaultdict[object, list[Listed]] = defaultdict(list)
+    teams: defaultdict[object, list[RosterPlayer]] = defaultdict(list)
     key: object = None
     for player in players:
         if player.team or by_row:

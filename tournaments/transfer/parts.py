@@ -31,6 +31,8 @@ class Part:
     """Rows that stay out of the file, with those that belong to them."""
     resume: Callable[[Any], None] | None = None
     """Mends an imported row for what was withheld."""
+    former: Mapping[str, Callable[[Event, dict[int, Any]], None]] = field(default_factory=dict)
+    """Fields of earlier releases, each with what stores their values now. It gets them by the rows' primary keys."""
     shows_lists: bool = False
     """The rows tell what players play, so nobody who competes may export them."""
 

@@ -132,6 +132,7 @@ class Loader:
         self.keys: defaultdict[object, dict[int, int]] = defaultdict(dict)
         self.position = {part.model: index for index, part in enumerate(all_parts().values())}
         self.postponed: list[tuple[int, Model, Field[Any, Any], Any]] = []
+        self.former: defaultdict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
 
     def load(self, lines: Iterable[Line]) -> Event:
         for table, rows in groupby(lines, key=lambda line: line[1].get("table")):
@@ -149,7 +150,13 @@ class Loader:
             type(row)._base_manager.filter(pk=row.pk).update(**{field.attname: key})
         if len(self.keys[Event]) != 1:
             raise damaged(_("it must hold exactly one event."))
-        return Event.objects.get(pk__in=self.keys[Event].values())
+        event = Event.objects.get(pk__in=self.keys[Event].values())
+        for (label, name), values in self.former.items():
+            try:
+                all_parts()[label].former[name](event, values)
+            except ValidationError as error:
+                raise damaged(f"{label}.{name}: {' '.join(error.messages)[:200]}") from None
+        return event
 
     def _store(self, part: Part, batch: list[Line]) -> None:
         rows = [self._build(part, number, line) for number, line in batch]
@@ -161,6 +168,8 @@ class Loader:
         for row, (number, line) in zip(rows, batch, strict=True):
             if type(line.get("id")) is not int or known.setdefault(line["id"], row.pk) != row.pk:
                 raise damaged(_("a row is unreadable."), number)
+            for name in filter(line["values"].get, part.former):
+                self.former[part.label, name][row.pk] = line["values"][name]
 
     def _build(self, part: Part, number: int, line: dict[str, Any]) -> Model:
         values = line.get("values")

@@ -35,6 +35,7 @@ from tournaments.links import NEW_GUESTS, WRONG_CODES, event_with_code, player_b
 from tournaments.models import Event, Player
 from tournaments.names import folded
 from tournaments.queries.events import events_played_by
+from tournaments.queries.questions import unanswered_by
 from tournaments.queries.registration import claim_of, pending_claims, players_named_like, players_without_account
 from tournaments.views.access import EventHttpRequest, event_page, locks_event
 from web.errors import ActionRefusedError
@@ -98,7 +99,7 @@ def join(request: HttpRequest, event: Event) -> HttpResponse:
         return redirect("tournaments:find_name", event.join_code) if has_names_to_claim else redirect(event)
     if user is None and not event.allows_guests:
         return redirect_to_login(request.path)
-    form = RegistrationForm(submitted(request), event, asks_name=user is None)
+    form = RegistrationForm(submitted(request), event, user)
     doubts = {}
     if form.is_valid():
         if user is None and NEW_GUESTS.is_spent(request):
@@ -133,7 +134,8 @@ def private_link(request: HttpRequest, token: str) -> HttpResponse:
         login(request, guest)
     else:
         return redirect(request.path)
-    return redirect("tournaments:seat", player.event.slug)
+    is_asked = not player.event.has_started and unanswered_by(player).exists()
+    return redirect("tournaments:own_details" if is_asked else "tournaments:seat", player.event.slug)
 
 
 @page(Audience.SIGNED_IN, POST)
@@ -157,7 +159,9 @@ def _doubts(event: Event, form: RegistrationForm, user: User | None) -> dict[str
     """List the signs that this person is about to be registered twice."""
     name = user.name if user else form.cleaned_data["name"]
     has_namesake = user is None and event.entries.expected().filter(folded_name=folded(name)).exists()
-    return {"lookalikes": players_named_like(event, name), "has_namesake": has_namesake}
+    real_name = form.cleaned_data["real_name"]
+    lookalikes = players_named_like(event, name) or (players_named_like(event, real_name) if real_name else [])
+    return {"lookalikes": lookalikes, "has_namesake": has_namesake}
 
 
 def _register(request: HttpRequest, event: Event, form: RegistrationForm, user: User | None) -> None:
@@ -165,7 +169,7 @@ def _register(request: HttpRequest, event: Event, form: RegistrationForm, user: 
         register(user, event, has_code=True, **form.details())
         keep_to_this_device(request, user)
         return
-    guest = join_as_guest(event, form.cleaned_data["name"], **form.details())
+    guest = join_as_guest(event, **form.details())
     NEW_GUESTS.count(request)
     login(request, guest)
 

@@ -25,10 +25,11 @@ from tournaments.actions.registration import (
     update_player,
 )
 from tournaments.actions.repairs import fix_table
-from tournaments.forms.registration import ROSTER_ROLES, EntryForm, RegistrationForm, RosterForm, WalkInForm
+from tournaments.forms.registration import EntryForm, RegistrationForm, RosterForm, WalkInForm
 from tournaments.guest_sessions import keep_to_this_device
 from tournaments.models import Entry, Event, Player
 from tournaments.queries.registration import (
+    entries_owing_answers,
     find_entries,
     headcount_of,
     history_of_player,
@@ -53,7 +54,7 @@ def register_self(request: EventHttpRequest, event: Event) -> HttpResponse:
     if needs_code(signed_in(request), event):
         messages.warning(request, _("Without an account, you need this event’s join code."))
         return redirect("tournaments:enter_code")
-    form = RegistrationForm(submitted(request), event)
+    form = RegistrationForm(submitted(request), event, signed_in(request))
     if form.is_valid():
         with refusals_on(form):
             register(signed_in(request), event, **form.details())
@@ -107,9 +108,12 @@ def desk(request: EventHttpRequest, event: Event) -> HttpResponse:
             _announce(request, add_entries(signed_in(request), event, form.newcomers()))
             return redirect("tournaments:desk", event.slug)
     entries = find_entries(event, one_line(request.GET.get("q", "")[:100]), request.GET.get("show", ""))
-    entries = entries.prefetch_related(Prefetch("players", Player.objects.select_related("user")))
+    entries = entries.prefetch_related(
+        Prefetch("players", Player.objects.select_related("user")), "players__answers__question"
+    )
+    unanswered = set(entries_owing_answers(event).values_list("pk", flat=True))
     context = {"form": form, "page": paged(request, entries, DESK_PAGE), "headcount": headcount_of(event)}
-    return render(request, "tournaments/desk.html", context)
+    return render(request, "tournaments/desk.html", context | {"unanswered": unanswered})
 
 
 @event_page(Permission.MANAGE_ENTRIES, FORM)
@@ -121,12 +125,12 @@ def edit(request: EventHttpRequest, event: Event, number: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form), transaction.atomic():
             actor, given = signed_in(request), form.cleaned_data
-            update_entry(actor, entry, **{name: given.get(name) for name in ("name", "club", "awarded_byes", "answer")})
+            update_entry(actor, entry, **{name: given.get(name) for name in ("name", "club", "awarded_byes")})
             if "fixed_table" in form.changed_data:
                 fix_table(actor, entry, given["fixed_table"])
             for player in entry.players.all():
-                name, email = given.get(f"name_{player.position}"), given.get(f"email_{player.position}")
-                update_player(actor, player, name=name, email=email)
+                details = {name: given.get(f"{name}_{player.position}") for name in ("name", "email", "real_name")}
+                update_player(actor, player, answers=form.answer_fields[player.pk].answers(), **details)
             messages.success(request, _("Saved."))
             return redirect("tournaments:entry", event.slug, number)
         entry = event.entries.get(number=number)
@@ -134,7 +138,7 @@ def edit(request: EventHttpRequest, event: Event, number: int) -> HttpResponse:
     context = {
         "entry": entry,
         "form": form,
-        "players": entry.players.select_related("user"),
+        "players": entry.players.select_related("user").prefetch_related("answers__question"),
         "matches": matches_of(entry),
         "namesakes": namesakes.select_related("entry", "user")[:20],
         "can_mail": bool(settings.MAIL_SERVER),
@@ -144,7 +148,7 @@ def edit(request: EventHttpRequest, event: Event, number: int) -> HttpResponse:
 
 @event_page(Permission.MANAGE_ENTRIES, FORM)
 def roster(request: EventHttpRequest, event: Event) -> HttpResponse:
-    form = RosterForm(submitted(request), request.FILES or None)
+    form = RosterForm(submitted(request), request.FILES or None, event)
     if form.is_valid():
         with refusals_on(form):
             source = form.source()
@@ -170,7 +174,8 @@ def _preview(request: EventHttpRequest, event: Event, form: RosterForm, source: 
         "shown": preview.entries[:PREVIEWED_ROWS],
         "columns": columns,
         "read_as": ",".join(column.role for column in columns),
-        "roles": ROSTER_ROLES,
+        "roles": form.roles,
+        "questions": event.questions.in_bulk(),
         "unticked": form.unticked() if form.confirms_preview() or form.errors else (),
         "packed": form.pack(source),
     }

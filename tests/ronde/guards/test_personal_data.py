@@ -77,6 +77,7 @@ def test_a_deleted_account_leaves_its_name_and_address_in_no_table(world, role):
     next_game(room)
     act(shop.people["judge"], room, "inspect")
     traces = (f"={shop.mark}{role}", f"-{shop.mark}{role}", f"{shop.mark}{role} ", f"{shop.secret('mail')}{role}")
+    traces += (shop.secret(f"answer{role}"), shop.secret(f"real{role}"))
     before = [ranking(event) for event in (shop.running, shop.finished)]
     assert "accounts.User" in tables_holding(*traces)
 

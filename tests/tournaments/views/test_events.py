@@ -8,7 +8,6 @@ from tournaments.actions.events import copy_event, finish_event, update_event
 from tournaments.actions.leagues import save_league
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.stages import update_stage
-from tournaments.exports import players_rows
 from tournaments.models import Event
 from web.errors import ActionRefusedError
 
@@ -117,20 +116,3 @@ def test_a_leagues_page_leads_to_its_next_events_and_hides_the_unlisted(owner, c
     client.force_login(owner)
     assert list(client.get(league.get_absolute_url()).context["coming"]) == [listed, hidden]
     assert client.get("/events/new/", {"league": league.slug}).context["form"].initial["league"] == league
-
-
-def test_the_answer_to_the_organisers_question_reaches_staff_alone_and_goes_with_the_account(owner, client):
-    event, zoe = make_event(owner, question="Your <Riot> ID"), make_user("Zoé")
-    home = event.get_absolute_url()
-    client.force_login(zoe)
-    assert "Your &lt;Riot&gt; ID" in client.post(f"{home}register/").text
-    assert not event.entries.exists()
-    client.post(f"{home}register/", {"answer": "zoe#EUW"})
-    assert [path for path in ("", "players/", "event.json") if "zoe#EUW" in client.get(home + path).text] == []
-    client.force_login(owner)
-    assert "zoe#EUW" in client.get(f"{home}desk/").text
-    client.post(f"{home}desk/1/", {"name": "Zoé", "awarded_byes": 0, "answer": "zoe#FR"})
-    assert [row[-1] for row in players_rows(event)] == ["Answer", "zoe#FR"]
-    assert "zoe#" not in client.get(f"{home}log/").text
-    delete_account(zoe)
-    assert event.entries.get().answer == ""

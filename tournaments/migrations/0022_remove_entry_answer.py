@@ -1,0 +1,7 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("tournaments", "0021_single_question")]
+
+    operations = [migrations.RemoveField(model_name="entry", name="answer")]
