@@ -2,6 +2,6 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0021_single_question")]
+    dependencies = [("tournaments", "0022_single_question")]
 
     operations = [migrations.RemoveField(model_name="entry", name="answer")]

@@ -33,6 +33,6 @@ def to_single_question(apps: Any, _editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0020_questions")]
+    dependencies = [("tournaments", "0021_questions")]
 
     operations = [migrations.RunPython(to_questions, to_single_question)]
