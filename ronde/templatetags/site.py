@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 import segno
 from django import template
@@ -16,6 +17,9 @@ from ronde import SITE_PACKAGES
 from ronde.health import PROBLEMS, event_problems
 from web.markup import markdown_as_line, render_markdown
 from web.text import absolute_url, localise
+
+_STATIC = Path(__file__).parent.parent / "static" / "ronde"
+_GAME_MARKS = {file.stem: file for file in (_STATIC / "games").glob("*.svg")}
 
 register = template.Library()
 register.filter(absolute_url)
@@ -52,12 +56,33 @@ def _slot_templates(name: str) -> list[str]:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Context, url: str, label: str, exact: bool = False) -> SafeString:
+def tab(context: Context, url: str, label: str, exact: bool = False, icon: str = "") -> SafeString:
     """A navigation link, marked as current on its page and, unless `exact`, on the pages under it."""
     path = context["request"].path
+    drawing = inline_icon(icon) if icon else ""
     if path == url or (not exact and path.startswith(url)):
-        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
-    return format_html('<a href="{}">{}</a>', url, label)
+        return format_html('<a href="{}" aria-current="page">{}{}</a>', url, drawing, label)
+    return format_html('<a href="{}">{}{}</a>', url, drawing, label)
+
+
+@register.simple_tag(name="icon")
+def inline_icon(name: str) -> SafeString:
+    """One of the Lucide icons in `static/ronde/icons/`, in the colour of the text around it."""
+    return _inline_svg(_STATIC / "icons" / f"{name}.svg")
+
+
+@register.simple_tag
+def game_mark(key: str) -> SafeString:
+    """A game's mark on its colour. A game without a drawing in `static/ronde/games/` gets the neutral one."""
+    drawing = _inline_svg(_GAME_MARKS.get(key, _GAME_MARKS["other"]))
+    return format_html('<span class="game-mark" data-game="{}">{}</span>', key, drawing)
+
+
+@cache
+def _inline_svg(file: Path) -> SafeString:
+    """The file's shapes alone: `.icon` gives them their size and stroke."""
+    shapes = re.split(r"</?svg[^>]*>", file.read_text("utf-8"))[1]
+    return mark_safe(f'<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{" ".join(shapes.split())}</svg>')
 
 
 @register.simple_tag

@@ -111,6 +111,14 @@ def visit(site_url, monkeypatch):
     assert faults == []
 
 
+def choose_score(page, radio):
+    """On the seat page: open the winner's group, as a player does, then tick the score."""
+    group = page.locator("details.winner:not([open])").filter(has=radio)
+    if group.count():
+        group.locator("summary").click()
+    radio.check()
+
+
 class _Fields(HTMLParser):
     def __init__(self, page):
         super().__init__()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from accounts.actions.people import issue_setup_link
 from decklists.actions.catalogues import import_cards
+from tests.support.browser import choose_score
 from tests.support.factories import PASSWORD
 from tournaments.models import Event
 
@@ -100,8 +101,7 @@ def test_an_event_runs_from_registration_to_champion(visit, shared):
     publish(staff, 4)
 
     expect(zoe.locator("#seat")).to_contain_text("Ronde 4")
-    zoe.get_by_text("Déclarer le résultat").click()
-    zoe.get_by_label("Zoé gagne 2–1").check()
+    choose_score(zoe, zoe.get_by_label("Zoé gagne 2–1"))
     click(zoe, "Envoyer")
     if event.rounds.published().last().seats.filter(entry__name="Malo").exists():
         click(malo, "Confirmer")

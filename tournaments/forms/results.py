@@ -1,6 +1,6 @@
 """Forms for a match's score, from staff and from players."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 from urllib.parse import urlencode
@@ -17,6 +17,9 @@ from tournaments.queries.teams import SeatDuel, seat_duels, seat_results_version
 from tournaments.scores import MAX_DRAWN_GAMES, Score, ScoreKind, usual_scores
 from web.errors import ActionRefusedError
 
+WinnerGroup = tuple[object | None, list[tuple[str, str, str]]]
+"""A winner, or None for the draws, with each score's value, full wording and short wording."""
+
 
 def choice_of(score: Score) -> str:
     """The value of a score's radio button."""
@@ -27,6 +30,19 @@ def choice_of(score: Score) -> str:
 def as_form_data(score: Score) -> str:
     """What a score form sends for this score, as a query string: the value of the button that confirms it."""
     return urlencode({"choice": choice_of(score), "draws": score.draws, "out_of_draw": score.out_of_draw}, doseq=True)
+
+
+def group_by_winner(scores: Mapping[str, Score], names: Sequence[object]) -> list[WinnerGroup]:
+    """Each winner's scores, then the draws. Empty when naming the winner says it all, as in a pod or a single game."""
+    groups: dict[int | None, list[tuple[str, str, str]]] = {}
+    for value, score in scores.items():
+        seat = score.outcomes.index(Outcome.WIN) if Outcome.WIN in score.outcomes else None
+        games = "–".join(map(str, sorted(score.wins, reverse=True)))
+        short = games if score.kind == ScoreKind.PLAYED else str(score.kind.label)
+        groups.setdefault(seat, []).append((value, score.describe(names), short))
+    if len(groups[0]) == 1:
+        return []
+    return [(None if seat is None else names[seat], choices) for seat, choices in groups.items()]
 
 
 class ScoreForm(forms.Form):
@@ -44,7 +60,7 @@ class ScoreForm(forms.Form):
     def __init__(self, data: Any, match: Match, **options: Any) -> None:
         super().__init__(data, **options)
         self.scores = {choice_of(score): score for score in self.offered_scores(match)}
-        entries = match.entries
+        self.entries = entries = match.entries
         self.offer(entries)
         self.is_pod = len(entries) > 2
         seats = [(seat, str(entry)) for seat, entry in enumerate(entries)]
@@ -71,6 +87,9 @@ class ScoreForm(forms.Form):
 
 class ReportForm(ScoreForm):
     drop = forms.BooleanField(label=_("I drop from the event after this round"), required=False)
+
+    def by_winner(self) -> list[WinnerGroup]:
+        return group_by_winner(self.scores, self.entries)
 
 
 class ResultForm(ScoreForm):
@@ -128,6 +147,10 @@ class SeatReportForm(forms.Form):
         self.scores = {choice_of(score): score for score in usual}
         choices = [(value, score.describe(duel.players)) for value, score in self.scores.items()]
         self.fields["choice"] = forms.ChoiceField(choices=choices)
+        self.players = duel.players
+
+    def by_winner(self) -> list[WinnerGroup]:
+        return group_by_winner(self.scores, self.players)
 
     def score(self) -> Score:
         chosen, draws = self.scores[self.cleaned_data["choice"]], self.cleaned_data["draws"]

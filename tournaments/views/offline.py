@@ -38,7 +38,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "lang": get_language(),
         "start_url": "/",
         "display": "standalone",
-        "background_color": "#f6f3ea",
+        "background_color": "#f3f6f7",
         "theme_color": "#123c3a",
         "icons": [icon | {"type": "image/png"} for icon in icons],
     }

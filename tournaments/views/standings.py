@@ -43,7 +43,7 @@ def _context(request: EventHttpRequest, event: Event, version: Hashable) -> dict
         "rounds": range(1, latest.after_round + 1),
         "page": paged(request, [row for row in found.rows if words in row.entry.folded_name]),
         "tiebreakers": {key: TIEBREAKERS[key] for key in found.scoring.tiebreakers},
-        "last_in_cut": None if event.is_over else _last_in_cut(event, found),
+        "last_in_cut": _size_of_playoff(event, found) if event.is_over else _last_in_cut(event, found),
         "adjustments": event.adjustments.filter(taken_back_at=None).select_related("entry"),
         "scored_stage": event.stages.filter(rounds__number=found.after_round, rounds__status="published").first(),
     }
@@ -56,6 +56,13 @@ def _context(request: EventHttpRequest, event: Event, version: Hashable) -> dict
         )
         context["names"] = {entry.key: entry.label for entry in event.entries.taking_part()}
     return context
+
+
+def _size_of_playoff(event: Event, found: Standings) -> int | None:
+    """Final standings put those who made the last cut on top."""
+    stage = current_stage(event)
+    made_it = stage.qualifiers.count() if found.is_final and stage.is_elimination else 0
+    return made_it if 0 < made_it < len(found.rows) else None
 
 
 def _last_in_cut(event: Event, found: Standings) -> int | None:

@@ -16,8 +16,3 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("focusin", (event) => {
   if (event.target.matches("input[readonly]")) event.target.select();
 });
-
-for (const current of document.querySelectorAll(".tabs [aria-current]")) {
-  const tabs = current.closest(".tabs");
-  tabs.scrollLeft = current.offsetLeft - tabs.offsetLeft - (tabs.clientWidth - current.offsetWidth) / 2;
-}

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import choose_score
 from tests.support.factories import make_event, make_user, owner_of
 from tests.support.floor import at, entry, round_of
 from tournaments.actions.repairs import swap_entries
@@ -15,8 +16,7 @@ def zoe(site_url):
 
 
 def report(page, words):
-    page.get_by_text("Report the result").click()
-    page.get_by_label(words).check()
+    choose_score(page, page.get_by_label(words))
     page.get_by_role("button", name="Send", exact=True).click()
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import choose_score
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import enter_result
@@ -22,8 +23,7 @@ def test_the_drop_and_the_drawn_games_outlast_the_opponents_report(duel, visit):
     event, match, first, second = duel
     page = visit(f"/events/{event.slug}/seat/", first, phone=True)
     expect(page.locator("html")).to_have_attribute("data-socket", "open")
-    page.get_by_text("Report the result").click()
-    page.locator("[name=choice][value='1-0']").check()
+    choose_score(page, page.locator("[name=choice][value='1-0']"))
     page.get_by_label("Drawn games").fill("1")
     page.get_by_label("I drop from the event").check()
     report_result(second, match, Score.of([0, 2]))
@@ -39,8 +39,7 @@ def test_the_drop_and_the_drawn_games_outlast_the_opponents_report(duel, visit):
 def test_a_refusal_goes_once_the_table_has_its_result(duel, visit):
     event, match, first, _second = duel
     page = visit(f"/events/{event.slug}/seat/", first, phone=True)
-    page.get_by_text("Report the result").click()
-    page.locator("[name=choice][value='2-0']").check()
+    choose_score(page, page.locator("[name=choice][value='2-0']"))
     page.locator("#report [name=seen_version]").evaluate("field => field.value = 9")
     page.get_by_role("button", name="Send", exact=True).click()
     expect(page.get_by_text("Report again.")).to_be_visible()

@@ -35,7 +35,6 @@ def test_table_opponents_and_clock_are_one_tap_away_and_need_no_scrolling(visit,
 def test_a_drawn_pod_is_reported_without_javascript(visit):
     user, event, round_ = seated("commander")
     page = visit(f"/events/{event.slug}/seat/", user, phone=True, java_script_enabled=False)
-    page.get_by_text("Report the result").click()
     eliminated = page.get_by_role("checkbox", name=NAMES[1])
     page.get_by_role("radio", name=f"{NAMES[0]} wins").check()
     expect(eliminated).to_be_hidden()

@@ -21,7 +21,7 @@ export function holdReports(seatPath, send) {
     // Without storage, the form goes the ordinary way.
     if (!heldReport.write({ seatPath, action: form.action, body, words })) return;
     event.preventDefault();
-    (form.closest("details") ?? form.querySelector("details"))?.removeAttribute("open");
+    (form.closest("details") ?? form.querySelector("details[open]"))?.removeAttribute("open");
     showHeldReport(seatPath);
     notice.focus();
     send();
