@@ -8,6 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.api import Api
+from tests.support.migrated import migrated_folder
 from tests.support.online import TableClient, begin, keep_hands, make_remote_event, session_of, state_of, users_of
 from tests.support.paths import ROOT
 from tests.support.processes import environment, serving
@@ -76,6 +77,6 @@ def test_opponents_on_two_processes_play_through_redis(table, env, tmp_path, sit
 
 def test_without_the_module_an_event_runs_the_same(tmp_path):
     command = [sys.executable, "-m", "tests.online.without_the_module"]
-    env = environment(tmp_path, RONDE_ONLINE="0")
+    env = environment(migrated_folder(tmp_path), RONDE_ONLINE="0")
     done = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300, check=False)
     assert (done.returncode, done.stdout) == (0, "P001 wins; nothing online is served\n"), done.stderr

@@ -8,6 +8,7 @@ from online.actions.check_in import say
 from online.models import ChatMessage, Move, Room
 from ronde.backups.restoring import restore_backup
 from ronde.backups.writing import write_backup
+from tests.support.migrated import migrated_folder
 from tests.support.online import begin, keep_hands, make_remote_event, users_of
 from tests.support.paths import ROOT
 from tests.support.processes import environment, run_ronde
@@ -23,7 +24,7 @@ def test_a_site_that_holds_rooms_works_on_without_the_table_and_loses_no_game(tm
     moves = Move.objects.count()
     write_backup(tmp_path / "on.zip")
 
-    off = environment(tmp_path / "site", RONDE_ONLINE="0")
+    off = environment(migrated_folder(tmp_path / "site"), RONDE_ONLINE="0")
     assert run_ronde("restore", tmp_path / "on.zip", env=off).returncode == 0
     command = [sys.executable, "-m", "tests.online.switched_off", tmp_path / "off.zip"]
     done = subprocess.run(command, env=off, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300, check=False)

@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 from tests.support.deployment import deployed
 from tests.support.factories import PASSWORD
 from tests.support.mail import mail_server
+from tests.support.migrated import migrated_folder
 from tests.support.organiser import EMAIL, Organiser
 from tests.support.processes import environment, run_ronde, serving, setup_link, wait_until
 
@@ -168,7 +169,7 @@ END;
 
 @pytest.mark.laptop
 def test_a_laptop_killed_while_it_pairs_keeps_its_entries_and_no_half_round(tmp_path):
-    env, log = environment(tmp_path), tmp_path / "log"
+    env, log = environment(migrated_folder(tmp_path)), tmp_path / "log"
     with serving(env, log) as (process, url), Organiser(url) as organiser, ThreadPoolExecutor() as threads:
         organiser.set_up_site(setup_link(log))
         event = organiser.create_event(8)

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from ronde.cli.commands.serve import _listen, advice_for_phones
 from tests.support.mail import mail_server
+from tests.support.migrated import migrated_folder
 from tests.support.organiser import EMAIL, Organiser
 from tests.support.processes import environment, run_ronde, serving, setup_link, wait_until
 
@@ -60,7 +61,7 @@ def test_a_port_in_use_is_explained(tmp_path):
 def test_under_a_low_file_limit_and_a_hanging_mail_server_the_site_answers_backs_up_and_stops(tmp_path):
     low_limit = ("sh", "-c", 'ulimit -S -n 256 && exec "$@"', "sh", sys.executable, "-m", "ronde")
     with mail_server() as mail, ExitStack() as stack:
-        env, log = environment(tmp_path, EMAIL_URL=f"smtp://127.0.0.1:{mail.port}"), tmp_path / "log"
+        env, log = environment(migrated_folder(tmp_path), EMAIL_URL=f"smtp://127.0.0.1:{mail.port}"), tmp_path / "log"
         process, url = stack.enter_context(serving(env, log, ronde=low_limit))
         client = stack.enter_context(Organiser(url))
         client.set_up_site(setup_link(log))

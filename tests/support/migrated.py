@@ -1,12 +1,10 @@
-"""An empty, migrated SQLite database, made once for each set of migrations. Migrating takes seconds, copying none."""
+"""An empty, migrated SQLite database, kept between runs. Migrating takes seconds, copying none."""
 
 import hashlib
 import shutil
 import subprocess
 import sys
-import tempfile
 from functools import cache
-from pathlib import Path
 
 import pytest
 from django.conf import settings
@@ -20,24 +18,26 @@ FOLDER = ROOT / ".pytest_cache" / "migrated"
 
 @cache
 def migrated_database():
-    sources = [*sorted(ROOT.glob("*/migrations/*.py")), ROOT / "constraints.txt"]
-    digest = hashlib.sha256(repr(settings.INSTALLED_APPS).encode() + b"".join(map(Path.read_bytes, sources)))
-    file = FOLDER / f"{digest.hexdigest()[:16]}.sqlite3"
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    with FileLock(FOLDER / "lock"), tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        if not file.exists():
+    """The file of the last run, brought up to date. It is made afresh if a migration that it holds has changed."""
+    file, contents = FOLDER / settings.DATABASE_FILE, FOLDER / "migrations.txt"
+    sources = [*ROOT.glob("*/migrations/*.py"), ROOT / "constraints.txt"]
+    wanted = {f"{hashlib.sha256(source.read_bytes()).hexdigest()} {source.relative_to(ROOT)}" for source in sources}
+    with FileLock(f"{FOLDER}.lock"):
+        held = set(contents.read_text().splitlines()) if contents.exists() else set()
+        if held != wanted:
+            if not (held and held <= wanted):
+                shutil.rmtree(FOLDER, ignore_errors=True)
+            contents.unlink(missing_ok=True)
             command = [sys.executable, ROOT / "manage.py", "migrate", "--skip-checks", "--verbosity=0"]
-            subprocess.run(command, env=environment(scratch), check=True)
-            for older in FOLDER.glob("*.sqlite3"):
-                older.unlink()
-            Path(scratch, settings.DATABASE_FILE).rename(file)
+            subprocess.run(command, env=environment(FOLDER), check=True)
+            contents.write_text("\n".join(wanted))
     return file
 
 
 def migrated_folder(folder):
     """A data folder for a test that is not about the first start."""
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copy(migrated_database(), folder / settings.DATABASE_FILE)
+    shutil.copy(migrated_database(), folder)
     return folder
 
 
