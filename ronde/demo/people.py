@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import Organisation, Role, User
+from shop.models import Storefront
 
 PLAYER = "player"
 OPPONENT = "opponent"
@@ -49,6 +50,8 @@ def create_cast() -> Cast:
     parts = {part: account_of(part) for part in PARTS}
     crowd = [_account(name.split()[0].lower(), name) for name in _NAMES[len(parts) :]]
     shop = Organisation.objects.create(name="Café Axolotl (demo)", slug=SHOP_SLUG)
+    about = "An invented games café, open every evening. / Un café-jeux imaginaire, ouvert tous les soirs."
+    Storefront.objects.create(organisation=shop, description=about, email="cafe@example.org")
     for role in Role:
         shop.staff.create(user=parts[role], role=role)
     return Cast(shop, parts, crowd)

@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import Role
+from decklists.actions.formats import create_house_format, use_house_format
 from notifications.models import Topic
+from online.actions.settings import configure_remote_play
 from payments.actions.ledger import record_payment
 from payments.actions.prices import add_price, remove_price
 from payments.actions.prizes import add_prize
@@ -27,6 +29,7 @@ from shop.queries.repeats import day_after, rules_for
 from tests.support.browser import form_on
 from tests.support.factories import make_event, make_staff, play_round, start_round
 from tournaments.actions.events import delete_event, update_event
+from tournaments.actions.questions import add_question, store_answers
 from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.stages import add_stage
 from tournaments.actions.teams import set_team_size
@@ -197,3 +200,24 @@ def test_a_date_that_has_begun_or_cannot_follow_stays_whole(owner, event, weeks)
 def test_an_organiser_of_one_date_cannot_touch_the_others(event, weeks):
     with pytest.raises(PermissionDenied):
         skip_date(make_staff(event, Role.ORGANISER), event, END)
+
+
+def test_questions_house_formats_and_remote_play_follow_and_answers_stay(owner, event):
+    update_event(owner, event, question="Your Riot ID")
+    repeat_event(owner, event, every="week", until=date(2100, 3, 26))
+    later = Event.objects.last()
+    add_walk_ins(owner, later, ["Zoé"])
+    store_answers(later, [(later.players.get(), {later.questions.get().pk: "zoe#EUW"})], by_staff=True)
+    add_question(owner, event, label="Pizza?", kind="text")
+    use_house_format(
+        owner, event, "modern", create_house_format(owner, event.organisation, event.game, "modern", "Tiny")
+    )
+    configure_remote_play(owner, event, mode="table")
+    for _twice in range(2):
+        assert change_following(owner, event, ["extras"]).changed == [later]
+    later = Event.objects.last()
+    assert [(each.label, each.answers.count()) for each in later.questions.all()] == [
+        ("Your Riot ID", 1),
+        ("Pizza?", 0),
+    ]
+    assert (later.house_formats.get().house.name, later.remote.mode) == ("Tiny", "table")
