@@ -27,7 +27,7 @@ from tests.support.floor import at, draft_of, entry, meetings, round_of
 from tests.support.money import give_credit
 from tests.support.stripe import KEY, shared_stand_in
 from tournaments import exports, personal_data
-from tournaments.actions.events import copy_event, finish_event
+from tournaments.actions.events import copy_event, delete_event, finish_event
 from tournaments.actions.latecomers import add_late_entry
 from tournaments.actions.registration import NewEntry, Person, add_walk_ins, register
 from tournaments.actions.repairs import swap_entries
@@ -219,7 +219,15 @@ def a_webhook_against_the_players_return(race):
     assert (ends, event.payments.count()) == ([DONE, DONE], 1)
 
 
+def a_payment_against_deleting(race):
+    event = make_event(walk_ins=1, entry_fee=Decimal(5))
+    owner = owner_of(event)
+    pay = partial(record_payment, owner, own(entry(event, 1)), Decimal(5), "cash")
+    assert race.run(pay, partial(delete_event, owner, own(event))) == [DONE, "holds_money"]
+
+
 RACES = [
+    a_payment_against_deleting,
     *(paying_twice, a_prize_twice, a_webhook_against_the_players_return),
     *(last_place, pairing_twice, two_reports_that_differ, result_against_re_pair),
     *(list_against_deadline, deadline_against_list, penalty_against_result),
