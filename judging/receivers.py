@@ -10,7 +10,7 @@ from decklists.signals import match_start_asked
 from engine.penalties.effects import find_contradiction
 from judging.actions.effects import follow_restored_round, impose_waiting_losses, share_draw
 from judging.actions.floor import count_extension, move_calls, move_checks, release_from_floor
-from judging.queries.penalties import effects_of, losses_on
+from judging.queries.penalties import effects_of, has_losses
 from tournaments.models import Match, Result
 from tournaments.scores import Score, ScoreKind
 from tournaments.signals import (
@@ -29,7 +29,7 @@ from web.text import localise
 
 @receiver(result_proposed)
 def refuse_contradiction(match: Match, score: Score, **_: Any) -> None:
-    if not losses_on(match).exists():
+    if not has_losses(match):
         return
     names = [entry.label for entry in match.entries]
     effects = effects_of(match)

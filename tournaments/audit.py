@@ -29,6 +29,8 @@ class Change:
     label: StrOrPromise
     for_everyone: bool = False
     """Whether every open page of the event must refresh, not only those of staff and of the entries concerned."""
+    is_score: bool = False
+    """Whether it changes nothing but a table's reports or result. See `Event.version_without_scores`."""
 
     def __post_init__(self) -> None:
         LABELS[self.code] = self.label
@@ -61,7 +63,7 @@ def record(
         after=_plain(after),
         reason=one_line(reason)[:500],
     )
-    live.refresh(event, entries=entries, everyone=change.for_everyone)
+    live.refresh(event, entries=entries, everyone=change.for_everyone, is_score=change.is_score)
     return entry
 
 

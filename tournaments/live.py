@@ -10,9 +10,10 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 from django.db import transaction
+from django.db.models import F
 
 from tournaments.models import Entry, Event
-from tournaments.models.event import new_revision
+from tournaments.models.event import SCORE_VERSIONS, new_revision
 
 SEND_TIMEOUT = 5
 SPREAD_MS_AN_ENTRY = 2
@@ -49,12 +50,17 @@ def refresh_weekend(weekend_id: int) -> None:
     send([weekend_group(weekend_id)], {"type": "refresh", "spread": 1000})
 
 
-def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = False) -> None:
+def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = False, is_score: bool = False) -> None:
     """Outdate and refresh the pages of staff, and those of `entries` or of everyone."""
     event.version = new_revision()
     if everyone:
         event.revision = event.version
-    event.save(update_fields=["version", "revision"] if everyone else ["version"])
+    if is_score and not everyone:
+        # From the stored version, since another instance of the event may have changed it under the same lock.
+        kept = F("version") / SCORE_VERSIONS * SCORE_VERSIONS
+        Event.objects.filter(pk=event.pk).update(version=kept + event.version % SCORE_VERSIONS)
+    else:
+        event.save(update_fields=["version", "revision"] if everyone else ["version"])
     if everyone:
         # A full hall fetches over a few seconds rather than in the same instant.
         spread = event.entries.count() * SPREAD_MS_AN_ENTRY

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.permissions import Actor, Permission, require
-from tournaments.models import Event
+from tournaments.models import Event, Match
 from tournaments.placings import store_placings
 from web.errors import ActionRefusedError
 
@@ -32,6 +32,7 @@ def event_locked(event: Event, *rows: models.Model) -> Iterator[None]:
         lock(event)
         for row in rows:
             reload(row)
+            _share_event(row, event)
         finished_version = event.version if event.status == Event.Status.FINISHED else None
         with timezone.override(event.zone):
             yield
@@ -50,12 +51,17 @@ def event_locked_for(actor: Actor, permission: Permission, event: Event, *rows: 
 
 
 def reload(row: models.Model) -> None:
+    with_round = Match.objects.select_related("round__stage") if isinstance(row, Match) else None
     try:
-        row.refresh_from_db()
+        row.refresh_from_db(from_queryset=with_round)
     except ObjectDoesNotExist:
         raise ActionRefusedError(_("Somebody changed this meanwhile. Look at it again."), "gone") from None
-    # `refresh_from_db` keeps what `Match.objects.with_details` put there.
-    vars(row).pop("current_results", None)
+
+
+def _share_event(row: models.Model, event: Event) -> None:
+    """A reloaded match would fetch its event again, through its round and through its stage."""
+    if isinstance(row, Match) and row.round.event_id == event.pk:
+        row.round.event = row.round.stage.event = event
 
 
 def refuse_if_over(event: Event) -> None:

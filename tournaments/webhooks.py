@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from identities.queries import discord_ids
 from notifications.models import Topic, Webhook
 from notifications.webhooks import Message, mention, plain, queue_message
 from tournaments.models import Event, Match, Round
+from web.database import prepared
 from web.text import absolute_url
 
 Content = tuple[dict[str, Any], Callable[[], Iterator[str]]]
@@ -68,12 +70,17 @@ def _post(event: Event, topic: Topic, content: Callable[[], Content], *, in_chat
     """Queue a message for the webhooks that follow `topic`. `content` is called only if there is one."""
     if event.is_draft:
         return
-    active = Webhook.objects.filter(organisation_id=event.organisation_id, is_active=True)
+    active = _active_webhooks(event.organisation_id)
     if not in_chat:
         active = active.exclude(style=Webhook.Style.DISCORD)
     if listening := [each for each in active if topic in each.topics and (event.is_listed or each.includes_unlisted)]:
         data, lines = content()
         queue_message(listening, Message(topic.value, {"event": _serializers().EventName(event).data, **data}, lines))
+
+
+@prepared
+def _active_webhooks(organisation: int) -> QuerySet[Webhook]:
+    return Webhook.objects.filter(organisation=organisation, is_active=True)
 
 
 def _pairings(round_: Round, changed: Sequence[Match] | None) -> Content:

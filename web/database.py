@@ -1,15 +1,56 @@
-"""Reading several tables as of one instant, and what PostgreSQL's planner must be told for a large event."""
+"""Queries compiled once, reading several tables as of one instant, and what PostgreSQL's planner must be told."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from copy import copy
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.signals import connection_created
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.dispatch import receiver
 
 MANY_ROWS = 400
+_STAND_IN = 31_415
+"""A prepared query is compiled with this number and the next ones for its arguments."""
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+
+def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Compile a function's query once, and return its rows at each call. For what a whole hall asks.
+
+    The ORM takes several times longer to write a small query than the database to answer it. The function must only
+    pass its arguments, whole numbers or strings, to exact or ordered lookups, and depend on nothing else.
+    """
+
+    @cache
+    def compiled(*kinds: type) -> tuple[QuerySet[Any, Row], Any, str, list[tuple[int | None, Any]]]:
+        stand_ins = [kind(_STAND_IN + at) for at, kind in enumerate(kinds)]
+        rows = build(*stand_ins)  # type: ignore[call-arg]
+        compiler = rows.query.chain().get_compiler(DEFAULT_DB_ALIAS)
+        sql, values = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+        compiler.get_converters = lambda _columns: converters  # type: ignore[method-assign,assignment]
+        if any(each not in values for each in stand_ins):
+            raise TypeError(f"{build.__name__} must pass each argument to its query unchanged.")
+        return rows, compiler, sql, [(stand_ins.index(each) if each in stand_ins else None, each) for each in values]
+
+    @wraps(build)
+    def run(*arguments: Any, **named: Any) -> list[Row]:
+        # The ORM knows what None means, and that no row holds a number too large for its column.
+        if named or not all(type(each) is str or (type(each) is int and abs(each) < 2**63) for each in arguments):
+            return list(build(*arguments, **named))
+        template, shared_compiler, sql, values = compiled(*map(type, arguments))
+        rows, compiler = template.all(), copy(shared_compiler)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]
+        compiler.as_sql = lambda: (sql, tuple(value if at is None else arguments[at] for at, value in values))
+        vars(rows.query)["get_compiler"] = lambda *_, **__: compiler
+        return list(rows)
+
+    return run
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from threading import Lock
 from typing import Any, Generic, TypeVar
@@ -17,6 +18,7 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 Value = TypeVar("Value")
 Fill = Callable[[Any], str]
@@ -87,6 +89,16 @@ def render_stencil(request: HttpRequest, template: str, context: Callable[[], Ma
         _holes.reset(outer)
     parts = [holes[part] if index % 2 else part for index, part in enumerate(_HOLE.split(html))]
     return Stencil(parts, blake2b(html.encode(), digest_size=8).hexdigest())
+
+
+def render_once(template: str, **values: Hashable) -> SafeString:
+    """Render a template that shows only these values, once in each language. It gets no other context."""
+    return _rendered(template, get_language(), **values)
+
+
+@lru_cache(maxsize=2000, typed=True)
+def _rendered(template: str, _language: str, **values: Hashable) -> SafeString:
+    return render_to_string(template, values)
 
 
 def _csrf_token(request: HttpRequest) -> str:

@@ -20,6 +20,7 @@ from judging.models import MATCH_SANCTIONS, Offender, Penalty, Ruling, RulingQue
 from tournaments.models import Event, Match, Player
 from tournaments.queries.rounds import may_play_again
 from tournaments.queries.stages import current_round
+from web.database import prepared
 
 RECENT = timedelta(minutes=10)
 NIGHT = timedelta(hours=5)
@@ -29,9 +30,25 @@ DAWN = timedelta(hours=6)
 
 
 def losses_on(match: Match) -> RulingQuerySet:
+    return _losses(match.pk, match.round.number)
+
+
+def has_losses(match: Match) -> bool:
+    return bool(_loss_ids(match.pk, match.round.number))
+
+
+def _losses(match: int, round_number: int) -> RulingQuerySet:
     return Ruling.objects.standing().filter(
-        sanction__in=MATCH_SANCTIONS, penalty__falls_in=match.round.number, penalty__player__entry__seats__match=match
+        sanction__in=MATCH_SANCTIONS, penalty__falls_in=round_number, penalty__player__entry__seats__match=match
     )
+
+
+@prepared
+def _loss_ids(match: int, round_number: int) -> QuerySet[Ruling, int]:
+    return _losses(match, round_number).values_list("pk", flat=True)
+
+
+_listed_losses = prepared(_losses)
 
 
 def _losses_as_of(match: Match, at: datetime) -> list[Ruling]:
@@ -47,8 +64,8 @@ def effects_of(match: Match, position: int | None = None, at: datetime | None = 
 
     Seat against seat, a loss falls on the duel of its player's `position`, and only a disqualification on the match.
     """
-    seats = [seat.entry_id for seat in match.seats.all()]
-    rulings = [] if len(seats) < 2 else _losses_as_of(match, at) if at else list(losses_on(match))
+    seats = [entry.pk for entry in match.entries]
+    rulings = [] if len(seats) < 2 else _losses_as_of(match, at) if at else _listed_losses(match.pk, match.round.number)
     if rulings and match.round.stage.team_seats:
         rulings = [ruling for ruling in rulings if _duel_of(ruling) == position]
     if not rulings:
@@ -197,8 +214,13 @@ def own_penalties(player: Player) -> list[OwnPenalty]:
             appeal=Penalty.Appeal(ruling.penalty.appeal) if ruling.penalty.appeal else None,
             has_no_effect=has_no_effect(ruling),
         )
-        for ruling in rulings_against(player).reverse()
+        for ruling in _latest_first(player.pk)
     ]
+
+
+@prepared
+def _latest_first(player: int) -> RulingQuerySet:
+    return Ruling.objects.current().filter(penalty__player=player).reverse()
 
 
 class Record:

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
@@ -28,6 +29,7 @@ from judging.queries.penalties import (
 )
 from tournaments.models import Event, Match, Player
 from tournaments.queries.teams import seat_duels
+from web.database import prepared
 from web.page_cache import VersionedCache
 
 register = template.Library()
@@ -113,14 +115,19 @@ def _in_words(effects: Effects, sides: Sequence[object]) -> dict[str, Any]:
 @register.simple_tag
 def seat_judging(event: Event, player: Player, match: Match | None) -> dict[str, Any]:
     """No query, unless the player or their table has had to do with a judge."""
-    penalised, called = _involved.get(event.pk, event.version, lambda: _involved_in(event))
+    penalised, called = _involved.get(event.pk, event.version_without_scores, lambda: _involved_in(event))
     has_penalties, has_call = player.entry_id in penalised, match and match.pk in called
     has_effects = match and any(match.round.number in penalised.get(entry.pk, ()) for entry in match.entries)
     return {
         "penalties": own_penalties(player) if has_penalties else [],
         "has_effects": has_effects,
-        "call": Call.objects.open().filter(match=match).select_related("judge").first() if has_call else None,
+        "call": next(iter(_open_calls(match.pk)), None) if match and has_call else None,
     }
+
+
+@prepared
+def _open_calls(match: int) -> QuerySet[Call]:
+    return Call.objects.open().filter(match=match).select_related("judge")
 
 
 @register.filter

@@ -33,7 +33,8 @@ def load_rooms(calls: Iterable[Call]) -> str:
 
 @register.simple_tag
 def online_place(event: Event, player: Player) -> Place | None:
-    return current_place(player) if _has_rooms.get(event.pk, event.version, event.rooms.exists) else None
+    has_rooms = _has_rooms.get(event.pk, event.version_without_scores, event.rooms.exists)
+    return current_place(player) if has_rooms else None
 
 
 @register.simple_tag

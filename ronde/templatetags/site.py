@@ -16,6 +16,7 @@ from engine.text import Text
 from ronde import SITE_PACKAGES
 from ronde.health import PROBLEMS, event_problems
 from web.markup import markdown_as_line, render_markdown
+from web.page_cache import render_once
 from web.text import absolute_url, localise
 
 _STATIC = Path(__file__).parent.parent / "static" / "ronde"
@@ -23,6 +24,7 @@ _GAME_MARKS = {file.stem: file for file in (_STATIC / "games").glob("*.svg")}
 
 register = template.Library()
 register.filter(absolute_url)
+register.simple_tag(render_once)
 register.filter("markdown", render_markdown)
 register.filter(markdown_as_line)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -13,12 +14,13 @@ from tournaments.actions.drops import drop_entry
 from tournaments.actions.results import is_being_played, propose, store_result, without_no_shows
 from tournaments.audit import Change, logged_score, record
 from tournaments.locking import event_locked
-from tournaments.models import Entry, Event, Match, Round
+from tournaments.models import Entry, Event, Match, Report, Round
 from tournaments.models.match import MatchQuerySet, StoredScore
 from tournaments.scores import Score, ScoreKind
+from web.database import prepared
 from web.errors import ActionRefusedError
 
-REPORTED = Change("result.reported", _("Result reported"))
+REPORTED = Change("result.reported", _("Result reported"), is_score=True)
 TABLES_A_TURN = 10
 
 
@@ -34,7 +36,7 @@ def report_result(
     """Report a result, or confirm it with the same score. `seen_version` is the version that the form showed."""
     event = match.round.event
     with event_locked(event, match):
-        entry = Entry.objects.filter(seats__match=match, players__user=actor).first()
+        entry = next(iter(_own_entry(match.pk, actor.pk)), None)
         if entry is None or match.round.status != Round.Status.PUBLISHED:
             raise PermissionDenied
         score = without_no_shows(match, score)
@@ -50,6 +52,11 @@ def report_result(
                 raise ActionRefusedError(why, "not_current")
             drop_entry(actor, entry)
         return status
+
+
+@prepared
+def _own_entry(match: int, user: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(seats__match=match, players__user=user)
 
 
 def table_changed() -> ActionRefusedError:
@@ -125,11 +132,14 @@ def _file_report(actor: User, entry: Entry, match: Match, score: Score) -> Repor
     refuse_unless_reportable(match, score)
     propose(match, score)
     event, entries = match.round.event, match.entries
-    earlier = match.reports.filter(entry=entry).first()
-    match.reports.update_or_create(entry=entry, defaults={"entered_by": actor, **score.as_fields()})
+    reports = {report.entry_id: report for report in match.filed_reports}
+    earlier = reports.get(entry.pk)
+    kept = {"pk": earlier.pk, "entered_at": earlier.entered_at} if earlier else {}
+    reports[entry.pk] = Report(match=match, entry=entry, entered_by=actor, **kept, **score.as_fields())
+    reports[entry.pk].save()
     before = logged_score(earlier.score, entries) if earlier else None
     record(event, actor, REPORTED, match, before=before, after=logged_score(score, entries), entries=entries)
-    status = status_of(match, match.reports.all())
+    status = status_of(match, reports.values())
     if status == ReportStatus.CONFIRMED:
         store_result(actor, match, score)
     return status

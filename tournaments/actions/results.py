@@ -1,5 +1,6 @@
 """Results entered by staff, and the one step that stores a result whoever gave it."""
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -9,17 +10,18 @@ from accounts.permissions import Permission, require
 from tournaments import live, webhooks
 from tournaments.audit import Change, logged_score, record
 from tournaments.locking import event_locked_for
-from tournaments.models import Event, Match, Result, Round
+from tournaments.models import Event, Match, NoShow, Result, Round, Stage
 from tournaments.queries.teams import SeatDuel, agrees_with_seats, seat_duels, team_score
 from tournaments.scores import Score, ScoreKind, check_score
 from tournaments.signals import (
     result_changed,
     result_proposed,
 )
+from web.database import prepared
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ENTERED = Change("result.entered", _("Result entered"))
+ENTERED = Change("result.entered", _("Result entered"), is_score=True)
 CORRECTED = Change("result.corrected", _("Result corrected"))
 DOUBTED = Change("result.doubted", _("Result put in doubt"), for_everyone=True)
 SEAT_ENTERED = Change("result.seat_entered", _("Seat result entered"))
@@ -82,12 +84,15 @@ def is_being_played(match: Match) -> bool:
     round_ = match.round
     if round_.status != Round.Status.PUBLISHED:
         raise ActionRefusedError(gettext("This round is not published."), "not_published")
-    event = round_.event
-    return (
-        event.status == Event.Status.RUNNING
-        and not event.rounds.published().filter(number__gt=round_.number).exists()
-        and not event.stages.filter(is_open=True, number__gt=round_.stage.number).exists()
-    )
+    is_running = round_.event.status == Event.Status.RUNNING
+    return is_running and not _has_moved_on(round_.event_id, round_.number, round_.stage.number)
+
+
+@prepared
+def _has_moved_on(event: int, round_number: int, stage_number: int) -> QuerySet[Event, int]:
+    later_rounds = Round.objects.published().filter(event=OuterRef("pk"), number__gt=round_number)
+    later_stages = Stage.objects.filter(event=OuterRef("pk"), is_open=True, number__gt=stage_number)
+    return Event.objects.filter(Exists(later_rounds) | Exists(later_stages), pk=event).values_list("pk", flat=True)
 
 
 def may_draw(match: Match) -> bool:
@@ -206,7 +211,13 @@ def refuse_to_reroute_bracket(match: Match, score: Score) -> None:
 
 def _forget_no_shows(match: Match) -> None:
     """Delete the table's no-shows: once staff have settled it by hand, there is nothing to undo."""
-    match.round.no_shows.filter(entry__seats__match=match).delete()
+    if absent := _no_shows(match.round_id, match.pk):
+        NoShow.objects.filter(pk__in=absent).delete()
+
+
+@prepared
+def _no_shows(round_: int, match: int) -> QuerySet[NoShow, int]:
+    return NoShow.objects.filter(round=round_, entry__seats__match=match).values_list("pk", flat=True)
 
 
 def refuse_if_match_changed(match: Match, seen_version: int | None) -> None:

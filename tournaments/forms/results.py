@@ -100,7 +100,7 @@ class ResultForm(ScoreForm):
 
     def __init__(self, data: Any, match: Match) -> None:
         """The recorded or reported score is chosen at first. Its drawn games are part of that choice alone."""
-        reports = [] if match.in_conflict else list(match.reports.all())
+        reports = [] if match.in_conflict else match.filed_reports
         known = match.result or (reports[0] if reports else None)
         super().__init__(data, match)
         self.match = match

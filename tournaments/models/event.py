@@ -20,6 +20,7 @@ from engine.games.game import renamed
 from engine.standings.leagues import LeagueRules
 from tournaments.models.weekend import Weekend, WeekendRole
 from tournaments.names import last_name_first
+from web.database import prepared
 from web.text import localise, one_line
 from web.time_zones import validate_time_zone as validate_time_zone  # The first migration imports it from here.
 
@@ -35,9 +36,13 @@ def new_join_code() -> str:
     return "".join(secrets.choice(JOIN_CODE_LETTERS) for _letter in range(JOIN_CODE_LENGTH))
 
 
+SCORE_VERSIONS = 2**30
+"""A report or a result draws anew only the remainder of an event's version by this number."""
+
+
 def new_revision() -> int:
     # Random rather than counted, since a restored backup would count the same numbers again.
-    return secrets.randbits(52)
+    return secrets.randbits(62)
 
 
 class Picture(models.Model):
@@ -275,6 +280,11 @@ class Event(models.Model):
         return self.game.format(self.format_key)
 
     @property
+    def version_without_scores(self) -> int:
+        """As `version`, except that reports and results leave it alone. A hall sends many of those a second."""
+        return self.version // SCORE_VERSIONS
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
@@ -303,10 +313,15 @@ class Event(models.Model):
         return last_name_first(name) if self.sorts_by_last_name and self.team_size == 1 else name
 
     def roles_of(self, user: User) -> Iterable[str]:
-        everywhere = Membership.objects.filter(organisation_id=self.organisation_id, user=user)
-        here = self.staff.filter(user=user).order_by().values_list("role")
-        shared = WeekendRole.objects.filter(weekend__events=self.pk, user=user).order_by().values_list("role")
-        return everywhere.order_by().values_list("role", flat=True).union(here, shared)
+        return _roles(self.organisation_id, self.pk, user.pk)
+
+
+@prepared
+def _roles(organisation: int, event: int, user: int) -> models.QuerySet[Membership, str]:
+    everywhere = Membership.objects.filter(organisation=organisation, user=user)
+    here = EventRole.objects.filter(event=event, user=user).order_by().values_list("role")
+    shared = WeekendRole.objects.filter(weekend__events=event, user=user).order_by().values_list("role")
+    return everywhere.order_by().values_list("role", flat=True).union(here, shared)
 
 
 class EventRole(RoleGrant):

@@ -1,4 +1,8 @@
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from itertools import product
+from typing import Any, TypeVar
 
 from django.db import models
 from django.utils import timezone
@@ -9,6 +13,9 @@ from engine.results import Outcome
 from tournaments.models.entry import Entry, Player
 from tournaments.models.round import Round
 from tournaments.scores import Score, ScoreKind
+from web.database import prepared
+
+Detail = TypeVar("Detail", "Seat", "Result", "Report")
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -55,17 +62,39 @@ class Match(models.Model):
     @property
     def entries(self) -> list[Entry]:
         """The match's entries, in seat order."""
-        loaded = "seats" in getattr(self, "_prefetched_objects_cache", ())
-        return [seat.entry for seat in (self.seats.all() if loaded else self.seats.select_related("entry"))]
+        return [seat.entry for seat in self._details("seats", _seats_of)]
 
     @property
     def result(self) -> "Result | None":
         loaded: list[Result] | None = getattr(self, "current_results", None)
-        return self.results.filter(is_current=True).first() if loaded is None else next(iter(loaded), None)
+        if loaded is None:
+            loaded = self._own(_current_result_of(self.pk))
+        return next(iter(loaded), None)
+
+    @property
+    def filed_reports(self) -> "list[Report]":
+        return self._details("reports", _reports_of)
 
     @property
     def in_conflict(self) -> bool:
-        return len({(*report.wins, report.draws, *report.outcomes) for report in self.reports.all()}) > 1
+        return len({(*report.wins, report.draws, *report.outcomes) for report in self.filed_reports}) > 1
+
+    def refresh_from_db(self, *arguments: Any, **options: Any) -> None:
+        super().refresh_from_db(*arguments, **options)
+        for name in ("current_results", "_loaded"):
+            vars(self).pop(name, None)
+
+    def _details(self, name: str, read: Callable[[int], list[Detail]]) -> list[Detail]:
+        """Prefetched or loaded rows, or else those that the database holds now."""
+        for held in (vars(self).get("_prefetched_objects_cache", ()), vars(self).get("_loaded", ())):
+            if name in held:
+                return list(held[name])
+        return self._own(read(self.pk))
+
+    def _own(self, rows: list[Detail]) -> list[Detail]:
+        for row in rows:
+            row.match = self
+        return rows
 
 
 class Seat(models.Model):
@@ -160,3 +189,40 @@ class SeatReport(StoredScore):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["match", "player"], name="one_seat_report_a_player")]
+
+
+def load_details(matches: Sequence[Match]) -> None:
+    """Load what `entries`, `result` and `filed_reports` need. Several times faster than `with_details`."""
+    by_id = {match.pk: match for match in matches}
+    if len(by_id) == 1:
+        (only,) = by_id
+        rows: list[Any] = [*_seats_of(only), *_current_result_of(only), *_reports_of(only)]
+    else:
+        seats = Seat.objects.filter(match__in=by_id).select_related("entry")
+        results = Result.objects.filter(match__in=by_id, is_current=True)
+        rows = [*seats, *results, *Report.objects.filter(match__in=by_id)]
+    loaded: dict[tuple[type, int], list[Any]] = defaultdict(list)
+    for row in rows:
+        row.match = by_id[row.match_id]
+        loaded[type(row), row.match_id].append(row)
+    for pk, match in by_id.items():
+        details = {"seats": loaded[Seat, pk], "reports": loaded[Report, pk]}
+        vars(match).update(current_results=loaded[Result, pk], _loaded=details)
+        for report, seat in product(details["reports"], details["seats"]):
+            if report.entry_id == seat.entry_id:
+                report.entry = seat.entry
+
+
+@prepared
+def _seats_of(match: int) -> models.QuerySet[Seat]:
+    return Seat.objects.filter(match=match).select_related("entry")
+
+
+@prepared
+def _current_result_of(match: int) -> models.QuerySet[Result]:
+    return Result.objects.filter(match=match, is_current=True)
+
+
+@prepared
+def _reports_of(match: int) -> models.QuerySet[Report]:
+    return Report.objects.filter(match=match)

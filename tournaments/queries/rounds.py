@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from engine.pairing.history import find_flaws
 from engine.results import Played
 from tournaments.models import Entry, Event, Match, Result, Round, Stage
+from tournaments.models.match import load_details
 from tournaments.queries.stages import (
     adjustments_in,
     current_round,
@@ -24,6 +25,7 @@ from tournaments.queries.stages import (
     stages_shown_in_standings,
 )
 from tournaments.systems import bracket_of, system_of
+from web.database import prepared
 
 
 class Step(StrEnum):
@@ -68,6 +70,35 @@ def _next_step(event: Event, stage: Stage, round_: Round | None, draft: Round | 
     if (enough or stage.is_elimination) and not system_of(stage).is_complete():
         return Step.PAIR
     return Step.CUT if enough and next_stage(event) else Step.FINISH
+
+
+def find_published_match(event: Event, match_id: int) -> Match | None:
+    """With its details, round and stage."""
+    for match in _published_match(event.pk, match_id):
+        match.round.event = match.round.stage.event = event
+        load_details([match])
+        return match
+    return None
+
+
+def match_of(entry: Entry, round_: Round) -> Match | None:
+    """With its details."""
+    for match in _match_of(round_.pk, entry.pk):
+        match.round = round_
+        load_details([match])
+        return match
+    return None
+
+
+@prepared
+def _published_match(event: int, match: int) -> QuerySet[Match]:
+    published = Match.objects.filter(round__event=event, round__status=Round.Status.PUBLISHED)
+    return published.filter(pk=match).select_related("round__stage")
+
+
+@prepared
+def _match_of(round_: int, entry: int) -> QuerySet[Match]:
+    return Match.objects.filter(seats__round=round_, seats__entry=entry)
 
 
 class SeatRow(TypedDict):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
-from django.db.models import Count, Max, Sum, TextField
+from django.db.models import Count, Max, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
 from engine.pairing.round_robin import round_robin_length
@@ -18,6 +18,7 @@ from tournaments.models import Adjustment, DraftSeat, Event, Result, Round, Seat
 from tournaments.models.entry import EntryQuerySet
 from tournaments.models.round import RoundQuerySet
 from tournaments.scores import Score
+from web.database import prepared
 
 ROUNDS_A_DRAFT = 3
 
@@ -36,7 +37,15 @@ def is_skipped(stage: Stage) -> bool:
 
 def current_round(event: Event) -> Round | None:
     """The last one published."""
-    return event.rounds.published().last()
+    for round_ in _last_published(event.pk):
+        round_.event = event
+        return round_
+    return None
+
+
+@prepared
+def _last_published(event: int) -> QuerySet[Round]:
+    return Round.objects.published().filter(event=event).reverse()[:1]
 
 
 def draft_round(event: Event) -> Round | None:

@@ -2,15 +2,17 @@
 
 from datetime import timedelta
 from decimal import Decimal
+from functools import cache
 from ipaddress import ip_address
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
-from django.template.loader import render_to_string
+from django.forms import Form
 from django.utils.formats import number_format
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from engine.standings import TIEBREAKERS, Standing
@@ -18,7 +20,7 @@ from engine.standings.scoring import HEAD_TO_HEAD
 from tournaments.audit import LABELS
 from tournaments.clock import Clock, clock_of
 from tournaments.forms.events import EventSearchForm
-from tournaments.forms.results import as_form_data, choice_of
+from tournaments.forms.results import ScoreForm, as_form_data, choice_of
 from tournaments.guest_sessions import guest_set_aside
 from tournaments.links import link_path
 from tournaments.log_wording import describe_logged, describe_subject
@@ -29,11 +31,12 @@ from tournaments.queries.stages import cut_of, is_skipped, planned_rounds
 from tournaments.queries.standings import final_standings
 from tournaments.queries.teams import SeatDuel, reported_duels
 from tournaments.scores import Score
-from web.page_cache import hole
+from web.page_cache import VersionedCache, hole, render_once
 from web.pages import paged
 from web.text import format_money
 
 register = template.Library()
+_ranks: VersionedCache[dict[int, int]] = VersionedCache(32)
 register.filter(as_form_data)
 register.filter(choice_of)
 register.filter(describe_subject)
@@ -61,7 +64,7 @@ def building_clock(stage: Stage) -> SafeString:
 
 
 def _clock_html(shown: Clock | None, extra_minutes: int = 0) -> str:
-    return render_to_string("tournaments/parts/clock.html", {"clock": shown, "extra_minutes": extra_minutes})
+    return render_once("tournaments/parts/clock.html", clock=shown, extra_minutes=extra_minutes)
 
 
 @register.simple_tag(takes_context=True)
@@ -71,6 +74,19 @@ def mine(context: template.Context, entries: Entry | list[SeatRow]) -> SafeStrin
     return hole(
         f"mine {numbers}", lambda request: "mine" * (request.viewer.entry_number in numbers), context["request"]
     )
+
+
+@register.simple_tag
+def drawn_games_field() -> SafeString:
+    """That field of a blank report, which is the same at every table."""
+    return _drawn_games_field(get_language())
+
+
+@cache
+def _drawn_games_field(_language: str) -> SafeString:
+    form = Form()
+    form.fields["draws"] = ScoreForm.base_fields["draws"]
+    return form["draws"].as_field_group()
 
 
 @register.filter
@@ -107,13 +123,17 @@ def _plan(stage: Stage) -> str:
 
 @register.filter
 def final_rank(entry: Entry) -> int | None:
-    rows = final_standings(entry.event).rows if entry.event.status == Event.Status.FINISHED else []
-    return next((row.rank for row in rows if row.entry == entry), None)
+    """The event is ranked once for all its seat pages."""
+    event = entry.event
+    if event.status != Event.Status.FINISHED:
+        return None
+    ranks = _ranks.get(event.pk, event.version, lambda: {row.entry.pk: row.rank for row in final_standings(event).rows})
+    return ranks.get(entry.pk)
 
 
 @register.filter
 def has_bracket(event: Event) -> bool:
-    return event.has_started and any(stage.is_elimination for stage in event.stages.filter(is_open=True))
+    return event.has_started and any(stage.is_open and stage.is_elimination for stage in event.stages.all())
 
 
 @register.inclusion_tag("tournaments/parts/event_listing.html", takes_context=True)
@@ -154,10 +174,12 @@ def in_fours(code: str) -> str:
     return f"{code[:4]} {code[4:]}"
 
 
-@register.inclusion_tag("tournaments/parts/time_called.html")
-def time_called(event: Event, stage: Stage) -> dict[str, Any]:
+@register.simple_tag
+def time_called(event: Event, stage: Stage) -> SafeString:
     """The game's end-of-time procedure. It shows once a clock in the same live region is over."""
-    return {"procedure": event.game.policy.timing(event.game.format(stage.format_key)).end_of_time}
+    game = event.game
+    procedure = game.policy.timing(game.format(stage.format_key)).end_of_time
+    return render_once("tournaments/parts/time_called.html", procedure=procedure)
 
 
 @register.simple_tag

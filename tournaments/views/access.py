@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import connection
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -16,7 +18,9 @@ from accounts.models import User
 from accounts.permissions import Actor, Permission, permissions_of
 from tournaments.locking import event_locked
 from tournaments.models import Event, Player
+from tournaments.models.event import SCORE_VERSIONS
 from tournaments.queries.events import is_competing
+from web.database import prepared
 from web.page_cache import VersionedCache
 from web.pages import GET, Audience, View, page
 from web.text import whole_number
@@ -78,7 +82,10 @@ class Viewer:
     def player(self) -> Player | None:
         if not isinstance(self.actor, User):
             return None
-        return self.event.players.filter(user=self.actor).select_related("entry").first()
+        for player in _own_player(self.event.pk, self.actor.pk):
+            player.event = player.entry.event = self.event
+            return player
+        return None
 
     @cached_property
     def entry_number(self) -> int | None:
@@ -122,7 +129,19 @@ def event_page(
 
 
 def _viewer(slug: str, actor: Actor) -> Viewer:
-    return Viewer(get_object_or_404(Event, slug=slug), actor)
+    for event in _event_at(slug):
+        return Viewer(event, actor)
+    raise Http404
+
+
+@prepared
+def _event_at(slug: str) -> QuerySet[Event]:
+    return Event.objects.filter(slug=slug)
+
+
+@prepared
+def _own_player(event: int, user: int) -> QuerySet[Player]:
+    return Player.objects.filter(event=event, user=user).select_related("entry")
 
 
 def _shared_viewer(slug: str, actor: Actor) -> Viewer:
@@ -133,7 +152,10 @@ def _shared_viewer(slug: str, actor: Actor) -> Viewer:
         raise Http404
     version, is_staff, player_id, entry_number, entry_version, entry_status = row
     events = Event.objects.prefetch_related("stages", "announcements")
-    event = _events.get(slug, version, lambda: get_object_or_404(events, slug=slug))
+    event = _events.get(slug, version // SCORE_VERSIONS, lambda: get_object_or_404(events, slug=slug))
+    if event.version != version:
+        event = copy(event)
+        event.version = version
     viewer = Viewer(event, actor, player_id, entry_version, entry_status)
     viewer.entry_number = entry_number
     if not is_staff:

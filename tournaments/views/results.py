@@ -23,7 +23,9 @@ from tournaments.actions.results import (
 from tournaments.actions.teams import accept_seat_reports, enter_seat_results, report_seat_result
 from tournaments.forms.results import ReportForm, ResultForm, SeatReportForm, SeatResultsForm
 from tournaments.models import Event, Match
+from tournaments.models.match import load_details
 from tournaments.queries.consistency import unsettled_results
+from tournaments.queries.rounds import find_published_match
 from tournaments.queries.stages import current_round
 from tournaments.queries.teams import own_duel, seat_results_version
 from tournaments.views.access import EventHttpRequest, event_page, seen
@@ -33,8 +35,9 @@ from web.text import whole_number
 
 
 def published_match(event: Event, match: int) -> Match:
-    matches = Match.objects.filter(round__in=event.rounds.published()).select_related("round__stage", "round__event")
-    return get_object_or_404(matches.with_details(), pk=match)
+    if (found := find_published_match(event, match)) is None:
+        raise Http404
+    return found
 
 
 @event_page(Permission.ENTER_RESULTS)
@@ -50,8 +53,9 @@ def results(request: EventHttpRequest, event: Event) -> HttpResponse:
         if match:
             return redirect("tournaments:result", event.slug, match.pk)
         messages.error(request, _("This round has no table %(table)s.") % {"table": typed[:20]})
-    outstanding = (round_.matches.outstanding() if round_ else Match.objects.none()).with_details()
-    context = {"round": round_, "page": paged(request, outstanding, 30), "problems": list(unsettled_results(event))}
+    page = paged(request, round_.matches.outstanding() if round_ else Match.objects.none(), 30)
+    load_details(page)
+    context = {"round": round_, "page": page, "problems": list(unsettled_results(event))}
     return render(request, "tournaments/results.html", context)
 
 
@@ -186,8 +190,8 @@ def accept_seats(request: EventHttpRequest, event: Event, round_id: int) -> Http
 
 
 def _own_match(request: EventHttpRequest, event: Event, match: int) -> Match | None:
-    own = Match.objects.filter(round__in=event.rounds.published(), seats__entry__players=request.viewer.player)
-    return own.filter(pk=match).first()
+    found, player = find_published_match(event, match), request.viewer.player
+    return found if found and player and player.entry in found.entries else None
 
 
 def _reported(request: EventHttpRequest, event: Event, status: ReportStatus) -> HttpResponse:

@@ -10,8 +10,9 @@ from django.views.decorators.cache import cache_control
 from accounts.views.access import signed_in
 from tournaments.forms.results import ReportForm, SeatReportForm
 from tournaments.models import Entry, Event, Match, Player, Round
+from tournaments.models.match import load_details
 from tournaments.queries.registration import claim_of
-from tournaments.queries.rounds import matches_of
+from tournaments.queries.rounds import match_of, matches_of
 from tournaments.queries.stages import current_round
 from tournaments.queries.teams import ReportedDuel, follows_its_seats, own_duel
 from tournaments.views.access import EventHttpRequest, Viewer, event_page
@@ -73,7 +74,7 @@ def _own_context(viewer: Viewer) -> dict[str, object]:
     if match and event.team_size > 1:
         context |= _duel_context(player, match)
     if match and not match.result:
-        reports = match.reports.all()
+        reports = match.filed_reports
         context["form"] = ReportForm(None, match)
         context["own_report"] = next((report for report in reports if report.entry_id == entry.pk), None)
         context["other_report"] = next((report for report in reports if report.entry_id != entry.pk), None)
@@ -86,12 +87,15 @@ def _read_hall(event: Event) -> _Hall:
     for player in players.values():
         player.entry.event = event
     round_ = current_round(event)
-    matches = round_.matches.with_details() if round_ else Match.objects.none()
+    if round_:
+        round_.stage.event = event
+    matches = list(round_.matches.all()) if round_ else []
+    load_details(matches)
     return _Hall(round_, players, {entry.pk: match for match in matches for entry in match.entries})
 
 
 def _match_of(entry: Entry, round_: Round | None) -> Match | None:
-    return round_.matches.filter(seats__entry=entry).with_details().first() if round_ else None
+    return match_of(entry, round_) if round_ else None
 
 
 def _table_context(entry: Entry, round_: Round | None, match: Match | None) -> dict[str, object]:

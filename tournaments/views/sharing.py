@@ -50,7 +50,8 @@ def render_shared(
         response = render(request, template, {"shared_content": hole("content", content.fill, request)})
     else:
         reader = (request.user.is_authenticated, viewer.entry_number is not None)
-        frame = _shared.get((key, reader), (event.version, deadlines), lambda: _frame(request, template))
+        of_frame = event.version if viewer.can else event.version_without_scores
+        frame = _shared.get((key, reader), (of_frame, deadlines), lambda: _frame(request, template))
         response = _changes(request, frame, content)
     patch_cache_control(response, private=True, no_cache=True)
     patch_vary_headers(response, [VERSION_HEADER])
