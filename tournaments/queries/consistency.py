@@ -7,14 +7,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from engine.pairing.tables import parse_ranges
 from tournaments.models import Entry, Event, HeldTable, Match, Round, Stage
+from tournaments.models.match import MatchQuerySet
 from tournaments.queries.cuts import changed_cuts
 from tournaments.queries.rounds import Progress, Step, draft_misses_entries, draft_misses_results, progress_of
 from tournaments.queries.standings import sharing_first_place
+from web.database import prepared
 from web.errors import ActionRefusedError
 
 NAMES_SHOWN = 10
@@ -81,10 +84,9 @@ def list_names(entries: Sequence[Entry]) -> str:
 def unsettled_results(event: Event, progress: Progress | None = None) -> Iterator[Problem]:
     """Results that are in doubt, or missing from a round that is over."""
     progress = progress or progress_of(event)
-    matches = Match.objects.filter(round__in=event.rounds.published()).select_related("round__stage")
     is_playing = progress.round is not None and progress.round.stage_id == progress.stage.pk and not event.is_over
-    missing = (matches.exclude(round=progress.round) if is_playing else matches).outstanding()
-    for match in (*missing.with_details(), *matches.in_doubt().with_details()):
+    being_played = progress.round.pk if progress.round and is_playing else 0
+    for match in (*_without_result(event.pk, being_played), *_in_doubt(event.pk)):
         words = {"match": match, "names": " / ".join(map(str, match.entries))}
         if result := match.result:
             kind, words["result"] = ProblemKind.RESULT_IN_DOUBT, result.score.describe(match.entries)
@@ -95,6 +97,21 @@ def unsettled_results(event: Event, progress: Progress | None = None) -> Iterato
             kind, message = ProblemKind.RESULT_MISSING, _("%(match)s (%(names)s) has no result. Enter the true one.")
         blocks = _EVERY_STEP if match.round.stage.is_elimination else _CUT_AND_FINISH
         yield Problem(kind, message % words, blocks, needs_consent=True, match=match, entries=match.entries)
+
+
+@prepared
+def _without_result(event: int, except_round: int) -> QuerySet[Match]:
+    return _published_matches(event).exclude(round=except_round).outstanding()
+
+
+@prepared
+def _in_doubt(event: int) -> QuerySet[Match]:
+    return _published_matches(event).in_doubt()
+
+
+def _published_matches(event: int) -> MatchQuerySet:
+    rounds = Round.objects.published().filter(event=event)
+    return Match.objects.filter(round__in=rounds).select_related("round__stage").with_details()
 
 
 def _outdated_cuts(event: Event) -> Iterator[Problem]:

@@ -60,7 +60,7 @@ def progress_of(event: Event) -> Progress:
 def _next_step(event: Event, stage: Stage, round_: Round | None, draft: Round | None) -> Step:
     if event.is_over:
         return Step.DONE
-    if round_ and round_.matches.outstanding().exists():
+    if round_ and is_unfinished(round_):
         return Step.PLAY
     if draft:
         return Step.PUBLISH
@@ -99,6 +99,15 @@ def _published_match(event: int, match: int) -> QuerySet[Match]:
 @prepared
 def _match_of(round_: int, entry: int) -> QuerySet[Match]:
     return Match.objects.filter(seats__round=round_, seats__entry=entry)
+
+
+def is_unfinished(round_: Round) -> bool:
+    return bool(_first_outstanding(round_.pk))
+
+
+@prepared
+def _first_outstanding(round_: int) -> QuerySet[Match, int]:
+    return Match.objects.filter(round=round_).outstanding().order_by().values_list("pk", flat=True)[:1]
 
 
 class SeatRow(TypedDict):

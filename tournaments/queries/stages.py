@@ -49,7 +49,15 @@ def _last_published(event: int) -> QuerySet[Round]:
 
 
 def draft_round(event: Event) -> Round | None:
-    return event.rounds.filter(status=Round.Status.DRAFT).first()
+    for round_ in _drafts(event.pk):
+        round_.event = event
+        return round_
+    return None
+
+
+@prepared
+def _drafts(event: int) -> QuerySet[Round]:
+    return Round.objects.filter(event=event, status=Round.Status.DRAFT)
 
 
 def has_rounds(stage: Stage) -> bool:

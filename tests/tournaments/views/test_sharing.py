@@ -23,7 +23,7 @@ from tournaments.actions.leagues import save_league
 from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins, update_entry, update_player
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.reports import report_result
-from tournaments.actions.results import clear_result, enter_result
+from tournaments.actions.results import clear_result, enter_result, store_result
 from tournaments.actions.rounds import extend_match, pause_clock, set_clock, start_clock
 from tournaments.actions.stages import make_cut
 from tournaments.scores import Score
@@ -194,6 +194,34 @@ def test_a_first_view_of_an_untouched_seat_takes_no_more(django_assert_num_queri
     for client in hall.clients[2:]:
         with django_assert_num_queries(3):
             assert client.get(f"{hall.address}seat/").status_code == 200
+
+
+def test_a_result_at_another_table_costs_a_seat_nothing(django_assert_num_queries):
+    hall = Hall()
+    first, second = start_round(hall.event).matches.filter(table__isnull=False)
+    client = hall.client_of(first.entries[0])
+    client.get(f"{hall.address}seat/")
+    enter_result(hall.owner, second, Score.of([2, 0]))
+    with django_assert_num_queries(3):
+        client.get(f"{hall.address}seat/")
+
+
+def test_a_result_stored_through_an_older_copy_of_the_event_brings_no_old_frame_back():
+    hall = Hall()
+    match = start_round(hall.event).matches.select_related("round__event").first()
+    hall.assert_current()
+    update_event(hall.owner, hall.event, name="Renamed")
+    store_result(hall.owner, match, Score.of([2, 0]))
+    hall.assert_current()
+
+
+def test_a_finished_event_is_ranked_once_for_all_its_seats(django_assert_max_num_queries):
+    hall = Hall()
+    finish_round(start_round(hall.event))
+    finish_event(hall.owner, hall.event)
+    hall.clients[0].get(f"{hall.address}seat/")
+    with django_assert_max_num_queries(3):
+        assert "Rang" in hall.clients[2].get(f"{hall.address}seat/").text
 
 
 def test_a_kept_page_follows_the_clock_and_the_deadlines():
