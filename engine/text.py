@@ -30,10 +30,11 @@ class Text:
 
     def format(self, **values: object) -> "Text":
         """Fill in `{name}` fields. Call it once: values are users' text and may hold braces."""
-        return Text(
-            self.en.format(**{name: _render(value, "en") for name, value in values.items()}),
-            self.fr.format(**{name: _render(value, "fr") for name, value in values.items()}),
-        )
+        french = dict(values)
+        for name, value in french.items():
+            if isinstance(value, Text):
+                values[name], french[name] = value.en, value.fr
+        return Text(self.en.format_map(values), self.fr.format_map(french))
 
     def __str__(self) -> str:
         return self.en

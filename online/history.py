@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from django.db import connection, transaction
+from django.utils import timezone
 
 from engine.table.faces import Json
 from engine.table.machine import Step
@@ -90,20 +91,24 @@ def append(game: AnyGame, key: str, person: Person, action: object, step: Step) 
     """Store a move with the state that it led to. Raises `IntegrityError` if the version or the key is taken."""
     state = step.state
     before = state_at(game, state.version - 1, state) if state.version else None
-    move = Move(
-        game_id=game.pk,
-        version=state.version,
-        key=key,
-        role=person.role,
-        seat=person.seat,
-        name=person.name,
-        action=write_json(action),
-        events=write_json(step.events),
-        snapshot=write_json(write_state(before, state)),
-    )
+    move = {
+        "game_id": game.pk,
+        "version": state.version,
+        "key": key,
+        "role": person.role,
+        "seat": person.seat,
+        "name": person.name,
+        "action": write_json(action),
+        "events": write_json(step.events),
+        "snapshot": write_json(write_state(before, state)),
+        "at": connection.ops.adapt_datetimefield_value(timezone.now()),
+    }
+    # Plain SQL: the ORM would take longer to write this statement than the rules take to apply most moves.
+    columns = ", ".join(f'"{column}"' for column in move)
+    insert = f"INSERT INTO {Move._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(move))})"
     # Alone, one statement is its own transaction. Within another, a savepoint lets the caller try again.
-    with transaction.atomic() if connection.in_atomic_block else nullcontext():
-        move.save(force_insert=True)
+    with transaction.atomic() if connection.in_atomic_block else nullcontext(), connection.cursor() as cursor:
+        cursor.execute(insert, list(move.values()))
     _remember(game, state)
 
 

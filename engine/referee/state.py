@@ -137,6 +137,7 @@ class RefereeState(State):
 
 
 _STORED = ("agenda", "waiting", "resolving", "lasting", "pause", "asked_at", "correction")
+_SCALARS = frozenset({str, int, bool, type(None)})
 _RECORDS: dict[str, Any] = {
     record.__name__: record for record in (Move, Task, Reaction, Lasting, Option, Question, Reply, Pause)
 }
@@ -144,6 +145,8 @@ _RECORDS: dict[str, Any] = {
 
 def _write(value: Any, setup: Setup) -> Any:
     """Plain JSON stays as it is. Anything else becomes an object whose `$` names its type."""
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, dict):
         return {key: _write(item, setup) for key, item in value.items()}
     if isinstance(value, list):

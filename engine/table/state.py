@@ -14,6 +14,7 @@ EVERYONE = -1
 FORMAT = 2
 """Of a stored state. A new field with a default needs no new format. Format 1 held its cards in a list."""
 _PUBLIC = frozenset({EVERYONE})
+_NESTED = frozenset({dict, list})
 
 
 class Card(NamedTuple):
@@ -178,8 +179,8 @@ _PLAIN = tuple(f.name for f in fields(State) if f.name not in ("setup", "cards",
 
 def copy_json(value: Any) -> Any:
     if type(value) is dict:
-        return {key: copy_json(item) for key, item in value.items()}
-    return [copy_json(item) for item in value] if type(value) is list else value
+        return {key: copy_json(item) if type(item) in _NESTED else item for key, item in value.items()}
+    return [copy_json(item) if type(item) in _NESTED else item for item in value] if type(value) is list else value
 
 
 def write_card(card: Card) -> Json:

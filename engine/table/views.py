@@ -86,15 +86,20 @@ def view(state: State, viewer: Person) -> Json:
 
 
 def _show_zone(state: State, zone: Zone, seat: int | None, sees_all: bool, faces: Json) -> list[Json]:
-    shown = []
+    shown: list[Json] = []
+    if not state.zones[zone.id]:
+        return shown
+    is_hidden, is_public = zone.sight is Sight.HIDDEN, zone.sight is Sight.PUBLIC
     for depth, card in enumerate(reversed(state.within(zone.id))):
-        if zone.sight is Sight.HIDDEN and not card.shown_to and not sees_all:
+        if is_hidden and not card.shown_to and not sees_all:
             continue
         known = sees_all or state.sees(seat, card)
-        if known or zone.sight is Sight.PUBLIC:
-            place = {"depth": depth} if zone.sight is Sight.HIDDEN else {}
-            described = state.setup.rules.describe(state, card) if zone.in_play else {}
-            shown.append(_show_card(card, known, faces) | place | {key: v for key, v in described.items() if v})
+        if known or is_public:
+            shown.append(_show_card(card, known, faces))
+            if is_hidden:
+                shown[-1]["depth"] = depth
+            if zone.in_play and (described := state.setup.rules.describe(state, card)):
+                shown[-1] |= {key: value for key, value in described.items() if value}
     shown.reverse()
     if zone.sight is Sight.OWNER and zone.seat != seat:
         shown.sort(key=lambda card: card["id"])

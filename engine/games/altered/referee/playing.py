@@ -1,6 +1,7 @@
 """Playing a card: the ways in which it can be played, what each costs, and what happens then (section 5)."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.games.altered import vocabulary as v
@@ -137,8 +138,13 @@ def _other_than_me(cards: v.Cards) -> v.Cards:
 
 
 def label(table: RefereedTable, way: Way) -> Text:
-    words = join([_LABELS[b.key_of(way.to)], *([_LABELS[way.option]] if way.option else [])], " ")
-    return Text.same("{words} ({cost})").format(words=words, cost=cost_of(way, terms(table, way)))
+    return _label(b.key_of(way.to), way.option, cost_of(way, terms(table, way)))
+
+
+@lru_cache(maxsize=1024)
+def _label(place: str, option: str, cost: int) -> Text:
+    words = join([_LABELS[place], *([_LABELS[option]] if option else [])], " ")
+    return Text.same("{words} ({cost})").format(words=words, cost=cost)
 
 
 def play(outer: Scope, way: Way, run: Run, perks: v.Effects = ()) -> Card | None:

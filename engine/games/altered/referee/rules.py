@@ -142,10 +142,10 @@ class AlteredReferee(Referee):
     def panels(self, state: State) -> list[Json]:
         assert isinstance(state, RefereeState)
         board, visible = b.look(RefereedTable(state)), b.visible_regions(state)
-        cells = []
+        cells, reached = [], {zone: b.region_of(state, zone) for zone in b.EXPEDITIONS}
         for at, region in enumerate(board.regions):
             terrains = region if at in visible else []
-            here = [zone for zone in b.EXPEDITIONS if b.region_of(state, zone) == at]
+            here = [zone for zone, index in reached.items() if index == at]
             cells.append(
                 {
                     "label": (w.terrains(terrains) if terrains else Text("Tumult", "Tumulte")).to_json(),

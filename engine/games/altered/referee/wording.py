@@ -91,11 +91,21 @@ def token_name(english: str) -> Text:
 
 
 def terrains(listed: Iterable[str]) -> Text:
+    return _terrains(*listed)
+
+
+@lru_cache(maxsize=64)
+def _terrains(*listed: str) -> Text:
     return join((NAMES[terrain] for terrain in listed), _AND)
 
 
 def totals(found: Mapping[str, int]) -> Text:
-    return join((Text.same("{name} {n}").format(name=NAMES[terrain], n=n) for terrain, n in found.items()), " · ")
+    return _totals(*found.items())
+
+
+@lru_cache(maxsize=4096)
+def _totals(*found: tuple[str, int]) -> Text:
+    return join((Text.same("{name} {n}").format(name=NAMES[terrain], n=n) for terrain, n in found), " · ")
 
 
 @lru_cache(maxsize=1024)
