@@ -15,7 +15,7 @@ def seats(slug, after_table):
 
 
 def test_each_call_gets_the_rows_of_its_own_arguments(django_assert_num_queries):
-    events = [make_event(players=[f"P{n}" for n in range(count)]) for count in (4, 6)]
+    events = [make_event(walk_ins=count) for count in (4, 6)]
     for event in events:
         start_round(event)
 
