@@ -25,6 +25,7 @@ _of_a_repeat = [
 
 app_name = "shop"
 urlpatterns = [
+    path("my-shop/", front.mine, name="mine"),
     path("legal/", front.site_legal_page, {"kind": "legal"}, name="site_legal"),
     path("privacy/", front.site_legal_page, {"kind": "privacy"}, name="site_privacy"),
     path("administration/legal/", front.edit_site_legal, name="edit_site_legal"),

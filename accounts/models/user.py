@@ -64,6 +64,10 @@ class User(AbstractBaseUser):
     def is_guest(self) -> bool:
         return not self.email
 
+    @property
+    def is_on_a_staff(self) -> bool:
+        return self.membership_set.exists()
+
 
 class SetupLink(models.Model):
     """The one-time link that creates the first administrator."""

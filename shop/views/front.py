@@ -37,6 +37,13 @@ def edit(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     return render_organisation(request, organisation, "shop/front.html", {"form": form})
 
 
+@page(Audience.ACCOUNT)
+def mine(request: HttpRequest) -> HttpResponse:
+    """Lead to the reader's organisation or, if they have several, to the account page, which lists them."""
+    organisations = Organisation.objects.filter(staff__user=signed_in(request)).distinct()[:2]
+    return redirect(organisations[0] if len(organisations) == 1 else "accounts:profile")
+
+
 @organisation_page(Audience.PUBLIC)
 def logo(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     storefront = get_object_or_404(Storefront.objects.exclude(logo_digest="").only("logo"), organisation=organisation)

@@ -110,7 +110,12 @@ def tiebreaker(standing: Standing, key: str) -> str:
 @register.filter
 def stage_plan(event: Event) -> list[str]:
     """The stages in a few words each. Before round 1, they follow the attendance so far."""
-    return [_plan(stage) for stage in event.stages.all() if not is_skipped(stage)]
+    return [words for _stage, words in schedule(event)]
+
+
+@register.filter
+def schedule(event: Event) -> list[tuple[Stage, str]]:
+    return [(stage, _plan(stage)) for stage in event.stages.all() if not is_skipped(stage)]
 
 
 def _plan(stage: Stage) -> str:
@@ -162,6 +167,11 @@ def logged(value: Any, event: Event) -> str:
 @register.filter
 def fee(event: Event) -> str:
     return format_money(event.entry_fee or Decimal(0), event.currency)
+
+
+@register.filter
+def places_beyond(event: Event, attendance: int) -> int:
+    return (event.capacity or 0) - attendance
 
 
 @register.filter

@@ -36,7 +36,7 @@ def render_shared(
     An open page sends the version that it shows. It gets 204 if nothing changed, and no frame if only the content did.
     """
     viewer, event = request.viewer, request.viewer.event
-    key = (request.get_full_path(), get_language(), frozenset(viewer.can))
+    key = (request.get_full_path(), get_language(), frozenset(viewer.can), _is_guest(request))
     deadlines = _time_version(event)
     version = (version, deadlines)
     if personal:
@@ -88,9 +88,18 @@ def _anonymised(request: EventHttpRequest, context: Context) -> dict[str, Any]:
     own_id = hole("user", lambda each: str(each.user.pk or ""))
     return {
         **context(),
-        "user": SimpleNamespace(is_authenticated=request.user.is_authenticated, pk=own_id),
+        "user": SimpleNamespace(
+            is_authenticated=request.user.is_authenticated,
+            is_guest=_is_guest(request),
+            is_on_a_staff=bool(request.viewer.can),
+            pk=own_id,
+        ),
         "viewer": SimpleNamespace(can=request.viewer.can, player=request.viewer.entry_number is not None),
     }
+
+
+def _is_guest(request: EventHttpRequest) -> bool:
+    return request.user.is_authenticated and request.user.is_guest
 
 
 def _has_own_frame(request: EventHttpRequest) -> bool:
