@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from accounts.links import new_token
 from accounts.models import Organisation, User
 from payments.amounts import ZERO
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, Profile
 from tournaments.models.event import MAX_ENTRIES, YEARS
 from web.encryption import EncryptedCharField
 
@@ -188,23 +188,24 @@ class Customer(models.Model):
     """One person's store credit at an organisation, in one currency."""
 
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="customers")
-    key = models.CharField(max_length=400)
-    """Names the account or, for somebody who has none, the folded name."""
-    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="customers")
-    name = models.CharField(max_length=150)
+    profile = models.ForeignKey(Profile, models.RESTRICT, related_name="customers")
     currency = models.CharField(max_length=3)
     balance = models.DecimalField(max_digits=14, decimal_places=2, default=ZERO)
     """The sum of its lines, stored so that a constraint can keep it from going below zero."""
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = ["profile__folded_name", "id"]
         constraints = [
-            models.UniqueConstraint(fields=["organisation", "key", "currency"], name="one_balance_a_customer"),
+            models.UniqueConstraint(fields=["profile", "currency"], name="one_balance_a_profile"),
             models.CheckConstraint(condition=Q(balance__gte=0), name="credit_never_below_zero"),
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def name(self) -> str:
+        return self.profile.name
 
 
 class CreditLine(Line):

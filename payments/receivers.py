@@ -10,15 +10,18 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from payments.actions import credit
 from payments.actions.holds import hold_place
 from payments.actions.ledger import enter_paid_marks, settle_entries, unsettle_entry
 from payments.actions.prizes import TERMS
 from payments.models import Checkout, Hold, Method, OnlineRefund
+from payments.queries.credit import credit_columns
 from payments.queries.ledger import balances_of
 from payments.queries.online import takes_online_payments
 from tournaments import signals
 from tournaments.confirmations import Lines, adds_to_confirmation
-from tournaments.models import Entry, Event, Player
+from tournaments.models import Entry, Event, Merge, Player, Profile
+from tournaments.queries.directory import AMOUNT_COLUMNS
 from web.errors import ActionRefusedError
 from web.text import format_money
 
@@ -115,3 +118,21 @@ def what_is_owed(event: Event, players: QuerySet[Player]) -> Lines:
             yield _("Your entry fee is paid.")
 
     return lines
+
+
+@receiver(signals.profiles_merged)
+def merge_credit(merge: Merge, actor: User, **_sent: object) -> None:
+    credit.follow_merge(actor, merge)
+
+
+@receiver(signals.merge_undone)
+def restore_credit(merge: Merge, actor: User, **_sent: object) -> None:
+    credit.follow_undone_merge(actor, merge)
+
+
+@receiver(signals.player_moved)
+def move_prize_credit(player: Player, source: Profile, **_sent: object) -> None:
+    credit.follow_player(player, source)
+
+
+AMOUNT_COLUMNS.append(credit_columns)

@@ -34,6 +34,7 @@ _of_an_organisation = [
     path("customers/<int:customer>/", credit.customer_ledger, name="customer"),
     path("customers/<int:customer>/adjust/", credit.adjust, name="adjust"),
     path("customers/<int:customer>/merge/", credit.merge, name="merge"),
+    path("profiles/<int:profile>/", credit.open_credit, name="open_credit"),
     path("stripe/", online.stripe_settings, name="stripe"),
     path("stripe/webhook/", online.webhook, name="stripe_webhook"),
     path("ledger.<slug:extension>", credit.export, name="organisation_export"),

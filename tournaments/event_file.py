@@ -98,5 +98,6 @@ LEFT_OUT = {
     models.EventRole: "A file grants no role.",
     models.HeldTable: "It is the weekend's, which does not travel.",
     models.RoundSnapshot: "It is taken again.",
+    models.Mailing: "It was sent by this site.",
     models.League: "It is the organisation's.",
 }

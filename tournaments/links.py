@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from tournaments.models import Event, Player
+from tournaments.models import Event, Player, Profile
 from web.throttle import Throttle
 
 # A whole hall may share one network address, so these are wide.
@@ -52,6 +52,21 @@ def player_to_unsubscribe(token: str) -> Player | None:
 
 def _unsubscribe_token(player: int) -> str:
     return f"{player}-{salted_hmac('unsubscribe', str(player), algorithm='sha256').hexdigest()[:32]}"
+
+
+def stop_news_path(profile: Profile) -> str:
+    """The link that stops an organisation's news to one person, and opens nothing else."""
+    return reverse("tournaments:stop_news", args=[_news_token(profile.pk)])
+
+
+def profile_to_unsubscribe(token: str) -> Profile | None:
+    parts = _TOKEN.fullmatch(token)
+    is_genuine = parts and constant_time_compare(token, _news_token(int(parts[1])))
+    return Profile.objects.filter(pk=parts[1], is_closed=False).first() if parts and is_genuine else None
+
+
+def _news_token(profile: int) -> str:
+    return f"{profile}-{salted_hmac('stop news', str(profile), algorithm='sha256').hexdigest()[:32]}"
 
 
 def event_with_code(request: HttpRequest, typed: str) -> Event | None:

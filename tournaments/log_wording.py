@@ -43,6 +43,7 @@ NAMES: dict[str, StrOrPromise] = {
     "from": _("Copied from"),
     "from_round": _("From round"),
     "game": _("Game"),
+    "known": _("Came before"),
     "loss": _("Points for a loss"),
     "match_at": _("Time of the match"),
     "number": _("Number"),

@@ -20,14 +20,27 @@ from notifications.models import Delivery, OutboxMessage
 from notifications.personal_data import forget_mail_to
 from notifications.webhooks import plain
 from tournaments.actions.drops import drop_entry
-from tournaments.actions.profiles import move_player
+from tournaments.actions.profiles import advance_directory, lock_directory, move_player, new_profile
 from tournaments.actions.questions import forget_details
 from tournaments.actions.registration import rename_entry
 from tournaments.actions.rounds import rename_in_snapshots
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked
-from tournaments.models import Event, EventRole, LogEntry, Placing, Player, Profile, Result, WeekendRole
+from tournaments.models import (
+    Bar,
+    Event,
+    EventRole,
+    LogEntry,
+    Mailing,
+    Placing,
+    Player,
+    Profile,
+    ProfileNote,
+    Result,
+    WeekendRole,
+)
 from tournaments.names import MAX_NAME_LENGTH, folded
+from tournaments.queries.history import players_of
 from tournaments.queries.rounds import matches_of
 
 HANDLED = frozenset(
@@ -39,6 +52,8 @@ HANDLED = frozenset(
         "Player.user",
         "LogEntry.actor",
         "Profile.user",
+        "ProfileNote.actor",
+        "Mailing.actor",
     )
 )
 ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
@@ -49,10 +64,11 @@ class Renaming:
 
     def __init__(self, event: Event, user: User, alias: str) -> None:
         self.event, self.user, self.alias = event, user, alias
-        self.player = event.players.filter(user=user).select_related("entry").first()
+        self.player = players_to_erase(user, alias).filter(event=event).select_related("entry").first()
         self.names = {user.name, *event.log.filter(actor=user).values_list("actor_name", flat=True)} - {""}
-        others = event.players.exclude(user=user)
-        self._others = {entry.label for entry in event.entries.exclude(players__user=user)}
+        own = self.player.pk if self.player else 0
+        others = event.players.exclude(pk=own)
+        self._others = {entry.label for entry in event.entries.exclude(players=own)}
         self._others.update(others.values_list("name", flat=True))
         by_others = event.log.filter(actor__email__isnull=False).exclude(actor=user)
         self._others.update(by_others.order_by().values_list("actor_name", flat=True).distinct())
@@ -121,7 +137,8 @@ def _any_of(names: set[str]) -> str:
 def export(user: User) -> dict[str, Any]:
     done = LogEntry.objects.filter(actor=user).order_by("id")
     return {
-        "entries": [_entry_of(player) for player in user.players.select_related("event", "entry").order_by("pk")],
+        "entries": [_entry_of(player) for player in players_of(user).select_related("event", "entry").order_by("pk")],
+        "directories": [_profile_of(each) for each in profiles_of(user).select_related("organisation").order_by("pk")],
         "claims": list(user.claims.values("player__event__name", "player__name", "is_refused")),
         "event_roles": list(user.eventrole_set.values("event__name", "role", "created_at")),
         "weekend_roles": list(user.weekendrole_set.values("weekend__name", "role", "created_at")),
@@ -144,7 +161,7 @@ def erase(user: User, alias: str) -> None:
     EventRole.objects.filter(event__organisation__in=owned_alone(user), user=None).delete()
     WeekendRole.objects.filter(Q(user=user) | Q(invited_email__in=addresses_of(user))).delete()
     WeekendRole.objects.filter(weekend__organisation__in=owned_alone(user), user=None).delete()
-    _erase_profiles(profiles_of(user), alias)
+    _erase_profiles(user, alias)
 
 
 def profiles_of(user: User) -> QuerySet[Profile]:
@@ -156,14 +173,54 @@ def profiles_of(user: User) -> QuerySet[Profile]:
     return Profile.objects.filter(Q(pk__in=own) | Q(merged_into__in=own))
 
 
-def _erase_profiles(profiles: QuerySet[Profile], alias: str) -> None:
-    profiles.update(name=alias, folded_name=folded(alias), email="")
+def players_to_erase(user: User, alias: str) -> QuerySet[Player]:
+    return players_of(user).exclude(user=None, name=alias)
+
+
+def _profile_of(profile: Profile) -> dict[str, Any]:
+    """A bar is told without its reason, which may name or come from other people."""
+    return {
+        "organisation": profile.organisation.name,
+        **{name: getattr(profile, name) for name in ("name", "email", "subscribed_at")},
+        "notes": list(profile.notes.order_by("id").values("at", "kind", "text")),
+        "bars": list(Bar.objects.filter(profile=profile).values("created_at", "ends_at")),
+    }
+
+
+def _erase_profiles(user: User, alias: str) -> None:
+    """Close the person's profiles, and take their names out of what their organisations wrote about others."""
+    profiles = profiles_of(user)
+    organisations = {*profiles.values_list("organisation", flat=True)}
+    organisations.update(ProfileNote.objects.filter(actor=user).values_list("organisation", flat=True))
+    organisations.update(Mailing.objects.filter(actor=user).values_list("organisation", flat=True))
+    for organisation in sorted(organisations):
+        lock_directory(organisation)
+        advance_directory(organisation)
+    names = {user.name, *profiles.values_list("name", flat=True)} - {"", alias}
+    ProfileNote.objects.filter(profile__in=profiles).delete()
+    Bar.objects.filter(profile__in=profiles).delete()
+    forget_mail_to([email for email in profiles.values_list("email", flat=True) if email])
+    # An entry that only a name tied to the account may be somebody else's, and keeps that name.
+    for player in Player.objects.filter(profile__user=user, is_matched_by_name=True):
+        move_player(player, new_profile(player.event.organisation_id, player.name, player.email))
+    profiles.update(name=alias, folded_name=folded(alias), email="", is_closed=True, subscribed_at=None)
+    pattern = re.compile(rf"(?<!\w)(?:{_any_of(names)})(?!\w)")
+    for rows, fields in (
+        (ProfileNote.objects.filter(organisation__in=organisations), ["text"]),
+        (Bar.objects.filter(profile__organisation__in=organisations), ["reason"]),
+        (Mailing.objects.filter(organisation__in=organisations), ["subject", "body"]),
+    ):
+        for name in fields:
+            limit = getattr(rows.model._meta.get_field(name), "max_length", None)
+            for pk, text in rows.values_list("pk", name):
+                if pattern.search(text):
+                    rows.filter(pk=pk).update(**{name: pattern.sub(alias, text)[:limit]})
 
 
 def erasure_steps(user: User, alias: str) -> list[Callable[[], None]]:
     """One transaction for each event that the person played or worked at."""
     concerned = (
-        Q(pk__in=user.players.values("event"))
+        Q(pk__in=players_to_erase(user, alias).values("event"))
         | Q(pk__in=LogEntry.objects.filter(actor=user).values("event"))
         | Q(pk__in=EventRole.objects.filter(user=user).values("event"))
         | Q(organisation__in=Membership.objects.filter(user=user).values("organisation"), status=Event.Status.RUNNING)
@@ -175,11 +232,13 @@ def erasure_steps(user: User, alias: str) -> list[Callable[[], None]]:
 def _erase_from(event: Event, user: User, alias: str) -> None:
     started = time.monotonic()
     with event_locked(event):
-        renaming = Renaming(event, user, alias)
-        for card_names in hooks("card_names"):
-            renaming.keep(card_names(renaming))
-        for erase_in in hooks("erase_in_event"):
-            erase_in(renaming)
+        # Once for each of their entries: a withdrawn double may have been merged into their profile.
+        for _entry in range(players_to_erase(user, alias).filter(event=event).count() or 1):
+            renaming = Renaming(event, user, alias)
+            for card_names in hooks("card_names"):
+                renaming.keep(card_names(renaming))
+            for erase_in in hooks("erase_in_event"):
+                erase_in(renaming)
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         # SQLite's writers do not queue, they poll: without a gap, none would get the lock before the last event.
         time.sleep((time.monotonic() - started) / 2)
@@ -190,7 +249,8 @@ def erase_in_event(renaming: Renaming) -> None:
     event, user = renaming.event, renaming.user
     if player := renaming.player:
         player.entry.event = event
-        if event.team_size == 1 and not event.is_over and event.entries.expected().filter(players=player).exists():
+        is_expected = event.entries.expected().filter(players__user=user, players=player).exists()
+        if event.team_size == 1 and not event.is_over and is_expected:
             drop_entry(user, player.entry)
         _rename_player(renaming, player)
         _forget_guests(renaming)
@@ -232,10 +292,12 @@ def _entry_of(player: Player) -> dict[str, Any]:
 def _rename_player(renaming: Renaming, player: Player) -> None:
     event, entry = renaming.event, player.entry
     forget_mail_to([player.email] if player.email else [])
-    if player.profile and player.profile.name != renaming.alias:
+    if player.profile and not player.profile.is_closed:
         # A guest leaves the profile that they shared with others of their name.
-        player.name, player.email, player.user = renaming.alias, "", None
-        move_player(player, None)
+        named = {"name": renaming.alias, "folded_name": folded(renaming.alias), "is_closed": True}
+        closed = event.organisation.profiles.filter(merged_into=None, **named).first()
+        player.user = None
+        move_player(player, closed or event.organisation.profiles.create(**named))
     event.players.filter(pk=player.pk).update(user=None, name=renaming.alias, email="", link_salt=new_token())
     forget_details(event.players.filter(pk=player.pk))
     name = renaming.alias if event.team_size == 1 else renaming.replace(entry.name)[:MAX_NAME_LENGTH]

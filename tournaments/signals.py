@@ -67,3 +67,9 @@ tables_freed = Signal()
 
 guest_adopted = Signal()
 """`guest`, `account`: a guest has signed in to an account, which takes over what they had."""
+
+profiles_merged = Signal()
+"""`merge`, `actor`: its source has just become an alias of its target. Only the directory is locked."""
+
+merge_undone = Signal()
+"""`merge`, `actor`: its source has its players back, and `merge` is about to go. Only the directory is locked."""

@@ -3,10 +3,13 @@ from django.urls import include, path
 from tournaments.views import (
     adjustments,
     announcements,
+    directory,
     events,
     files,
     guests,
+    history,
     leagues,
+    mailings,
     offline,
     questions,
     registration,
@@ -53,6 +56,11 @@ _of_an_event = [
     path("desk/<int:number>/undrop/", registration.undrop, name="undrop"),
     path("desk/<int:number>/admit/", registration.admit, name="admit"),
     path("desk/<int:number>/check-in/", registration.mark_present, name="check_in"),
+    path("desk/add-known/", directory.add_known, name="add_known"),
+    path("desk/who-is-who/", directory.identities, name="identities"),
+    path("desk/who-is-who/confirm/", directory.confirm, name="confirm_players"),
+    path("desk/players/<int:player>/identify/", directory.identify, name="identify"),
+    path("desk/mail/", mailings.write_to_players, name="mail_players"),
     path("desk/poster/", guests.poster, name="poster"),
     path("desk/links/", guests.sheet, name="links"),
     path("desk/players/<int:player>/relink/", guests.relink, name="relink"),
@@ -116,6 +124,22 @@ _of_an_event = [
     path("settings/structure/<int:stage>/scoring/", stages.scoring, name="scoring"),
 ]
 
+_of_a_directory = [
+    path("", directory.index, name="directory"),
+    path("add/", directory.add, name="add_profile"),
+    path("players.<slug:extension>", directory.export, name="directory_export"),
+    path("duplicates/", directory.duplicates, name="duplicates"),
+    path("mail/", mailings.write_news, name="mail_news"),
+    path("notes/<int:note>/remove/", directory.remove_note, name="remove_note"),
+    path("<int:profile>/", directory.show, name="profile"),
+    path("<int:profile>/notes/", directory.add_note, name="add_note"),
+    path("<int:profile>/bar/", directory.bar, name="bar"),
+    path("<int:profile>/lift-bar/", directory.lift_bar, name="lift_bar"),
+    path("<int:profile>/merge/", directory.merge, name="merge_profile"),
+    path("<int:profile>/undo-merge/", directory.undo_merge, name="undo_merge"),
+    path("<int:profile>/tell-apart/", directory.tell_apart, name="tell_apart"),
+]
+
 app_name = "tournaments"
 urlpatterns = [
     path("", events.home, name="home"),
@@ -127,7 +151,11 @@ urlpatterns = [
         files.league_spreadsheet,
         name="league_spreadsheet",
     ),
-    path("profile/history/", registration.history, name="history"),
+    path("profile/history/", history.events, name="history"),
+    path("profile/history/opponents/", history.opponents, name="opponents"),
+    path("organisations/<slug:organisation>/players/", include(_of_a_directory)),
+    path("organisations/<slug:organisation>/news/", mailings.choose_news, name="choose_news"),
+    path("unsubscribe/news/<slug:token>/", mailings.stop_news, name="stop_news"),
     path("join/", guests.enter_code, name="enter_code"),
     path("join/<slug:code>/", guests.join, name="join"),
     path("join/<slug:code>/names/", guests.find_name, name="find_name"),

@@ -1,6 +1,8 @@
 """Setting prizes, recording splits, and handing prizes over."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Max
@@ -11,7 +13,7 @@ from accounts.models import User
 from accounts.permissions import Permission
 from payments.actions.credit import move_credit, open_customer
 from payments.amounts import divide
-from payments.models import CreditLine, Payout, Prize, SplitMember, signed_by
+from payments.models import CreditLine, Customer, Payout, Prize, SplitMember, signed_by
 from payments.queries.prizes import Award, awards_of
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
@@ -113,8 +115,14 @@ def take_back_prize(actor: User, entry: Entry) -> None:
         payout = event.payouts.create(
             entry=entry, cash=-given.cash, credit=-given.credit, goods=given.goods, is_taken_back=True, **signed
         )
+        # A prize follows its player to another profile, so a customer may have several of its lines.
+        held = defaultdict[Customer, Decimal](Decimal)
         for line in given.credit_lines.order_by("customer_id"):
-            move_credit(line.customer, -line.amount, CreditLine.Reason.PRIZE, payout=payout, note=event.name, **signed)
+            held[line.customer] += line.amount
+        # Additions first: after a merge, two customers' lines fall on one balance.
+        for customer, amount in sorted(held.items(), key=lambda pair: pair[1] > 0):
+            if amount:
+                move_credit(customer, -amount, CreditLine.Reason.PRIZE, payout=payout, note=event.name, **signed)
         record(event, actor, TAKEN_BACK, entry, before=_logged(given), entries=[entry])
 
 

@@ -19,9 +19,12 @@ account = Endpoints("Money", ApiRequest)
 CUSTOMER = "customers/<int:customer>/"
 
 
-class NewCustomer(Input):
-    name = serializers.CharField(max_length=100)
+class CreditCurrency(Input):
     currency = serializers.RegexField("^[A-Z]{3}$", required=False, help_text="The latest event's by default.")
+
+
+class NewCustomer(CreditCurrency):
+    name = serializers.CharField(max_length=100)
 
 
 class CreditAdjustment(SeenLines):
@@ -35,14 +38,15 @@ class MergeTarget(Input):
 
 class CustomerSerializer(ModelOutput):
     organisation = serializers.CharField(source="organisation.slug")
+    name = serializers.CharField()
     has_account = serializers.SerializerMethodField()
 
     class Meta:
         model = Customer
-        fields = ["id", "organisation", "name", "has_account", "currency", "balance"]
+        fields = ["id", "organisation", "profile", "name", "has_account", "currency", "balance"]
 
     def get_has_account(self, customer: Customer) -> bool:
-        return customer.user_id is not None
+        return customer.profile.user_id is not None
 
 
 class CreditLineSerializer(ModelOutput):
@@ -61,9 +65,16 @@ def list_customers(request: OrganisationRequest) -> QuerySet[Customer]:
 
 @api.post("customers/", Permission.MANAGE_EVENT, CustomerSerializer, body=NewCustomer, creates=True)
 def add_customer(request: OrganisationRequest) -> Customer:
-    """Somebody known by name alone. If the name is taken, it answers with that customer."""
+    """Somebody without an account. If one has this name it answers with them, and if several do it fails."""
     currency = request.data.get("currency") or usual_currency(request.organisation)
     return credit.add_customer(request.actor, request.organisation, request.data["name"], currency)
+
+
+@api.post("profiles/<int:profile>/credit/", Permission.MANAGE_EVENT, CustomerSerializer, body=CreditCurrency)
+def open_credit(request: OrganisationRequest, profile: int) -> Customer:
+    """The customer who holds this person's credit, made if need be."""
+    found = get_object_or_404(request.organisation.profiles.current(), pk=profile)
+    return credit.open_credit(request.actor, found, request.data.get("currency") or usual_currency(found.organisation))
 
 
 @api.get(f"{CUSTOMER}lines/", DESK, CreditLineSerializer, paged=True)
@@ -79,7 +90,7 @@ def adjust_credit(request: OrganisationRequest, customer: int) -> CreditLine:
 
 @api.post(f"{CUSTOMER}merge/", Permission.MANAGE_EVENT, CustomerSerializer, body=MergeTarget)
 def merge_customers(request: OrganisationRequest, customer: int) -> Customer:
-    """Move all of this customer's credit to another, who is the same person, and answer with that one."""
+    """Move all of this customer's credit to another, and answer with that one. Merging profiles does it too."""
     source, target = _customer(request, customer), _customer(request, request.data["into"])
     credit.merge_customers(request.actor, source, target)
     return target

@@ -1,37 +1,43 @@
 """Whose store credit a player has."""
 
+from collections import defaultdict
+from decimal import Decimal
+
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import Organisation, User
 from payments.models import Customer
-from tournaments.models import Player
+from tournaments.models import Player, Profile
 from tournaments.names import folded
-
-
-def identity_of(name: str, user: User | None) -> Customer:
-    """An unsaved customer. A guest's account lasts for one event, so a guest is known by name, as a walk-in is."""
-    if user and not user.is_guest:
-        return Customer(key=f"account:{user.pk}", name=user.name, user=user)
-    return Customer(key=f"name:{folded(name)}", name=name)
-
-
-def identity_of_player(player: Player) -> Customer:
-    """Namesakes in one event are two people, so the entry's label stands for a lone player."""
-    return identity_of(player.entry.label if player.event.team_size == 1 else player.name, player.user)
+from tournaments.queries.directory import Amounts
 
 
 def customer_of(player: Player) -> Customer | None:
-    event, key = player.event, identity_of_player(player).key
-    return Customer.objects.filter(organisation=event.organisation_id, currency=event.currency, key=key).first()
+    return Customer.objects.filter(profile__players=player, currency=player.event.currency).first()
 
 
 def find_customers(organisation: Organisation, words: str = "") -> QuerySet[Customer]:
-    customers = organisation.customers.all()
-    return customers.filter(name__icontains=words) | customers.filter(key__contains=folded(words), user=None)
+    """A merged profile's credit has moved to the current one, so it is left out."""
+    customers = organisation.customers.filter(profile__merged_into=None, profile__folded_name__contains=folded(words))
+    return customers.select_related("profile")
+
+
+def customers_of(profile: Profile) -> QuerySet[Customer]:
+    """With those of its aliases, which keep their earlier lines."""
+    return Customer.objects.filter(profile__in=profile.family).select_related("profile").order_by("-balance", "id")
 
 
 def credit_of(user: User) -> QuerySet[Customer]:
-    return user.customers.filter(balance__gt=0).select_related("organisation")
+    return Customer.objects.filter(profile__user=user, balance__gt=0).select_related("organisation", "profile")
+
+
+def credit_columns(organisation: Organisation) -> Amounts:
+    columns = defaultdict[str, dict[int, Decimal]](dict)
+    held = organisation.customers.filter(balance__gt=0).order_by("currency")
+    for profile, currency, balance in held.values_list("profile", "currency", "balance"):
+        columns[f"{_('Store credit')} ({currency})"][profile] = balance
+    return dict(columns)
 
 
 def usual_currency(organisation: Organisation) -> str:

@@ -22,7 +22,7 @@ def organisation_ledger_rows(organisation: Organisation, first: date | None = No
     """Of all its events, with the credit that staff changed by hand. A line's day is that of its event's zone."""
     lines = _event_lines(Q(event__organisation=organisation))
     adjustments = CreditLine.objects.filter(customer__organisation=organisation, reason=CreditLine.Reason.ADJUSTMENT)
-    for line in adjustments.select_related("customer"):
+    for line in adjustments.select_related("customer__profile"):
         at = line.at.astimezone(Event(time_zone=organisation.time_zone or "UTC").zone)
         # As for a prize, credit that is given counts against the organisation.
         what: list[Cell] = [_("Adjustment"), str(Method.CREDIT.label), -line.amount, line.customer.currency]

@@ -3,7 +3,7 @@ from decimal import Decimal
 from django import template
 from django.template import Context
 
-from payments.queries.credit import credit_of
+from payments.queries.credit import credit_of, customers_of
 from payments.queries.ledger import Balance, balance_of, balances_of
 from payments.queries.online import hold_of, takes_online_payments
 from tournaments.models import Entry
@@ -14,6 +14,7 @@ register.filter("balance", balance_of)
 register.filter("hold", hold_of)
 register.filter("takes_online_payments", takes_online_payments)
 register.filter("store_credit", credit_of)
+register.filter("customers", customers_of)
 
 
 @register.filter

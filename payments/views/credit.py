@@ -33,6 +33,13 @@ def add_customer(request: HttpRequest, organisation: Organisation) -> HttpRespon
     return redirect("payments:customer", organisation.slug, added.pk)
 
 
+@organisation_page(Permission.MANAGE_EVENT, POST)
+def open_credit(request: HttpRequest, organisation: Organisation, profile: int) -> HttpResponse:
+    found = get_object_or_404(organisation.profiles.current(), pk=profile)
+    opened = credit.open_credit(signed_in(request), found, usual_currency(organisation))
+    return redirect("payments:customer", organisation.slug, opened.pk)
+
+
 @organisation_page(Permission.MANAGE_ENTRIES)
 @never_cache
 def customer_ledger(request: HttpRequest, organisation: Organisation, customer: int) -> HttpResponse:
@@ -42,7 +49,7 @@ def customer_ledger(request: HttpRequest, organisation: Organisation, customer: 
         "customer": found,
         "page": lines,
         "form": AdjustmentForm(initial={"seen_lines": lines.paginator.count}),
-        "others": organisation.customers.filter(currency=found.currency).exclude(pk=found.pk),
+        "others": find_customers(organisation).filter(currency=found.currency).exclude(pk=found.pk),
     }
     return render(request, "payments/customer.html", context | _frame(request, organisation))
 

@@ -81,12 +81,12 @@ def test_credit_that_is_won_once_pays_the_next_entry():
     with pytest.raises(ActionRefusedError, match="At most"):
         record_refund(owner, weeks[0], Decimal(1), "cash")
     record_refund(owner, weeks[0], Decimal(1), "credit")
-    assert ada.customers.get().balance == 1
+    assert ada.profiles.get().customers.get().balance == 1
 
     reopen_event(owner, event)
     assert [each.differs for each in awards_of(event)] == [True]
     delete_account(ada)
-    assert list(event.organisation.customers.values_list("name", "balance")) == [(ada.deletion_alias, 1)]
+    assert list(event.organisation.customers.values_list("profile__name", "balance")) == [(ada.deletion_alias, 1)]
 
 
 def test_typing_a_name_does_not_spend_its_credit():

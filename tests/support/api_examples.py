@@ -28,6 +28,7 @@ from tests.support.pictures import picture
 from tests.support.refereed import DETAILS, UNIQUE, WITH_UNIQUE, add_altered_cards
 from tests.support.stripe import KEY, shared_stand_in
 from tests.support.world import RULEBOOK
+from tournaments.actions.directory import add_profile
 from tournaments.actions.events import finish_event
 from tournaments.actions.files import export_event
 from tournaments.actions.guests import claim_entry
@@ -181,6 +182,7 @@ def examples_for(world):
         | _for_judges(world)
         | _for_match_times()
         | _for_money(world)
+        | _for_the_directory(world)
         | _for_the_shop_front()
         | _for_weekends(world)
     )
@@ -470,6 +472,34 @@ def _for_weekends(world):
         "score_feature": Example({"wins": [1, 0]}, before=lambda s: s.do("feature_match")),
         "set_my_stream_agreement": agrees,
         "set_stream_agreement": Example({"agrees": False}),
+    }
+
+
+def _for_the_directory(world):
+    other = add_profile(world.owner, world.event.organisation, "Ada L.")
+    mail, walk_in = {"subject": "Parking", "body": "Behind the shop."}, world.event.players.filter(user=None).first()
+
+    def with_readers(scene):
+        settings.MAIL_SERVER = "mail.test"
+        scene.do("set_my_news", {"wanted": True})
+
+    def merged(scene):
+        scene.names["profile"] = other.pk
+        scene.do("merge_profiles", {"into": world.names["profile"]})
+
+    return {
+        **dict.fromkeys(["mail_players", "mail_news"], Example(mail, before=with_readers)),
+        **dict.fromkeys(["add_profile", "edit_profile"], Example({"name": "Sam"})),
+        "add_note": Example({"text": "Plays on Fridays"}),
+        "bar_profile": Example(REASON),
+        "merge_profiles": Example({"into": other.pk}),
+        "undo_merge": Example(before=merged),
+        "tell_apart": Example({"other": other.pk}),
+        "add_known_player": Example({"name": "Sam"}, before=Scene.upcoming),
+        "confirm_players": Example({"matches": [{"player": walk_in.pk, "profile": walk_in.profile_id}]}),
+        "identify_player": Example({"profile": other.pk}, before=lambda s: s.names.update(player=walk_in.pk)),
+        "set_my_news": Example({"wanted": True}),
+        "open_credit": Example({}),
     }
 
 

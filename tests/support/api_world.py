@@ -19,6 +19,7 @@ from judging.queries.penalties import scale_of
 from notifications.actions import save_webhook
 from online.actions.check_in import say
 from online.actions.settings import configure_remote_play
+from tests.support.directory import fill_directory
 from tests.support.factories import make_event, make_user, play_round, start_round
 from tests.support.money import open_till
 from tests.support.weekend import open_weekend
@@ -98,6 +99,7 @@ def make_world():
         "unique": 1,
         "account": rivals[0].pk,
         **open_till(event),
+        **fill_directory(own, "A remark"),
         **open_weekend(event)[0],
         "token_id": owner.api_tokens.get().pk,
     }

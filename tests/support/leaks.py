@@ -32,6 +32,7 @@ class Secrets:
             shop.secret("note"): JUDGES,
             shop.secret("question"): {*JUDGES, "player"},
             shop.secret("chat"): {*JUDGES, "player", "opponent"},
+            shop.secret("remark"): {*DESK, "opponent"},
             shop.secret("hook"): {"owner"},
             "|".join(re.escape(webhook.secret) for webhook in shop.organisation.webhooks.all()): {"owner"},
             shop.secret("mailwalker"): DESK,

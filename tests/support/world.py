@@ -34,6 +34,7 @@ from online.actions.uniques import enter_unique
 from scheduling.actions.times import choose_zone, offer_times
 from shop.actions.front import set_logo, update_storefront
 from tests.support.decks import CARDS, LEGAL, MAGIC, make_card
+from tests.support.directory import fill_directory
 from tests.support.factories import finish_round, make_user, play_round
 from tests.support.floor import at, draft_of, entry, round_of
 from tests.support.money import open_till
@@ -51,7 +52,7 @@ from tournaments.actions.leagues import save_league
 from tournaments.actions.questions import add_question
 from tournaments.actions.registration import NewEntry, Person, add_entries, join_as_guest, register
 from tournaments.actions.stages import make_cut
-from tournaments.links import link_path, unsubscribe_path
+from tournaments.links import link_path, stop_news_path, unsubscribe_path
 from web.pages import Audience
 
 MARKUP = '"><kbd>{{7*191}}'
@@ -149,6 +150,7 @@ _NOT_PAGES = {
         "decklists:event_card_names",
         "judging:export",
         "payments:export",
+        "tournaments:directory_export",
         "payments:organisation_export",
         "online:replay_step",
         *("tournaments:picture", "shop:logo", "shop:colours", "shop:feed"),
@@ -313,6 +315,8 @@ def _run_an_event(shop):
     decklist = event.decklists.get(player__user=player)
     shop.links["tournaments:invitation"] = _token(invite_staff(owner, event, Role.JUDGE, _mail(shop, "helper")))
     shop.links["tournaments:unsubscribe"] = _token(unsubscribe_path(decklist.player))
+    shop.ids.update(fill_directory(entry(event, 2).players.get(), shop.typed("remark")))
+    shop.links["tournaments:stop_news"] = _token(stop_news_path(decklist.player.profile))
     shop.links["tournaments:private_link"] = _token(link_path(entry(event, 4).players.get()))
     shop.ids.update(
         round_id=round_.pk,

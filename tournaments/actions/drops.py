@@ -7,10 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.permissions import Permission, require
 from tournaments import live
+from tournaments.actions.profiles import separate_namesakes
 from tournaments.audit import Change, record
 from tournaments.confirmations import take_back_messages, tell_of_place
 from tournaments.locking import event_locked, refuse_if_over
 from tournaments.models import Entry, Event, Round
+from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.registration import places_left
 from tournaments.queries.stages import current_round
 from web.errors import ActionRefusedError
@@ -58,6 +60,9 @@ def drop_entry(actor: User, entry: Entry, reason: str = "") -> None:
 def set_status(actor: User | None, entry: Entry, status: Entry.Status, reason: str = "") -> None:
     """Change an entry's status, and log it. The caller holds the lock and has checked who may."""
     event, before = entry.event, {"status": entry.status}
+    if entry.status == Entry.Status.WITHDRAWN and status in (Entry.Status.ACTIVE, Entry.Status.WAITING):
+        refuse_if_barred(actor, event, entry.players.all())
+        separate_namesakes(entry)
     if status in (Entry.Status.DROPPED, Entry.Status.WITHDRAWN) and not event.has_started:
         status = Entry.Status.WITHDRAWN
     elif status == Entry.Status.WITHDRAWN and entry.seats.filter(round__status=Round.Status.PUBLISHED).exists():

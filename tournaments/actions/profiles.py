@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils.translation import gettext as _
 
 from tournaments.models import Directory, Entry, Event, Player, Profile
 from tournaments.names import folded
+from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.profiles import NameIndex
 from tournaments.signals import player_moved
 from web.errors import ActionRefusedError
@@ -44,7 +45,8 @@ def assign_profiles(event: Event, players: Sequence[Player]) -> None:
     of_accounts = {each.user_id: each for each in profiles.filter(user__in=accounts)}
     chosen = [player for player in players if player.profile and player.user_id not in accounts]
     by_name = [player for player in players if not player.profile and player.user_id not in accounts]
-    named = list(profiles.filter(folded_name__in={folded(each.name) for each in by_name}).select_related("merged_into"))
+    names = {folded(each.name) for each in by_name}
+    named = list(profiles.filter(folded_name__in=names, is_closed=False).select_related("merged_into"))
 
     _reload_chosen(profiles, chosen)
     possible = {each.merged_into_id or each.pk for each in [*named, *of_accounts.values()]}
@@ -111,8 +113,11 @@ def follow_account(player: Player) -> None:
     """Follow a player's new `user`, before it is saved. A guest, or losing one, changes nothing."""
     lock_directory(player.event.organisation_id)
     had_account = Player.objects.filter(pk=player.pk, user__email__isnull=False).exists()
-    if had_account or (player.user and not player.user.is_guest):
+    has_account = player.user is not None and not player.user.is_guest
+    if had_account or has_account:
         move_player(player, None)
+    if has_account and not player.event.is_over:
+        refuse_if_barred(None, player.event, [player])
 
 
 def follow_name(player: Player, name: str) -> None:
@@ -132,6 +137,15 @@ def follow_name(player: Player, name: str) -> None:
         rename_profile(profile, name)
 
 
+def separate_namesakes(entry: Entry) -> None:
+    """Before a withdrawn entry comes back: whoever was taken for its players meanwhile, by name, is somebody else."""
+    others = entry.event.players.exclude(entry__status=Entry.Status.WITHDRAWN).exclude(entry=entry)
+    for double in others.filter(profile__in=entry.players.values("profile")):
+        if not double.is_matched_by_name:
+            raise ActionRefusedError(_("%(name)s is already in this event.") % {"name": double}, "same_person")
+        move_player(double, new_profile(entry.event.organisation_id, double.name, double.email))
+
+
 def rename_profile(profile: Profile, name: str) -> None:
     lock_directory(profile.organisation_id)
     profile.set_name(name)
@@ -140,7 +154,7 @@ def rename_profile(profile: Profile, name: str) -> None:
 
 
 def _discard_if_empty(profile: Profile) -> None:
-    """Delete a profile that has no player left, unless a protected key, such as credit's, shows that it holds more."""
+    """Delete a profile that has no player left, unless it holds more: notes or credit protect it."""
     if not (profile.user_id or profile.players.exists() or profile.aliases.exists()):
-        with suppress(ProtectedError), transaction.atomic():
+        with suppress(ProtectedError, RestrictedError), transaction.atomic():
             profile.delete()

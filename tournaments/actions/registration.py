@@ -32,6 +32,7 @@ from tournaments.models import Entry, Event, Player, Profile, Question
 from tournaments.models.event import MAX_ENTRIES
 from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH, folded
+from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.questions import asked_by, unanswered_by, usual_names
 from tournaments.queries.registration import RosterEntry, needs_code, places_left, preview_roster
 from tournaments.signals import paid_marked, player_registered
@@ -188,6 +189,7 @@ def create_entries(
         for entry, newcomer in zip(entries, newcomers, strict=True)
         for at, person in enumerate(newcomer.people)
     ]
+    refuse_if_barred(actor, event, players)
     assign_profiles(event, players)
     Player.objects.bulk_create(players)
     people = list(zip(players, (person for newcomer in newcomers for person in newcomer.people), strict=True))

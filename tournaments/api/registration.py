@@ -17,8 +17,10 @@ from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName, EntrySerializer, EventName
 from tournaments.locking import lock
 from tournaments.models import Entry, Player
+from tournaments.queries.directory import regulars_missing_from
+from tournaments.queries.history import history_of_player
 from tournaments.queries.questions import text_answer_of
-from tournaments.queries.registration import GROUPS, find_entries, history_of_player, regulars_missing_from
+from tournaments.queries.registration import GROUPS, find_entries
 from web.api.endpoints import Endpoints
 from web.api.fields import (
     Count,
@@ -60,6 +62,7 @@ class DeskPlayer(ModelOutput):
     class Meta:
         model = Player
         fields = ["id", "name", "email", "has_account", "real_name", "answers", "version"]
+        fields += ["profile", "is_matched_by_name"]
 
     def get_has_account(self, player: Player) -> bool:
         return player.user is not None and not player.user.is_guest
@@ -168,9 +171,8 @@ def list_desk_entries(request: EventRequest) -> QuerySet[Entry]:
 @api.get("desk/regulars/", DESK, Regulars)
 def list_regulars(request: EventRequest) -> dict[str, list[str]]:
     """Players of earlier events who are not in this one. Empty but for the organisation's own staff."""
-    return {
-        "names": regulars_missing_from(request.event) if may(request.actor, DESK, request.event.organisation) else []
-    }
+    is_offered = may(request.actor, DESK, request.event.organisation)
+    return {"names": [each.name for each in regulars_missing_from(request.event).values()] if is_offered else []}
 
 
 @api.post("entries/", DESK, AddedEntries, body=Newcomers, creates=True)

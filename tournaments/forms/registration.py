@@ -2,7 +2,7 @@ import base64
 import binascii
 import gzip
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
@@ -18,9 +18,10 @@ from accounts.models import User
 from engine.files.opening import too_large, unpack
 from engine.pairing.tables import LAST_TABLE
 from engine.roster import MAX_BYTES, MAX_PLAYERS, people_in
+from tournaments.actions.directory import entries_for
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.forms.questions import AnswerFields, OwnAnswersForm, public_name_field, real_name_field
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, Profile
 from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH
 from tournaments.queries.questions import asked_by, usual_names
@@ -42,8 +43,9 @@ class WalkInForm(forms.Form):
         error_messages={"invalid_choice": _("%(value)s registered meanwhile.")},
     )
 
-    def __init__(self, data: Any, event: Event, regulars: Sequence[str] = ()) -> None:
+    def __init__(self, data: Any, event: Event, regulars: Mapping[str, Profile]) -> None:
         super().__init__(data)
+        self.regulars = regulars
         cast(forms.ChoiceField, self.fields["regulars"]).choices = [(name, name) for name in regulars]
         self.offers_regulars = bool(regulars)
         self.fields["names"].required = not regulars
@@ -60,7 +62,7 @@ class WalkInForm(forms.Form):
             self.add_error("names", gettext("Answers are for one player at a time."))
 
     def newcomers(self) -> list[NewEntry]:
-        ticked = [NewEntry([Person(name)], is_present=True) for name in self.cleaned_data["regulars"]]
+        ticked = entries_for([self.regulars[name] for name in self.cleaned_data["regulars"]])
         entries = ticked + [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
         if answers := self.answer_fields.answers():
             return [replace(each, people=[replace(each.people[0], answers=answers)]) for each in entries]

@@ -1,4 +1,4 @@
-from tournaments.models.directory import Directory, Profile
+from tournaments.models.directory import Bar, Directory, Mailing, Merge, Profile, ProfileNote
 from tournaments.models.entry import Entry, EntryClaim, Player
 from tournaments.models.event import Event, EventRole, League, LogEntry, Picture
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
@@ -12,6 +12,7 @@ __all__ = [
     "Adjustment",
     "Announcement",
     "Answer",
+    "Bar",
     "Directory",
     "DraftSeat",
     "Entry",
@@ -21,12 +22,15 @@ __all__ = [
     "HeldTable",
     "League",
     "LogEntry",
+    "Mailing",
     "Match",
+    "Merge",
     "NoShow",
     "Picture",
     "Placing",
     "Player",
     "Profile",
+    "ProfileNote",
     "Qualifier",
     "Question",
     "Report",

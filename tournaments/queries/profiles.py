@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import permutations
+
+from rapidfuzz import fuzz
 
 from accounts.models import Organisation
 from tournaments.models import Directory, Profile
@@ -13,6 +15,7 @@ from tournaments.names import folded
 MOST_CANDIDATES = 5
 _WORD = re.compile(r"[^\W_]+")
 _MOST_COMPARED = 200
+_ALIKE_PERCENT = 80
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ def directory_version(organisation_id: int) -> int:
 
 def propose_profiles(organisation: Organisation, names: Sequence[str]) -> list[Proposal]:
     """Propose profiles for the names of one event's players, in one query. No profile is the default for two."""
-    index = NameIndex(organisation.profiles.select_related("merged_into"))
+    index = name_index(organisation.pk)
     proposals, taken = [], set[int]()
     for name in names:
         profile = index.match(name, taken=taken)
@@ -39,18 +42,24 @@ def propose_profiles(organisation: Organisation, names: Sequence[str]) -> list[P
     return proposals
 
 
+def name_index(organisation_id: int) -> "NameIndex":
+    profiles = Profile.objects.filter(organisation=organisation_id, is_closed=False)
+    return NameIndex(profiles.select_related("merged_into"))
+
+
 class NameIndex:
     """Finds profiles by name. A merged profile's name leads to the one that it was merged into."""
 
     def __init__(self, profiles: Iterable[Profile]) -> None:
         self._by_name: defaultdict[str, list[Profile]] = defaultdict(list)
-        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
-        for profile in profiles:
+        self._by_key: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self.profiles = list(profiles)
+        for profile in self.profiles:
             self._by_name[profile.folded_name].append(profile)
         self._words = {name: _WORD.findall(name) for name in self._by_name}
         for name, words in self._words.items():
-            for word in dict.fromkeys(words):
-                self._by_word[word].append(name)
+            for key in _keys(words):
+                self._by_key[key].append(name)
 
     def match(self, name: str, email: str = "", *, taken: set[int]) -> Profile | None:
         """Return the one profile that somebody without an account lands on, unless it is `taken` in this event.
@@ -67,11 +76,17 @@ class NameIndex:
         """Return the profiles of this name, then those that differ by an initial, the order of words or one slip."""
         exact = folded(name)
         words = _WORD.findall(exact)
-        # Alike names share a word. The rarest words come first, so that a common one cannot make this slow.
-        groups = sorted((self._by_word.get(word, []) for word in words if len(word) > 1), key=len)
+        # The rarest keys come first, so that a very common one cannot make this slow.
+        groups = sorted((self._by_key.get(key, []) for key in _keys(words)), key=len)
         others = list(dict.fromkeys(other for group in groups for other in group[:_MOST_COMPARED]))[:_MOST_COMPARED]
         names = [exact, *(other for other in others if _are_alike(words, self._words[other]))]
         return _current(profile for each in names for profile in self._by_name.get(each, []))
+
+
+def _keys(words: list[str]) -> list[tuple[str, str]]:
+    """Alike names share a word and the initial of another. Only those are compared."""
+    pairs = ((word, other if other.isdigit() else other[0]) for word, other in permutations(words[:5], 2))
+    return list(dict.fromkeys(pairs)) or [(word, "") for word in words]
 
 
 def _current(profiles: Iterable[Profile]) -> list[Profile]:
@@ -90,5 +105,4 @@ def _are_alike(ours: list[str], theirs: list[str]) -> bool:
     spelt_out = max(only_ours, only_theirs, key=lambda words: len("".join(words)))
     if long.startswith(short) or short == "".join(word[0] for word in spelt_out):
         return True
-    matcher = SequenceMatcher(None, short, long) if len(long) - len(short) < 2 and set(short) & set(long) else None
-    return matcher is not None and matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
+    return fuzz.ratio(short, long) >= _ALIKE_PERCENT

@@ -1,7 +1,7 @@
 """Who has a place, who waits, who is here, who claims an entry, and whom a roster would add."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from accounts.models import User
 from accounts.permissions import Actor
 from engine.folding import fold
 from engine.roster import Column, Note
-from tournaments.models import Entry, EntryClaim, Event, LogEntry, Player, Question
+from tournaments.models import Entry, EntryClaim, Event, Player, Question
 from tournaments.queries.questions import players_owing_answers
 from tournaments.roster_columns import RosterPlayer, read_players
 from web.errors import ActionRefusedError
@@ -29,8 +29,6 @@ GROUPS = {
     "left": ~_EXPECTED,
 }
 """The desk's filters."""
-EVENTS_READ = 20
-MOST_REGULARS = 80
 MOST_LOOKALIKES = 5
 ALIKE_PERCENT = 85
 
@@ -88,28 +86,6 @@ def players_without_account(event: Event) -> QuerySet[Player]:
 def needs_code(user: User, event: Event) -> bool:
     """A guest was let into one event only: another takes its own join code."""
     return user.is_guest and not event.players.filter(user=user).exists()
-
-
-def history_of_player(user: User) -> QuerySet[Player]:
-    """List the events that a person played, latest first."""
-    players = user.players.exclude(entry__status=Entry.Status.WITHDRAWN)
-    return players.select_related("entry", "event__organisation").order_by("-event__starts_at", "-event")
-
-
-def regulars_missing_from(event: Event) -> list[str]:
-    """List the players seen most at the organisation's last events, each under their latest spelling."""
-    own = Event.objects.filter(organisation=event.organisation_id, team_size=1)
-    played = own.filter(status__in=[Event.Status.RUNNING, Event.Status.FINISHED])
-    recent = list(played.reverse().values_list("pk", flat=True)[:EVENTS_READ])
-    if not recent:
-        return []
-    erased = LogEntry.objects.filter(event__in=recent, change="player.erased").values("subject")
-    entries = Entry.objects.taking_part().filter(event__in=recent).exclude(name__in=erased)
-    entries = entries.exclude(folded_name__in=event.entries.values("folded_name"))
-    seen = list(entries.order_by("event__starts_at", "pk").values_list("folded_name", "name"))
-    spelling = dict(seen)
-    often = Counter(key for key, _name in reversed(seen)).most_common(MOST_REGULARS)
-    return [spelling[key] for key in sorted(key for key, _times in often)]
 
 
 @dataclass(frozen=True)

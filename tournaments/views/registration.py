@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -27,23 +27,21 @@ from tournaments.actions.registration import (
 from tournaments.actions.repairs import fix_table
 from tournaments.forms.registration import EntryForm, RegistrationForm, RosterForm, WalkInForm
 from tournaments.guest_sessions import keep_to_this_device
-from tournaments.models import Entry, Event, Player
+from tournaments.models import Entry, Event, Player, Profile
+from tournaments.queries.directory import regulars_missing_from
 from tournaments.queries.registration import (
     entries_owing_answers,
     find_entries,
     headcount_of,
-    history_of_player,
     needs_code,
     preview_roster,
-    regulars_missing_from,
 )
 from tournaments.queries.rounds import matches_of
-from tournaments.queries.standings import latest_standings
 from tournaments.views.access import EventHttpRequest, event_page, locks_event
-from web.pages import FORM, POST, Audience, go_back, page, paged, refusals_on, searched, submitted
+from tournaments.views.directory import announce_doubts
+from web.pages import FORM, POST, Audience, go_back, paged, refusals_on, searched, submitted
 from web.text import one_line, whole_number
 
-HISTORY_PAGE = 10
 DESK_PAGE = 50
 # Each is a field of the form, and Django takes 1,000.
 PREVIEWED_ROWS, PREVIEWED_COLUMNS = 850, 100
@@ -82,22 +80,6 @@ def mark_present(request: EventHttpRequest, event: Event, number: int) -> HttpRe
     entry = get_object_or_404(event.entries.all(), number=number)
     check_in(signed_in(request), entry, present="undo" not in request.POST)
     return go_back(request, event.get_absolute_url())
-
-
-@page(Audience.SIGNED_IN)
-def history(request: HttpRequest) -> HttpResponse:
-    played = paged(request, history_of_player(signed_in(request)), HISTORY_PAGE)
-    lines = []
-    for player in played:
-        event = player.event
-        rows = latest_standings(event).rows if event.has_started else []
-        own = next((row for row in rows if row.entry.pk == player.entry_id), None)
-        lines.append({"event": event, "entry": player.entry, "row": own, "field": len(rows)})
-    return render(
-        request,
-        "tournaments/history.html",
-        {"page": played, "lines": lines, "events": [player.event for player in played]},
-    )
 
 
 @event_page(Permission.MANAGE_ENTRIES, FORM)
@@ -205,11 +187,11 @@ def clear_absent(request: EventHttpRequest, event: Event) -> HttpResponse:
     return redirect("tournaments:desk", event.slug)
 
 
-def _regulars(request: EventHttpRequest, event: Event) -> list[str]:
+def _regulars(request: EventHttpRequest, event: Event) -> dict[str, Profile]:
     """List the regulars, for the organisation's own staff only, since they may come from its unlisted events."""
     takes_them = event.status == Event.Status.REGISTRATION and event.team_size == 1
     offered = takes_them and may(request.user, Permission.MANAGE_ENTRIES, event.organisation)
-    return regulars_missing_from(event) if offered else []
+    return regulars_missing_from(event) if offered else {}
 
 
 def _announce(request: EventHttpRequest, entries: list[Entry]) -> None:
@@ -222,6 +204,7 @@ def _announce(request: EventHttpRequest, entries: list[Entry]) -> None:
             count,
         )
         messages.warning(request, waiting % {"count": count})
+    announce_doubts(request, entries)
     if namesakes := [entry.label for entry in entries if entry.namesake > 1]:
         warning = _("Somebody already had the same name: %(names)s.")
         messages.warning(request, warning % {"names": ", ".join(namesakes[:10])})

@@ -87,6 +87,7 @@ def test_ids_of_another_organisation_are_not_found_through_ones_own(world):
     foreign += ("adjustment",)
     foreign += ("announcement", "accepted", "league", "penalty", "token_id", "price", "prize", "line", "customer")
     foreign += ("weekend",)
+    foreign += ("profile", "note")
     tried = [each for each in ENDPOINTS.values() if any(f":{name}>" in each.route for name in foreign)]
     assert len(tried) > 60
     for endpoint in (each for each in tried if each.access not in FEW):

@@ -29,7 +29,7 @@ OPEN_TO_OUTSIDERS = {
     *("weekends:invitation", "weekends:join", "weekends:leave"),
     *("accounts:invitation", "tournaments:invitation", "tournaments:register", "tournaments:join"),
     "tournaments:private_link",
-    "tournaments:unsubscribe",
+    *("tournaments:unsubscribe", "tournaments:stop_news", "tournaments:choose_news"),
 }
 # Routes that admit a wide audience, and then look at whose thing it is.
 AT_THE_TABLE = {"player", "opponent", *STAFF} - {"scorekeeper"}
@@ -147,7 +147,7 @@ def test_other_methods_are_refused(world):
 def test_a_post_without_its_csrf_token_is_refused():
     exempt = [route.name for route in page_routes() if getattr(route.view, "csrf_exempt", False)]
     # Mail programs post to it without cookies, and its address is signed. Stripe signs what it posts.
-    assert exempt == ["tournaments:unsubscribe", "payments:stripe_webhook"]
+    assert exempt == ["tournaments:stop_news", "tournaments:unsubscribe", "payments:stripe_webhook"]
 
 
 @pytest.mark.parametrize("role", ["anonymous", "guest", "player"])

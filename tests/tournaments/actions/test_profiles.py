@@ -9,8 +9,10 @@ from django.test.utils import CaptureQueriesContext
 from accounts.actions.people import update_profile
 from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of
+from tournaments.actions.drops import drop_entry
 from tournaments.actions.files import export_event, import_event
 from tournaments.actions.guests import adopt_guest, relink_player
+from tournaments.actions.latecomers import undrop_entry
 from tournaments.actions.registration import add_walk_ins, join_as_guest, register, update_entry
 from tournaments.models import Event, League, Player, Profile
 from tournaments.queries.profiles import propose_profiles
@@ -76,6 +78,13 @@ def test_a_corrected_name_finds_the_right_profile(first):
     update_entry(owner_of(first), typo.entry, name="Emma Durand")
     update_entry(owner_of(first), emma.entry, name="Emma Dupond")
     assert list(Profile.objects.values_list("name", "players")) == [("Emma Dupond", emma.pk), ("Emma Durand", typo.pk)]
+
+
+def test_a_reinstated_entry_is_not_the_namesake_who_came_meanwhile(first):
+    drop_entry(owner_of(first), (gone := walk_in(first, "Alex")).entry)
+    assert walk_in(first, "Alex").profile == gone.profile
+    undrop_entry(owner_of(first), gone.entry)
+    assert [each.players.count() for each in Profile.objects.all()] == [1, 1]
 
 
 def test_one_person_is_not_chosen_twice_for_an_event(first):
