@@ -70,6 +70,10 @@ def settle_team(checker: Checker, player: Player) -> None:
     lists = list(team_lists(checker, player))
     problems = stored(checker.check_team([decklist.deck for decklist in lists], player.pk))
     for decklist in lists:
+        if decklist.from_round < checker.from_round and decklist.team_problems != problems:
+            # A copy takes the new verdict, so that the earlier rounds keep theirs.
+            decklist.pk, decklist.from_round, decklist.version = None, checker.from_round, 1
+            decklist.save(force_insert=True)
         decklist.team_problems = problems
         save_verdict(decklist)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_save
 from django.dispatch import receiver
@@ -20,7 +21,7 @@ from online.actions.uniques import want_uniques
 from online.models import RemoteSettings
 from online.queries.referee import uniques_of
 from online.queries.rooms import settings_of
-from scheduling.signals import round_days_set
+from scheduling.signals import round_days_set, round_reminder_asked
 from tournaments import live
 from tournaments.actions import rounds
 from tournaments.live import account_group
@@ -117,3 +118,9 @@ def fetch_uniques_of_list(instance: Decklist, created: bool, raw: bool, **_: Any
 @receiver(match_start_asked)
 def has_room_started(match: Match, **_: Any) -> bool:
     return match.rooms.filter(started_at__isnull=False).exists()
+
+
+@receiver(round_reminder_asked)
+def reminds_in_rooms(event: Event, **_: Any) -> bool:
+    remote = settings_of(event)
+    return settings.ONLINE and remote.is_remote and remote.has_long_rounds

@@ -13,7 +13,7 @@ def _check_lineup(arrangement: models.Arrangement) -> None:
 
 
 PARTS = [
-    Part(models.Schedule, own_to_site=("staff_told",), check=models.Schedule.clean),
+    Part(models.Schedule, own_to_site=("staff_told", "reminded_of"), check=models.Schedule.clean),
     Part(models.Arrangement, "round__event", check=_check_lineup),
     Part(models.Offer, "arrangement__round__event"),
 ]

@@ -27,6 +27,8 @@ class Schedule(models.Model):
     )
     staff_told = models.CharField(max_length=60, blank=True, editable=False)
     """The round and the cause of the last wait that staff were told of, so that they are told once."""
+    reminded_of = models.DateTimeField(null=True, blank=True, editable=False)
+    """The end of the last round that players were reminded of."""
 
     def __str__(self) -> str:
         return str(self.event)

@@ -54,6 +54,10 @@ class MatchTimes:
         return self.starts_at is not None and self.starts_at <= timezone.now()
 
     @property
+    def is_planned(self) -> bool:
+        return self.starts_at is not None and not self.is_past
+
+    @property
     def deadline(self) -> datetime | None:
         end = round_end(self.match.round)
         return end and end + self.match.extension

@@ -74,7 +74,7 @@ def _send_reminders(settings: RemoteSettings, rooms: QuerySet[Room]) -> None:
             # A room opened after the reminder's hour has just been announced.
             unplayed = list(rooms.filter(reminded_at=None, opened_at__lt=due))
             # Players who have agreed on a time still to come get that time's reminder instead.
-            arranged = {each.match.pk for each in overview_of(first.match.round) if each.starts_at and not each.is_past}
+            arranged = {each.match.pk for each in overview_of(first.match.round) if each.is_planned}
             unplayed = [room for room in unplayed if room.match_id not in arranged]
             rooms.filter(reminded_at=None).update(reminded_at=timezone.now())
             remind(first.match.round, unplayed)

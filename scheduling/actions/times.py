@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -13,8 +14,9 @@ from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from accounts.queries import lock_account
-from scheduling.models import Arrangement, Offer, OwnZone, lineup_of
-from scheduling.queries import own_zone, round_to_arrange, times_of, zones_in
+from scheduling.models import Arrangement, Offer, OwnZone, Schedule, lineup_of
+from scheduling.queries import overview_of, own_zone, round_to_arrange, times_of, zones_in
+from scheduling.signals import round_reminder_asked
 from scheduling.times import in_words
 from tournaments import live
 from tournaments.alerts import alert
@@ -33,6 +35,7 @@ MOST_OFFERS = 10
 MOST_CHANGES = 200
 """For one table. Each may mail an opponent."""
 REMINDER = timedelta(hours=1)
+LAST_DAY = timedelta(days=1)
 
 
 def offer_times(actor: User, match: Match, times: Collection[datetime], *, seen_version: int | None = None) -> None:
@@ -212,6 +215,28 @@ def send_reminders() -> None:
                 waiting = round_.matches.outstanding().filter(seats__entry__number=arrangement.lineup.split("-")[0])
                 if match := waiting.first():
                     _tell(round_, match.entries, _("Your match starts soon"), [time])
+
+
+def remind_of_round_ends() -> None:
+    """A day before a round ends, remind those who have neither played nor agreed on a time. Rooms have their own."""
+    now = timezone.now()
+    ending = Round.objects.published().filter(
+        event__status=Event.Status.RUNNING,
+        clock_ends_at__range=(now, now + LAST_DAY),
+        published_at__lt=F("clock_ends_at") - LAST_DAY * 1.5,
+    )
+    for round_ in ending.exclude(event__schedule__reminded_of=F("clock_ends_at")).select_related("event"):
+        event, end = round_.event, round_.clock_ends_at
+        with event_locked(event):
+            schedule = Schedule.objects.get_or_create(event=event)[0]
+            if round_ != round_to_arrange(event) or end is None or schedule.reminded_of == end:
+                continue
+            schedule.reminded_of = end
+            schedule.save(update_fields=["reminded_of"])
+            if not any(answer for _receiver, answer in round_reminder_asked.send(Event, event=event)):
+                late = (each.match for each in overview_of(round_) if not (each.is_planned or each.match.result))
+                entries = [entry for match in late for entry in match.entries]
+                _tell(round_, entries, _("Play your match before the round ends"), [end])
 
 
 def forget_past_offers() -> None:

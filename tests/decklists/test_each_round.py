@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from decklists.actions.catalogues import store_cards
 from decklists.actions.lists import submit_list
 from decklists.queries.lists import list_of
 from decklists.queries.visibility import lists_at_my_table, visible_lists
@@ -12,10 +13,11 @@ from online.actions.settings import configure_remote_play
 from online.queries.decks import registered_list
 from scheduling.actions.times import cancel_time, offer_times
 from tests.support.browser import form_on
+from tests.support.decks import CARDS, DAY, LEGAL, MAGIC
 from tests.support.factories import finish_round, owner_of
 from tests.support.floor import at, refused, round_of, win
 from tests.support.leagues import make_league, utc
-from tests.support.online import begin
+from tests.support.online import begin, make_remote_event
 from tournaments.actions.events import finish_event, update_event
 from tournaments.actions.take_back import take_back_round
 from tournaments.views.access import Viewer
@@ -126,3 +128,13 @@ def test_lists_lock_again_when_the_setting_is_turned_off(league):
         submit(event, ada, "Late")
     submit(event, ada, "Corrected", by=owner_of(event))
     assert by_round(event, ada) == ["First", "Corrected", "Corrected"]
+
+
+def test_a_new_list_is_checked_against_the_one_that_a_teammate_keeps(move_to):
+    move_to(utc("03-04", 12))
+    store_cards(MAGIC, CARDS)
+    event = make_remote_event(4, team_size=2, lists_each_round=True, lists=[LEGAL, "60 Mountain"], starts_at=DAY)
+    first, second = event.entries.first().players.all()
+    changed = submit_list(second.user, second, LEGAL)
+    assert (changed.from_round, bool(changed.team_problems)) == (2, True)
+    assert [list_of(first, event.stages.first(), number).status for number in (1, 2)] == ["legal", "illegal"]

@@ -165,8 +165,8 @@ def test_a_round_of_days_runs_from_its_publication_and_the_seat_page_gives_its_e
     round_ = Round.objects.get()
     assert (round_.clock_ends_at - round_.published_at).days == 7
     client.force_login(users_of(long_round)[0])
-    end = date_format(round_.clock_ends_at.astimezone(round_.event.zone), "DATETIME_FORMAT")
-    assert f"played online, by {end}" in client.get(reverse("tournaments:seat", args=[round_.event.slug])).text
+    end = date_format(round_.clock_ends_at.astimezone(round_.event.zone), "l j F, H:i")
+    assert f"Play before {end} (UTC)" in client.get(reverse("tournaments:seat", args=[round_.event.slug])).text
 
 
 def test_in_a_round_of_days_an_old_check_in_starts_nothing(long_round):

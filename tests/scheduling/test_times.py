@@ -193,6 +193,19 @@ def test_rooms_remind_only_those_who_have_no_time(move_to):
     move_to(utc("03-09", 20))
     watch_deadlines()
     assert set(take_mail("still to be played")) == {users[2].email, users[3].email}
+    remind_of_matches()
+    assert take_mail() == {}
+
+
+def test_without_rooms_those_who_have_no_time_are_reminded_once_too(league, move_to):
+    _event, match, users = league
+    agree(match, users, utc("03-10", 15))
+    reminded = []
+    for moment in (utc("03-09", 18), utc("03-09", 20), utc("03-09", 21)):
+        move_to(moment)
+        remind_of_matches()
+        reminded.append(set(take_mail("before the round ends")))
+    assert reminded == [set(), {users[2].email, users[3].email}, set()]
 
 
 def test_a_calendar_moves_its_entry_to_the_new_time(league):
