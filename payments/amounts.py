@@ -1,6 +1,6 @@
 """Checking, adding and dividing sums of money. They are added in Python, since SQLite would add them as floats."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -25,3 +25,14 @@ def divide(amount: Decimal, count: int) -> list[Decimal]:
     """Even parts that add up to `amount`. The first ones take the odd cents."""
     each, odd = divmod(int(amount / CENT), count)
     return [(each + (index < odd)) * CENT for index in range(count)]
+
+
+def apportion(amount: Decimal, weights: Sequence[Decimal]) -> list[Decimal]:
+    """Parts in proportion to `weights`, which add up to `amount`. The largest remainders take the odd cents."""
+    cents, whole = int(amount / CENT), int(total(weights) / CENT)
+    if not whole:
+        return divide(amount, len(weights))
+    parts = [divmod(cents * int(weight / CENT), whole) for weight in weights]
+    odd = cents - sum(part for part, _rest in parts)
+    lucky = set(sorted(range(len(parts)), key=lambda at: -parts[at][1])[:odd])
+    return [(part + (at in lucky)) * CENT for at, (part, _rest) in enumerate(parts)]

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -102,3 +103,10 @@ def ticked_entries(request: HttpRequest, event: Event) -> list[Entry]:
     if entries := list(event.entries.filter(number__in=numbers)):
         return entries
     raise forms.ValidationError(_("Tick some entries first."))
+
+
+def agreed_amounts(request: HttpRequest, entries: list[Entry]) -> list[Decimal]:
+    """Those that were typed beside these entries."""
+    field = AmountField(min_value=ZERO, required=False)
+    typed = (field.clean(request.POST.get(f"amount_{entry.number}", "").strip()) for entry in entries)
+    return [amount for amount in typed if amount is not None]

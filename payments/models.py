@@ -13,7 +13,7 @@ from accounts.models import Organisation, User
 from payments.amounts import ZERO
 from tournaments.models import Entry, Event, Profile
 from tournaments.models.event import MAX_ENTRIES, YEARS
-from web.encryption import EncryptedCharField
+from web.encryption import EncryptedCharField, is_encrypted
 
 _NOT_NEGATIVE = [MinValueValidator(0)]
 _A_RANK = [MinValueValidator(1), MaxValueValidator(MAX_ENTRIES)]
@@ -161,10 +161,12 @@ class Prize(models.Model):
 
 
 class SplitMember(models.Model):
-    """Entries with the same number agreed to share their prizes evenly."""
+    """Entries with the same number agreed to share their prizes."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, related_name="split_member")
     split = models.PositiveIntegerField()
+    agreed = models.DecimalField(max_digits=8, decimal_places=2, null=True, blank=True, validators=_NOT_NEGATIVE)
+    """Its cash and credit together. Empty in an even split."""
 
     def __str__(self) -> str:
         return f"{self.entry} ({self.split})"
@@ -234,6 +236,11 @@ class StripeAccount(models.Model):
 
     def __str__(self) -> str:
         return str(self.organisation)
+
+    @property
+    def needs_keys(self) -> bool:
+        """After a restore, since a backup has none, or once the site's secret key has changed."""
+        return not self.secret_key or is_encrypted(self.secret_key)
 
     @property
     def is_live(self) -> bool:

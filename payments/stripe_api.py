@@ -60,8 +60,6 @@ class Stripe:
         # Slow to import, and most sites never call it.
         import stripe
 
-        if is_encrypted(secret_key):
-            raise _bad_key()
         stripe.enable_telemetry = False
         self.currency = currency
         self.scale = 1 if currency in _WHOLE_UNITS else 1000 if currency in _THOUSANDTHS else 100

@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from payments.models import Checkout, Hold
+from accounts.models import Organisation
+from payments.models import Checkout, Hold, StripeAccount
 from payments.queries.ledger import balance_of
 from payments.queries.online import takes_online_payments
 from tournaments import live
@@ -38,6 +39,11 @@ def start_holds() -> None:
         with event_locked(event):
             if _in_force().filter(pk=hold.pk, until=None).exists() and balance_of(hold.entry).due:
                 _start(hold)
+
+
+def restart_holds(organisation: Organisation) -> None:
+    """Nobody could pay while Stripe's keys were missing, so `start_holds` gives each player a new deadline."""
+    Hold.objects.filter(entry__event__organisation=organisation, has_lapsed=False).update(until=None)
 
 
 def holds_to_end() -> QuerySet[Hold]:
@@ -77,13 +83,14 @@ def give_place_back(entry: Entry) -> None:
 
 
 def _in_force() -> QuerySet[Hold]:
+    able = [account.organisation_id for account in StripeAccount.objects.all() if not account.needs_keys]
     return Hold.objects.filter(
         has_lapsed=False,
         entry__status=Entry.Status.ACTIVE,
         entry__is_paid=False,
         entry__event__status=Event.Status.REGISTRATION,
         entry__event__requires_prepayment=True,
-        entry__event__organisation__stripe_account__isnull=False,
+        entry__event__organisation__in=able,
     ).select_related("entry__event")
 
 

@@ -12,6 +12,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -20,7 +21,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from payments.actions.credit import refuse_if_lines_changed
-from payments.actions.holds import free_lapsed_place, give_place_back, holds_to_end, start_holds
+from payments.actions.holds import free_lapsed_place, give_place_back, holds_to_end, restart_holds, start_holds
 from payments.actions.ledger import add_line
 from payments.amounts import ZERO, check_amount
 from payments.models import Checkout, Method, OnlineRefund, Payment, StripeAccount
@@ -62,9 +63,14 @@ def connect_stripe(actor: User, organisation: Organisation, secret_key: str = ""
     stripe.check_key()
     if under_way := unsettled_checkouts().filter(entry__event__organisation=organisation).first():
         stripe.read_session(under_way.session_id)
-    StripeAccount.objects.update_or_create(
-        organisation=organisation, defaults={"secret_key": key, "webhook_secret": secret}
-    )
+    with transaction.atomic():
+        StripeAccount.objects.update_or_create(
+            organisation=organisation, defaults={"secret_key": key, "webhook_secret": secret}
+        )
+        if account.needs_keys:
+            restart_holds(organisation)
+            watched = Checkout.objects.filter(entry__event__organisation=organisation).exclude(check_at=None)
+            watched.update(check_at=timezone.now())
 
 
 def disconnect_stripe(actor: User, organisation: Organisation) -> None:
@@ -165,9 +171,13 @@ def reconcile(checkout: Checkout, *, close: bool = False) -> None:
 
 
 def _stripe_for(event: Event, currency: str) -> Stripe:
-    if account := StripeAccount.objects.filter(organisation=event.organisation_id).first():
-        return Stripe(account.secret_key, currency)
-    raise ActionRefusedError(gettext("This organisation takes no online payments."), "no_stripe")
+    account = StripeAccount.objects.filter(organisation=event.organisation_id).first()
+    if account is None:
+        raise ActionRefusedError(gettext("This organisation takes no online payments."), "no_stripe")
+    if account.needs_keys:
+        why = gettext("Online payment is paused until the organiser enters Stripe’s keys again.")
+        raise ActionRefusedError(why, "bad_key")
+    return Stripe(account.secret_key, currency)
 
 
 def _checkout_under_way(entry: Entry, due: Decimal) -> Checkout | None:

@@ -12,14 +12,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.permissions import Permission
 from payments.actions.credit import move_credit, open_customer
-from payments.amounts import divide
+from payments.amounts import ZERO, check_amount, divide, total
 from payments.models import CreditLine, Customer, Payout, Prize, SplitMember, signed_by
 from payments.queries.prizes import Award, awards_of
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
 from tournaments.models import Entry, Event
 from web.errors import ActionRefusedError
-from web.text import one_line
+from web.text import format_money, one_line
 
 ADDED = Change("prize.added", _("Prize added"), for_everyone=True)
 REMOVED = Change("prize.removed", _("Prize removed"), for_everyone=True)
@@ -57,8 +57,8 @@ def remove_prize(actor: User, prize: Prize) -> None:
         prize.delete()
 
 
-def split_prizes(actor: User, event: Event, entries: Sequence[Entry]) -> None:
-    """These entries share their cash and credit evenly, however they finish. It changes no result."""
+def split_prizes(actor: User, event: Event, entries: Sequence[Entry], amounts: Sequence[Decimal] = ()) -> None:
+    """These entries share their cash and credit however they finish: evenly, or in `amounts`. It changes no result."""
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, event):
         members = list(event.entries.taking_part().filter(pk__in=[entry.pk for entry in entries]))
         if len(members) < 2 or len(members) != len(entries):
@@ -67,9 +67,14 @@ def split_prizes(actor: User, event: Event, entries: Sequence[Entry]) -> None:
         if taken := splits.filter(entry__in=members).first():
             raise ActionRefusedError(gettext("%(name)s is already in a split.") % {"name": taken.entry}, "bad_split")
         _refuse_if_handed_over(members)
+        if amounts:
+            _check_agreement(event, entries, amounts)
+        agreed = dict(zip(entries, amounts, strict=False))
         number = (splits.aggregate(last=Max("split"))["last"] or 0) + 1
-        SplitMember.objects.bulk_create(SplitMember(entry=entry, split=number) for entry in members)
-        record(event, actor, SPLIT, ", ".join(entry.label for entry in members))
+        SplitMember.objects.bulk_create(
+            SplitMember(entry=entry, split=number, agreed=agreed.get(entry)) for entry in members
+        )
+        record(event, actor, SPLIT, ", ".join(entry.label for entry in entries), after=[*amounts] or None)
 
 
 def undo_split(actor: User, entry: Entry) -> None:
@@ -124,6 +129,20 @@ def take_back_prize(actor: User, entry: Entry) -> None:
             if amount:
                 move_credit(customer, -amount, CreditLine.Reason.PRIZE, payout=payout, note=event.name, **signed)
         record(event, actor, TAKEN_BACK, entry, before=_logged(given), entries=[entry])
+
+
+def _check_agreement(event: Event, entries: Sequence[Entry], amounts: Sequence[Decimal]) -> None:
+    """Until the event is finished their total is unknown, and the payout sheet says if it turns out otherwise."""
+    if len(amounts) != len(entries):
+        raise ActionRefusedError(gettext("Give an amount for each entry of the split, or for none."), "bad_split")
+    for amount in [*filter(None, amounts)] or [ZERO]:
+        check_amount(amount)
+    ranked = [award for award in awards_of(event) if award.rank]
+    won = total(award.cash + award.credit for award in ranked if award.entry in entries)
+    if ranked and total(amounts) != won:
+        why = gettext("The amounts add up to %(agreed)s, but these entries win %(total)s together.")
+        words = {"agreed": format_money(total(amounts), event.currency), "total": format_money(won, event.currency)}
+        raise ActionRefusedError(why % words, "bad_split")
 
 
 def _handed_over(entry: Entry) -> Payout | None:

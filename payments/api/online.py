@@ -31,6 +31,7 @@ class OnlineRefundRequest(SeenLines):
 class StripeState(Output):
     is_connected = serializers.BooleanField()
     is_live = serializers.BooleanField()
+    needs_keys = serializers.BooleanField(help_text="After a restore: payments wait until the keys are given again.")
 
 
 class CheckoutSerializer(Output):
@@ -42,7 +43,9 @@ class CheckoutSerializer(Output):
 def get_stripe(request: OrganisationRequest) -> dict[str, bool]:
     """The keys are never given back."""
     account = StripeAccount.objects.filter(organisation=request.organisation).first()
-    return {"is_connected": account is not None, "is_live": account is not None and account.is_live}
+    needs_keys = account is not None and account.needs_keys
+    is_live = account is not None and account.is_live
+    return {"is_connected": account is not None and not needs_keys, "is_live": is_live, "needs_keys": needs_keys}
 
 
 @organisations.put("stripe/", OWNER, StripeState, body=StripeKeys, confidential=True)

@@ -6,9 +6,11 @@ from rest_framework import serializers
 
 from accounts.permissions import Permission
 from payments.actions import prizes
-from payments.api.ledger import DESK, ENTRY, EntryNumbers, TotalField
+from payments.amounts import ZERO
+from payments.api.ledger import DESK, ENTRY, AmountField, EntryNumbers, TotalField
 from payments.models import Payout, Prize
 from payments.queries.prizes import Award, awards_of
+from tournaments.api.registration import MOST_AT_ONCE
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName
 from web.api.endpoints import Endpoints
@@ -22,6 +24,15 @@ class NewPrize(ModelInput):
     class Meta:
         model = Prize
         fields = prizes.TERMS
+
+
+class NewSplit(EntryNumbers):
+    amounts = serializers.ListField(
+        child=AmountField(min_value=ZERO),
+        max_length=MOST_AT_ONCE,
+        default=list,
+        help_text="What each gets, in the order of `entries`. They add up to what these entries win together.",
+    )
 
 
 class SeenAward(Input):
@@ -49,6 +60,7 @@ class AwardSerializer(Output):
     credit = TotalField()
     goods = serializers.CharField()
     split = serializers.IntegerField(allow_null=True, help_text="Entries with the same number share their prizes.")
+    agreed = TotalField(allow_null=True, help_text="In an uneven split. Another total is shared in proportion.")
     handed_over = PayoutSerializer(allow_null=True)
     differs = serializers.BooleanField(help_text="It has changed since it was handed over.")
     version = serializers.CharField(help_text="Send it back as `seen_version`.")
@@ -80,10 +92,12 @@ def get_payouts(request: EventRequest) -> dict[str, list[Award]]:
     return {"awards": awards_of(request.event)}
 
 
-@api.post("splits/", DESK, body=EntryNumbers)
+@api.post("splits/", DESK, body=NewSplit)
 def split_prizes(request: EventRequest) -> None:
-    """These entries share their cash and credit evenly."""
-    prizes.split_prizes(request.actor, request.event, request.entries(request.data["entries"]))
+    """These entries share their cash and credit: evenly, unless `amounts` are given."""
+    found = {entry.number: entry for entry in request.entries(request.data["entries"])}
+    entries = [found[number] for number in request.data["entries"]]
+    prizes.split_prizes(request.actor, request.event, entries, request.data["amounts"])
 
 
 @api.delete(f"{ENTRY}split/", DESK)

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from django.db.models import Q, QuerySet
 
+from accounts.models import Organisation
 from payments.amounts import total
 from payments.models import Checkout, Hold, OnlineRefund, StripeAccount
 from tournaments.models import Entry, Event
@@ -12,7 +13,12 @@ UNDECIDED = (Checkout.Status.OPEN, Checkout.Status.PROCESSING)
 
 
 def takes_online_payments(event: Event) -> bool:
-    return StripeAccount.objects.filter(organisation=event.organisation_id).exists()
+    account = StripeAccount.objects.filter(organisation=event.organisation_id).first()
+    return account is not None and not account.needs_keys
+
+
+def needs_stripe_keys(organisation: Organisation) -> bool:
+    return any(account.needs_keys for account in StripeAccount.objects.filter(organisation=organisation))
 
 
 def hold_of(entry: Entry) -> Hold | None:

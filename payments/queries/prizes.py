@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_DOWN, Decimal
 from itertools import groupby
 
-from payments.amounts import CENT, ZERO, divide, total
+from payments.amounts import CENT, ZERO, apportion, divide, total
 from payments.models import Payout, Prize, SplitMember
 from payments.queries.ledger import takings_of
 from tournaments.models import Entry, Event
@@ -22,6 +22,7 @@ class Award:
     credit: Decimal = ZERO
     items: list[str] = field(default_factory=list)
     split: int | None = None
+    agreed: Decimal | None = None
     payouts: list[Payout] = field(default_factory=list)
 
     @property
@@ -41,6 +42,11 @@ class Award:
         """Whether results, prizes or takings have changed it since it was handed over."""
         given = self.handed_over
         return given is not None and (given.cash, given.credit, given.goods) != (self.cash, self.credit, self.goods)
+
+    @property
+    def misses_agreement(self) -> bool:
+        """Whether its split has another total to share than the one that was agreed on."""
+        return self.rank is not None and self.agreed not in (None, self.cash + self.credit)
 
     @property
     def version(self) -> str:
@@ -67,12 +73,13 @@ def awards_of(event: Event) -> list[Award]:
 
     splits: defaultdict[int, list[Award]] = defaultdict(list)
     for member in SplitMember.objects.filter(entry__event=event).select_related("entry"):
-        awards.setdefault(member.entry_id, Award(member.entry)).split = member.split
+        award = awards.setdefault(member.entry_id, Award(member.entry))
+        award.split, award.agreed = member.split, member.agreed
     for award in by_place:
         if award.split:
             splits[award.split].append(award)
     for members in splits.values():
-        _pool_money(members)
+        (_pool_money if members[0].agreed is None else _pool_as_agreed)(members)
 
     for payout in event.payouts.select_related("entry"):
         awards.setdefault(payout.entry_id, Award(payout.entry)).payouts.append(payout)
@@ -103,6 +110,15 @@ def _pool_tie(tied: Sequence[Award]) -> None:
         shared = f"({' + '.join(item for award in tied for item in award.items)}) ÷ {len(tied)}"
         for award in tied:
             award.items = [shared]
+
+
+def _pool_as_agreed(awards: Sequence[Award]) -> None:
+    """Each gets its amount, or that proportion of another total, with the same mix of cash and credit."""
+    won = total(award.cash + award.credit for award in awards)
+    amounts = apportion(won, [award.agreed or ZERO for award in awards])
+    in_cash = apportion(total(award.cash for award in awards), amounts)
+    for award, amount, cash in zip(awards, amounts, in_cash, strict=True):
+        award.cash, award.credit = cash, amount - cash
 
 
 def _pool_money(awards: Sequence[Award]) -> None:

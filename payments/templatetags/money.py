@@ -5,7 +5,7 @@ from django.template import Context
 
 from payments.queries.credit import credit_of, customers_of
 from payments.queries.ledger import Balance, balance_of, balances_of
-from payments.queries.online import hold_of, takes_online_payments
+from payments.queries.online import hold_of, needs_stripe_keys, takes_online_payments
 from tournaments.models import Entry
 from web.text import format_money
 
@@ -13,6 +13,7 @@ register = template.Library()
 register.filter("balance", balance_of)
 register.filter("hold", hold_of)
 register.filter("takes_online_payments", takes_online_payments)
+register.filter("needs_stripe_keys", needs_stripe_keys)
 register.filter("store_credit", credit_of)
 register.filter("customers", customers_of)
 

@@ -44,6 +44,7 @@ def stripe_settings(request: HttpRequest, organisation: Organisation) -> HttpRes
         "can": dict.fromkeys(permissions_of(request.user, organisation), True),
         "form": form,
         "is_connected": account is not None,
+        "needs_keys": account and account.needs_keys,
         "is_live": account and account.is_live,
         "webhook_url": absolute_url(reverse("payments:stripe_webhook", args=[organisation.slug])),
     }

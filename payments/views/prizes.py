@@ -7,7 +7,7 @@ from accounts.permissions import Permission
 from accounts.views.access import signed_in
 from payments.actions import prices, prizes
 from payments.amounts import total
-from payments.forms import PriceForm, PrizeForm, ticked_entries
+from payments.forms import PriceForm, PrizeForm, agreed_amounts, ticked_entries
 from payments.queries.prizes import awards_of
 from tournaments.models import Event
 from tournaments.queries.standings import latest_standings
@@ -63,7 +63,8 @@ def payouts(request: EventHttpRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.MANAGE_ENTRIES, POST)
 def split(request: EventHttpRequest, event: Event) -> HttpResponse:
-    prizes.split_prizes(signed_in(request), event, ticked_entries(request, event))
+    entries = ticked_entries(request, event)
+    prizes.split_prizes(signed_in(request), event, entries, agreed_amounts(request, entries))
     return redirect("payments:payouts", event.slug)
 
 

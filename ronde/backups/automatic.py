@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from ronde.backups.writing import replacing, write_backup
+from ronde.backups.writing import WITHHELD, replacing, write_backup
 from web.encryption import encryption_key
 
 KEPT_OF_A_KIND = 20
@@ -90,8 +90,18 @@ def _copy_sqlite(path: Path) -> None:
         with closing(sqlite3.connect(copy, isolation_level=None)) as database:
             database.execute(f"DROP TABLE IF EXISTS {KEY_TABLE}")
             database.execute(f"CREATE TABLE {KEY_TABLE} AS SELECT ? AS encryption_key", [encryption_key()])
+            _withhold(database)
         with copy.open("rb") as plain, gzip.open(partial, "wb", compresslevel=1) as packed:
             shutil.copyfileobj(plain, packed)
+
+
+def _withhold(database: sqlite3.Connection) -> None:
+    """Empty the withheld columns. If one ever had a value, rewrite the file, whose free pages may still hold it."""
+    for table, columns in WITHHELD.items():
+        if database.execute("SELECT 1 FROM sqlite_sequence WHERE name = ? AND seq > 0", [table]).fetchone():
+            emptied = ", ".join(f"{column} = ''" for column in columns)
+            database.execute(f"UPDATE {table} SET {emptied}")
+            database.execute("VACUUM")
 
 
 def _starts_with(path: Path, signature: bytes) -> bool:

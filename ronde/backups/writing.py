@@ -29,6 +29,8 @@ _DERIVED_APPS = ("auth", "contenttypes")
 FORMAT = "ronde-backup"
 VERSION = 1
 MANIFEST = "manifest.json"
+WITHHELD = {"payments_stripeaccount": ("secret_key", "webhook_secret")}
+"""By table, the columns that every backup leaves empty: it carries the key that would decrypt them."""
 
 
 def known_migrations() -> set[Migration]:
@@ -115,13 +117,14 @@ def _write_table(archive: ZipFile, label: str, table: Table) -> int:
     from tournaments.transfer.rows import write_value
 
     encode = json.JSONEncoder(default=write_value, separators=(",", ":")).encode
-    columns = [
-        Cast(name, models.TextField()) if isinstance(field, EncryptedCharField) else name
+    read: dict[str, Any] = {
+        name: Cast(name, models.TextField()) if isinstance(field, EncryptedCharField) else name
         for name, field in columns_of(table).items()
-    ]
+    }
+    read |= {name: models.Value("") for name in WITHHELD.get(table._meta.db_table, ())}
     count = 0
     with archive.open(f"{label}.jsonl", "w", force_zip64=True) as file:
-        for row in table._base_manager.order_by("pk").values_list(*columns).iterator():
+        for row in table._base_manager.order_by("pk").values_list(*read.values()).iterator():
             file.write(f"{encode(row)}\n".encode("ascii"))
             count += 1
     return count

@@ -1,8 +1,13 @@
 """Each test ends by holding the ledger against the money that the stand-in kept."""
 
+import gzip
 import json
+import os
+import subprocess
+import sys
 from datetime import timedelta
 from decimal import Decimal
+from zipfile import ZipFile, is_zipfile
 
 import pytest
 from django.db import connection
@@ -14,9 +19,13 @@ from payments.actions import online
 from payments.actions.ledger import record_payment, record_refund
 from payments.models import Checkout, Hold, OnlineRefund, StripeAccount
 from payments.queries.ledger import balance_of, takings_of
+from ronde.backups.automatic import take_snapshot
+from ronde.backups.restoring import restore_backup
+from ronde.backups.writing import write_backup
 from tests.support.api import Api, failure
 from tests.support.event_file import rows_in
 from tests.support.factories import make_event, make_user, owner_of
+from tests.support.processes import environment
 from tests.support.stripe import KEY, WEBHOOK_SECRET
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.files import export_event
@@ -156,21 +165,103 @@ def test_a_refund_that_fails_is_due_again(event, stripe):
     assert stripe.kept() == 0
 
 
-def test_a_kill_between_the_charge_and_its_record_loses_nothing(event, stripe, monkeypatch):
+DYING_WORKER = """
+import sys, django
+from django.conf import settings
+from django.db import connection
+settings.DATABASES["default"]["NAME"], settings.STRIPE_API_URL, fatal = sys.argv[1:]
+django.setup()
+from payments.actions.online import tend_online_payments
+
+def wait_to_be_killed(execute, sql, *arguments):
+    if sql.startswith(fatal):
+        print("about to record", flush=True)
+        sys.stdin.read()
+    return execute(sql, *arguments)
+
+with connection.execute_wrapper(wait_to_be_killed):
+    tend_online_payments()
+"""
+
+
+@pytest.fixture
+def kill_a_worker_at(settings, stripe, tmp_path):
+    """Starts the periodic task in a process of its own, and kills it just before a statement."""
+
+    def kill_at(statement):
+        Checkout.objects.update(check_at=timezone.now())
+        own = {"RONDE_SECRET_KEY": settings.SECRET_KEY, "DATABASE_URL": os.environ.get("DATABASE_URL", "")}
+        env = environment(tmp_path, DJANGO_SETTINGS_MODULE="ronde.settings", **own)
+        command = [sys.executable, "-c", DYING_WORKER, str(connection.settings_dict["NAME"]), stripe.url, statement]
+        with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
+            said = worker.stdout.readline()
+            worker.kill()
+        assert (said, worker.returncode != 0) == ("about to record\n", True)
+
+    return kill_at
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_kill_between_a_charge_or_a_refund_and_its_record_loses_nothing(event, stripe, kill_a_worker_at):
     ada = join(event)
     stripe.pay(checkout(ada))
-
-    def die(*_arguments, **_options):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as dying:
-        dying.setattr(Checkout, "save", die)
-        with pytest.raises(KeyboardInterrupt):
-            later()
-    assert event.payments.count() == 0
+    kill_a_worker_at('UPDATE "payments_checkout"')
+    assert (event.payments.count(), stripe.kept()) == (0, 710)
     with pytest.raises(ActionRefusedError, match="nothing to pay"):
         checkout(ada)
     assert (state(ada), len(stripe.sessions)) == (("active", True), 1)
+
+    stripe.is_down = True
+    online.send_refund(owner_of(event), ada, Decimal(2))
+    stripe.is_down = False
+    kill_a_worker_at('UPDATE "payments_onlinerefund"')
+    assert (OnlineRefund.objects.get().status, stripe.kept()) == ("pending", 510)
+    stripe.answers.clear()
+    later()
+    assert (OnlineRefund.objects.get().status, stripe.kept()) == ("succeeded", 510)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_has_no_key_and_a_payment_under_way_outlives_its_restore(event, stripe, client, tmp_path):
+    ada, owner = join(event), owner_of(event)
+    page = checkout(ada)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT secret_key, webhook_secret FROM payments_stripeaccount")
+        stored = [each.encode() for each in cursor.fetchone()]
+    # The former values may now lie in free pages.
+    online.connect_stripe(owner, event.organisation, KEY, WEBHOOK_SECRET)
+    write_backup(backup := tmp_path / "site.zip")
+    for path in (backup, take_snapshot("daily")):
+        if is_zipfile(path):
+            with ZipFile(path) as archive:
+                content = b"".join(map(archive.read, archive.namelist()))
+        else:
+            content = gzip.decompress(path.read_bytes())
+        assert page.encode() in content
+        assert [secret for secret in (*stored, b"fernet:", b"standin") if secret in content] == []
+
+    restore_backup(backup, replace=True)
+    stripe.pay(page)
+    later(holds_end=True)
+    assert state(ada) == ("active", False)
+    client.force_login(owner)
+    home, shop = event.get_absolute_url(), event.organisation.get_absolute_url()
+    pages = (f"{home}control/", f"{home}money/", f"{shop}money/", f"{shop}money/stripe/")
+    assert [path for path in pages if "keys are missing" not in client.get(path).text] == []
+    online.connect_stripe(owner, event.organisation, KEY)
+    online.tend_online_payments()
+    assert (state(ada), "keys are missing" in client.get(pages[0]).text) == (("active", True), False)
+
+
+def test_a_hold_starts_again_once_the_missing_keys_are_back(event, stripe):
+    ada = join(event)
+    StripeAccount.objects.update(secret_key="")
+    later(holds_end=True)
+    with pytest.raises(ActionRefusedError, match="paused"):
+        checkout(ada)
+    online.connect_stripe(owner_of(event), event.organisation, KEY)
+    later()
+    assert (state(ada), Hold.objects.get().until > timezone.now()) == (("active", False), True)
 
 
 def test_what_was_also_paid_at_the_till_goes_back(event, stripe):

@@ -1,11 +1,14 @@
+import random
 from decimal import Decimal
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.urls import reverse
 
 from accounts.actions.personal_data import delete_account
 from payments.actions.ledger import pay_with_own_credit, record_payment, record_refund, settle_entries
 from payments.actions.prizes import add_prize, hand_over, split_prizes, take_back_prize
+from payments.amounts import apportion
 from payments.queries.prizes import awards_of
 from tests.support.factories import finish_round, make_event, make_user, owner_of
 from tests.support.floor import entry, round_of
@@ -57,6 +60,41 @@ def test_a_split_and_a_shared_rank_lose_no_cent():
     ]
     split_prizes(owner, event, list(event.entries.all()))
     assert [str(each.credit) for each in awards_of(event)] == ["2.51", "2.50", "2.50", "2.50"]
+
+
+def test_a_split_in_agreed_amounts_keeps_the_total(client):
+    event, owner = played()
+    add_prize(owner, event, first_rank=1, amount=Decimal(20))
+    add_prize(owner, event, first_rank=2, amount=Decimal(10), is_credit=False)
+    finish_event(owner, event)
+    pair = [award.entry for award in awards_of(event)]
+    for amounts, cause in (
+        ([18, 13], "add up to 31"),
+        ([30], "each entry"),
+        ([31, -1], "An amount"),
+        ([0, 0], "An amount"),
+    ):
+        with pytest.raises(ActionRefusedError, match=cause):
+            split_prizes(owner, event, pair, list(map(Decimal, amounts)))
+    client.force_login(owner)
+    typed = {f"amount_{each.number}": amount for each, amount in zip(pair, ("17,99", "12.01"), strict=True)}
+    client.post(reverse("payments:split", args=[event.slug]), {"entries": [each.number for each in pair], **typed})
+    assert list(sheet(event).values()) == [("6.00", "11.99", ""), ("4.00", "8.01", "")]
+    page = reverse("payments:payouts", args=[event.slug])
+    assert "was agreed" not in client.get(page).text
+    add_prize(owner, event, wins=2, amount=Decimal(30))
+    assert [str(award.cash + award.credit) for award in awards_of(event)] == ["35.98", "24.02"]
+    assert "17.99\u00a0€ was agreed" in client.get(page).text
+
+
+def test_apportioning_loses_no_cent_and_a_part_of_the_total_never_exceeds_its_weight():
+    draw = random.Random(1).randint
+    for _case in range(500):
+        weights = [Decimal(draw(0, 40)) / 100 for _member in range(draw(1, 6))]
+        amount = Decimal(draw(0, int(sum(weights) * 100))) / 100
+        parts = apportion(amount, weights)
+        assert sum(parts) == amount
+        assert all(0 <= part <= weight for part, weight in zip(parts, weights, strict=True))
 
 
 def test_credit_that_is_won_once_pays_the_next_entry():

@@ -17,7 +17,7 @@ from accounts.models import Role
 from accounts.tasks import forget_stale_rows
 from decklists.actions.lists import submit_list
 from judging.actions.penalties import Decision, issue_penalty
-from payments.actions.ledger import record_payment
+from payments.actions.ledger import record_payment, record_refund
 from payments.actions.online import connect_stripe, reconcile, start_checkout
 from payments.actions.prizes import add_prize, hand_over
 from tests.support.api import Api
@@ -226,8 +226,24 @@ def a_payment_against_deleting(race):
     assert race.run(pay, partial(delete_event, owner, own(event))) == [DONE, "holds_money"]
 
 
+def refunding_twice(race):
+    event = make_event(walk_ins=1, entry_fee=Decimal(5))
+    record_payment(owner_of(event), entry(event, 1), Decimal(5), "cash")
+    tills = (partial(record_refund, owner_of(event), own(entry(event, 1)), Decimal(5), "cash") for _till in range(2))
+    assert (race.run(*tills), event.payments.count()) == ([DONE, "more_than_paid"], 2)
+
+
+def two_payment_pages(race):
+    ada = make_user("Ada")
+    event = make_event(players=[ada], entry_fee=Decimal(5))
+    with override_settings(STRIPE_API_URL=shared_stand_in().url):
+        connect_stripe(owner_of(event), event.organisation, KEY)
+        ends = race.run(*(partial(start_checkout, ada, own(player_of(event, ada))) for _click in range(2)))
+    assert (ends, entry(event, 1).checkouts.count()) == ([DONE, DONE], 1)
+
+
 RACES = [
-    a_payment_against_deleting,
+    *(a_payment_against_deleting, refunding_twice, two_payment_pages),
     *(paying_twice, a_prize_twice, a_webhook_against_the_players_return),
     *(last_place, pairing_twice, two_reports_that_differ, result_against_re_pair),
     *(list_against_deadline, deadline_against_list, penalty_against_result),

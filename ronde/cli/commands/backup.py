@@ -34,6 +34,11 @@ _OTHER_KEY = Text(
     "La sauvegarde a été faite avec une autre clé secrète. Tant que ce site n’a pas cette clé (le fichier secret_key, "
     "ou RONDE_SECRET_KEY), tout le monde est déconnecté, et les liens privés et les secrets des webhooks diffèrent.",
 )
+_STRIPE_KEYS = Text(
+    "A backup holds no Stripe key. The owner of {organisation} must enter them again, under Money > Online payment.",
+    "Une sauvegarde ne contient aucune clé Stripe. Le propriétaire de {organisation} doit les saisir à nouveau, "
+    "sous Caisse > Paiement en ligne.",
+)
 _RUNNING = Text(
     "Ronde is running on this data, so nothing was restored: what people save meanwhile would be lost. "
     "Stop it, its workers too, then restore.",
@@ -93,6 +98,7 @@ def restore(arguments: argparse.Namespace) -> int:
     os.environ["RONDE_ONLINE"] = "1"
     file = _ordinary_file(arguments.file)
     load_django()
+    from payments.models import StripeAccount
     from ronde.backups.restoring import restore_backup, unusable_file_set_aside, was_made_with_another_key
 
     has_other_key = was_made_with_another_key(file)
@@ -107,6 +113,8 @@ def restore(arguments: argparse.Namespace) -> int:
     kept = kept or set_aside
     if has_other_key:
         complain(_OTHER_KEY)
+    for account in StripeAccount.objects.select_related("organisation"):
+        complain(_STRIPE_KEYS.format(organisation=account.organisation.name))
     if arguments.json:
         print_json({"rows": rows, "replaced_data": str(kept) if kept else None})
     else:
