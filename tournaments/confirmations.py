@@ -32,6 +32,8 @@ _contributors: list[Contributor] = []
 def adds_to_confirmation(contributor: Contributor) -> Contributor:
     """Register an app's sentences. It reads what it needs once, for all the players."""
     _contributors.append(contributor)
+    # Whatever the order of imports: the shop's address follows the place, then come payments and lists.
+    _contributors.sort(key=lambda each: each.__module__, reverse=True)
     return contributor
 
 
@@ -121,7 +123,7 @@ def _tell(event: Event, entries: QuerySet[Entry], wording: Wording, *, by_push: 
 
     def details(player: Player) -> str:
         if not readers:
-            readers.extend(contribute(event, players) for contribute in (_basics, *_contributors))
+            readers.extend(contribute(event, players) for contribute in (_when_and_where, *_contributors, _left_to_do))
         return "\n".join(line for lines in readers for line in lines(player))
 
     until = int(event.starts_at.timestamp()) if event.starts_at > timezone.now() else None
@@ -129,14 +131,20 @@ def _tell(event: Event, entries: QuerySet[Entry], wording: Wording, *, by_push: 
     entries.update(reminded_for=event.starts_at if is_last_day(event) else None)
 
 
-def _basics(event: Event, players: QuerySet[Player]) -> Lines:
+def _when_and_where(event: Event, _players: QuerySet[Player]) -> Lines:
+    def lines(_player: Player) -> Iterable[str]:
+        start = date_format(event.starts_at.astimezone(event.zone), "l j F Y, H:i")
+        yield _("When: %(when)s") % {"when": f"{capfirst(start)} ({event.time_zone})"}
+        yield _("Where: %(where)s") % {"where": place_of(event)}
+
+    return lines
+
+
+def _left_to_do(event: Event, players: QuerySet[Player]) -> Lines:
     is_on = event.status != Event.Status.CANCELLED
     owing = set(players_owing_answers(event).filter(pk__in=players).values_list("pk", flat=True))
 
     def lines(player: Player) -> Iterable[str]:
-        start = date_format(event.starts_at.astimezone(event.zone), "l j F Y, H:i")
-        yield _("When: %(when)s") % {"when": f"{capfirst(start)} ({event.time_zone})"}
-        yield _("Where: %(where)s") % {"where": place_of(event)}
         if is_on and event.takes_check_ins and not player.entry.checked_in_at:
             yield _("Check in, or you may lose your place.")
         if is_on and player.pk in owing:

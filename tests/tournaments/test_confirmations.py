@@ -7,6 +7,7 @@ from django.utils import timezone
 from decklists.actions.lists import submit_list
 from notifications.models import OutboxMessage
 from payments.actions.ledger import record_payment
+from shop.models import Storefront
 from tests.support.decks import LEGAL
 from tests.support.factories import make_event, make_user, owner_of
 from tournaments.actions.drops import drop_entry
@@ -126,3 +127,12 @@ def test_a_draft_reminds_nobody_until_it_is_published(event, remind):
     Event.objects.update(is_draft=False)
     remind(22)
     assert subjects() == ["Reminder"]
+
+
+def test_an_event_without_a_venue_is_at_the_shops_address(event, client):
+    update_event(owner_of(event), event, venue="")
+    Storefront.objects.create(organisation=event.organisation, address="3 rue Haute\r\nLyon")
+    register(ada := make_user(), event)
+    client.force_login(ada)
+    assert "Where: The Shop\n3 rue Haute\nLyon\nLeft to pay" in sent()[0]["body"]
+    assert "3 rue Haute<br>Lyon" in client.get(f"{event.get_absolute_url()}seat/").text
