@@ -108,7 +108,7 @@ def test_a_weekly_paid_event_from_its_announcement_to_the_next_weeks_takings(vis
     till.locator(".entries > li", has_text="Ada King").get_by_role("link", name="à payer").click()
     till.locator("#pay").get_by_label("Montant").fill("5")
     press(till, "Enregistrer le paiement")
-    follow(till, "Recette")
+    till.goto(f"{home}money/")
     for name in ("Ada", "Basile", "Chloé"):
         till.get_by_label(name).check()
     till.get_by_label("Moyen de paiement").select_option("card")

@@ -127,7 +127,7 @@ def _field(question: Question, value: object, is_required: bool) -> forms.Field:
     if question.is_checkbox:
         return forms.BooleanField(**options)
     if not question.is_required:
-        options["help_text"] = _("Optional")
+        options["help_text"] = _("You may leave this empty.")
     if question.kind == Question.Kind.CHOICE:
         offered = dict.fromkeys(["", *question.choices, value or ""])
         return forms.ChoiceField(choices=[(each, each) for each in offered], **options)

@@ -31,6 +31,7 @@ from tournaments.audit import record
 from tournaments.locking import reload
 from tournaments.models import Event, Player, Stage, Weekend
 from tournaments.queries.hall import Hall, draft_tables
+from tournaments.queries.questions import usual_names
 from web.errors import ActionRefusedError
 from weekends.models import Pod, Queue, Ticket
 
@@ -83,6 +84,12 @@ def _full_queues(weekend: Weekend) -> list[tuple[Queue, list[Ticket]]]:
     return sorted((head for head in heads if len(head[1]) == head[0].size), key=lambda head: head[1][-1].pk)
 
 
+def _person(ticket: Ticket, event: Event) -> Person:
+    """Somebody who plays here under a public name keeps it."""
+    name, real_name = usual_names(ticket.user, event) if ticket.user else (ticket.name, "")
+    return Person(name, ticket.email, ticket.user, real_name=real_name)
+
+
 def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -> Event | None:
     """None if too few tables are free. Nobody else can see the new event yet, so it needs no lock of its own."""
     tables = Hall(queue.weekend).tables_for_pod(ceil(len(tickets) / queue.format.pod_size))
@@ -90,7 +97,7 @@ def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -
         return None
     event = _create_event(actor, queue, len(tickets))
     stage = add_only_stage(event, _system(queue), rounds=_rounds(queue, len(tickets)), minutes=queue.round_minutes)
-    people = [Person(each.user.name if each.user else each.name, each.email, each.user) for each in tickets]
+    people = [_person(each, event) for each in tickets]
     create_entries(actor, event, [NewEntry([person]) for person in people])
     _take_out_of_queues(queue.weekend, tickets)
     hold_tables(event, also=tables)
