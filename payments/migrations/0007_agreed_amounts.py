@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("payments", "0003_online_payment"),
+        ("payments", "0006_customers_without_names"),
     ]
 
     operations = [
