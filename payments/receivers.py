@@ -82,6 +82,14 @@ def keep_money_on_record(event: Event, **_sent: object) -> None:
     checkouts.delete()
 
 
+@receiver(signals.entries_deleting)
+def keep_entries_with_money(event: Event, entries: QuerySet[Entry], **_sent: object) -> None:
+    line = event.payments.filter(entry__in=entries).first() or event.payouts.filter(entry__in=entries).first()
+    if line:
+        why = _("%(name)s has a payment or a prize on record, and must stay. Correct the name at the desk.")
+        raise ActionRefusedError(why % {"name": line.entry}, "holds_money")
+
+
 @receiver(signals.event_imported)
 def migrate_paid_marks(event: Event, **_sent: object) -> None:
     enter_paid_marks(event)

@@ -22,6 +22,7 @@ MODULES = [
     "tournaments.api.files",
     "tournaments.api.guests",
     "tournaments.api.history",
+    "tournaments.api.imported",
     "tournaments.api.leagues",
     "tournaments.api.questions",
     "tournaments.api.mailings",

@@ -99,5 +99,6 @@ LEFT_OUT = {
     models.HeldTable: "It is the weekend's, which does not travel.",
     models.RoundSnapshot: "It is taken again.",
     models.Mailing: "It was sent by this site.",
+    models.EventWeight: "It is a league's.",
     models.League: "It is the organisation's.",
 }

@@ -135,8 +135,12 @@ def _answer_cells(question: Question, answer: Answer | None, event: Event) -> li
 def league_rows(league: League) -> Rows:
     table = league_table(league)
     rows: list[list[Cell]] = [[_("Rank"), _("Name"), _("Points"), *(event.name for event in table.events)]]
+    if table.adjustments:
+        rows[0].append(_("Point adjustments"))
     for line in table.lines:
         rows.append([line.rank, line.name, line.total, *(cell.points if cell else None for cell in line.cells)])
+        if table.adjustments:
+            rows[-1].append(line.row.adjustment or None)
     return rows
 
 

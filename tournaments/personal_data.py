@@ -30,6 +30,7 @@ from tournaments.models import (
     Bar,
     Event,
     EventRole,
+    LeagueAdjustment,
     LogEntry,
     Mailing,
     Placing,
@@ -50,6 +51,8 @@ HANDLED = frozenset(
         "EventRole.user",
         "WeekendRole.user",
         "Player.user",
+        "LeagueAdjustment.made_by",
+        "LeagueAdjustment.taken_back_by",
         "LogEntry.actor",
         "Profile.user",
         "ProfileNote.actor",
@@ -142,6 +145,11 @@ def export(user: User) -> dict[str, Any]:
         "claims": list(user.claims.values("player__event__name", "player__name", "is_refused")),
         "event_roles": list(user.eventrole_set.values("event__name", "role", "created_at")),
         "weekend_roles": list(user.weekendrole_set.values("weekend__name", "role", "created_at")),
+        "league_adjustments": list(
+            LeagueAdjustment.objects.filter(profile__in=profiles_of(user)).values(
+                "league__name", "points", "reason", "created_at", "taken_back_at"
+            )
+        ),
         # Without the details, which are about other people.
         "actions": list(done.values("event__name", "at", "change")),
     }
@@ -208,6 +216,7 @@ def _erase_profiles(user: User, alias: str) -> None:
     for rows, fields in (
         (ProfileNote.objects.filter(organisation__in=organisations), ["text"]),
         (Bar.objects.filter(profile__organisation__in=organisations), ["reason"]),
+        (LeagueAdjustment.objects.filter(league__organisation__in=organisations), ["reason"]),
         (Mailing.objects.filter(organisation__in=organisations), ["subject", "body"]),
     ):
         for name in fields:

@@ -56,6 +56,9 @@ paid_marked = Signal()
 player_registered = Signal()
 """`entry`: its player, rather than staff, has just registered it, perhaps again."""
 
+entries_deleting = Signal()
+"""`event`, `entries`: corrected standings no longer have them. A receiver may raise `ActionRefusedError`."""
+
 event_deleting = Signal()
 """`event`: it is about to be deleted, with all that it holds. A receiver may raise `ActionRefusedError`."""
 

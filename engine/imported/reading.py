@@ -16,10 +16,9 @@ from engine.imported.platforms import read_document
 from engine.imported.printed import printed_rows
 from engine.imported.sheets import find_header, follows_points, read_sheet
 from engine.imported.standings import ImportedStandings, Source, checked, refusal
-from engine.roster import MAX_PLAYERS, Note, tidy
+from engine.roster import MAX_BYTES, MAX_PLAYERS, Note, tidy
 from engine.text import Text
 
-MAX_BYTES = 16 * 2**20
 _MAX_ROWS = MAX_PLAYERS + 1000
 _HEAD = 2**16
 _JSON = re.compile(r'\s*(```\w*\s*)?(\{\s*["}]|\[\s*[\[{"\]])')

@@ -184,8 +184,24 @@ def examples_for(world):
         | _for_money(world)
         | _for_the_directory(world)
         | _for_the_shop_front()
+        | _for_the_season(world)
         | _for_weekends(world)
     )
+
+
+def _for_the_season(world):
+    sheet = {"text": "Rank,Name,Points\n1,Ada,9\n2,Bo,7.5"}
+    played = sheet | {"name": "Open", "starts_at": "2020-05-04T19:00Z", "game": "magic", "format": "modern"}
+    own = world.event.players.get(user=world.player).profile_id
+    return {
+        "preview_standings": Example(sheet),
+        "import_standings": Example(
+            played | {"series": world.names["league"], "players": [{"row": 1, "profile": own}]}
+        ),
+        "correct_standings": Example(sheet, before=lambda scene: scene.do("import_standings", played, event="slug")),
+        "weigh_event": Example({"event": world.event.slug, "weight": 1.5}),
+        "adjust_series_points": Example({"profile": own, "points": 2, **REASON}),
+    }
 
 
 def _for_the_shop_front():

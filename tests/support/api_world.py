@@ -28,7 +28,7 @@ from tournaments.actions.announcements import announce
 from tournaments.actions.events import invite_staff
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.latecomers import mark_no_show
-from tournaments.actions.leagues import save_league
+from tournaments.actions.leagues import adjust_league_points, save_league
 from tournaments.actions.questions import add_question
 from tournaments.actions.registration import NewEntry, Person, add_entries
 
@@ -62,6 +62,7 @@ def make_world():
     hidden.save()
     links = [invite_member(owner, organisation, "judge", "hushstaff@example.org"), invite_staff(owner, event, "judge")]
     create_token(owner, "Spare", ["play"])
+    league = save_league(owner, organisation, None, events=[event, hidden], name="League")
     names = {
         "event": event.slug,
         "organisation": organisation.slug,
@@ -77,7 +78,8 @@ def make_world():
         "announcement": announce(owner, event, "Lunch").pk,
         "adjustment": adjust_points(owner, own.entry, 1, "Costume").pk,
         "no_show": round_.no_shows.get().pk,
-        "league": save_league(owner, organisation, None, events=[event, hidden], name="League").slug,
+        "league": league.slug,
+        "league_adjustment": adjust_league_points(owner, league, own.profile, 1, "Helped").pk,
         "webhook": save_webhook(owner, organisation, None, url="https://hooks.test/hushhook", is_active=False).pk,
         "decklist": decklist.pk,
         "form": game.decks.exports[0].key,

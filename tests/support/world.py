@@ -48,7 +48,7 @@ from tournaments.actions.announcements import announce
 from tournaments.actions.events import create_event, finish_event, invite_staff, set_picture
 from tournaments.actions.guests import claim_entry
 from tournaments.actions.latecomers import mark_no_show
-from tournaments.actions.leagues import save_league
+from tournaments.actions.leagues import adjust_league_points, save_league
 from tournaments.actions.questions import add_question
 from tournaments.actions.registration import NewEntry, Person, add_entries, join_as_guest, register
 from tournaments.actions.stages import make_cut
@@ -295,7 +295,9 @@ def _finish_an_event(shop):
     play_round(event)
     finish_event(owner, event)
     shop.finished = event
-    shop.ids["league"] = save_league(owner, shop.organisation, None, events=[event], name=f"League {MARKUP}").slug
+    league = save_league(owner, shop.organisation, None, events=[event], name=f"League {MARKUP}")
+    adjustment = adjust_league_points(owner, league, event.players.last().profile, 2, f"Helped {MARKUP}")
+    shop.ids.update(league=league.slug, league_adjustment=adjustment.pk)
 
 
 def _run_an_event(shop):

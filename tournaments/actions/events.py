@@ -15,13 +15,14 @@ from notifications.models import Topic
 from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
 from tournaments.actions.leagues import save_league
+from tournaments.actions.profiles import discard_empty_profiles
 from tournaments.actions.questions import copy_questions, follow_event_question
 from tournaments.actions.repairs import settle_tables
 from tournaments.actions.stages import add_default_stages
 from tournaments.audit import Change, record, update_fields
 from tournaments.confirmations import tell_of_cancellation, tell_of_move
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
-from tournaments.models import Entry, Event, EventRole, League, Picture, Stage
+from tournaments.models import Entry, Event, EventRole, League, Picture, Profile, Stage
 from tournaments.models.event import new_join_code
 from tournaments.placings import store_placings
 from tournaments.queries.consistency import refuse_if_round_changed, refuse_unless_consistent
@@ -128,7 +129,8 @@ def create_event(
     if league:
         save_league(actor, organisation, league, events=[*Event.objects.filter(leagues=league), event])
     record(event, actor, CREATED, event, after={"game": game_key, "format": format_key})
-    webhooks.post_event(event, Topic.EVENT_CREATED)
+    if not event.is_imported:
+        webhooks.post_event(event, Topic.EVENT_CREATED)
     return event
 
 
@@ -192,7 +194,9 @@ def delete_event(actor: User, event: Event, *, seen_entries: int | None = None) 
             raise ActionRefusedError(gettext("Somebody registered meanwhile. Nothing was deleted."), "stale")
         event_deleting.send(Event, event=event)
         live.refresh(event, everyone=True)
+        imported = list(Profile.objects.filter(players__event=event)) if event.is_imported else []
         Event.objects.filter(pk=event.pk).delete()
+        discard_empty_profiles(imported)
         _forget_picture(event.picture_id)
 
 
@@ -281,6 +285,8 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
         Stage.objects.create(event=event, is_open=stage.number == 1, **stage_settings(stage, shift))
     copy_questions(source, event)
     event.leagues.set(League.objects.filter(events=source))
+    for each in source.league_weights.all():
+        event.league_weights.create(league_id=each.league_id, weight=each.weight)
     record(
         event, actor, CREATED, event, after={"game": event.game_key, "format": event.format_key, "from": source.name}
     )

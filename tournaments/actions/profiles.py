@@ -109,6 +109,12 @@ def move_player(player: Player, profile: Profile | None) -> None:
         _discard_if_empty(source)
 
 
+def discard_empty_profiles(profiles: Sequence[Profile]) -> None:
+    """Delete those that an import made, once its players are gone, so that a wrong file leaves nothing behind."""
+    for profile in Profile.objects.filter(pk__in=[each.pk for each in profiles], players=None):
+        _discard_if_empty(profile)
+
+
 def follow_account(player: Player) -> None:
     """Follow a player's new `user`, before it is saved. A guest, or losing one, changes nothing."""
     lock_directory(player.event.organisation_id)

@@ -59,12 +59,13 @@ class EventSerializer(ModelOutput):
     attendance = serializers.SerializerMethodField()
     takes_registrations = serializers.BooleanField()
     picture = serializers.SerializerMethodField(help_text="Its address.")
+    is_imported = serializers.BooleanField(help_text="It was played elsewhere, and has standings but no rounds.")
     version = VersionField(_settings_of)
 
     class Meta:
         model = Event
         fields = ["slug", "url", "organisation", "game", "format", "status", "team_size", *SETTINGS]
-        fields += ["attendance", "takes_registrations", "is_draft", "picture", "version"]
+        fields += ["attendance", "takes_registrations", "is_imported", "is_draft", "picture", "version"]
 
     def get_picture(self, event: Event) -> str | None:
         return absolute_url(event.picture_path) if event.picture_id else None

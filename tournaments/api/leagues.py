@@ -11,11 +11,17 @@ from accounts.api.requests import OrganisationRequest
 from accounts.permissions import Permission, may
 from accounts.queries import organisation_locked
 from engine.folding import fold
+from engine.standings.leagues import Qualification
 from tournaments.actions import leagues as actions
-from tournaments.models import Event, League
+from tournaments.api.adjustments import NewAdjustment
+from tournaments.api.standings import PointsField
+from tournaments.models import Event, EventWeight, League, LeagueAdjustment
+from tournaments.models.leagues import LEAST_WEIGHT, MOST_WEIGHT
 from tournaments.queries.leagues import LeagueLine, league_table
 from web.api.endpoints import Endpoints
+from web.api.errors import looking_up
 from web.api.fields import (
+    Input,
     IntegerField,
     LinkField,
     ModelInput,
@@ -76,16 +82,42 @@ class SeriesChanges(SeriesSettings):
 
 
 class SeriesResult(Output):
-    event = serializers.CharField(help_text="Its name.")
-    points = serializers.IntegerField()
+    event = serializers.CharField(source="event.public_name", help_text="Its name.")
+    is_imported = serializers.BooleanField(source="event.is_imported")
+    points = PointsField(help_text="Its weight included.")
     counts = serializers.BooleanField(help_text="It is among the player's best results.")
 
 
 class SeriesStanding(Output):
     rank = serializers.IntegerField()
     name = serializers.CharField()
-    total = serializers.IntegerField()
+    total = PointsField()
+    adjustment = serializers.IntegerField(source="row.adjustment", help_text="The part that staff gave or took.")
+    events_missing = serializers.IntegerField(source="row.events_missing", help_text="To reach `min_events`.")
+    qualification = serializers.ChoiceField([each.value for each in Qualification], source="row.qualification")
     results = SeriesResult(many=True)
+
+
+class SeriesAdjustment(ModelOutput):
+    profile = serializers.IntegerField(source="profile_id")
+
+    class Meta:
+        model = LeagueAdjustment
+        fields = ["id", "profile", "points", "reason", "created_at", "taken_back_at"]
+
+
+class NewSeriesAdjustment(NewAdjustment):
+    profile = IntegerField(1, help_text="The player's id in the directory.")
+
+
+class SeriesWeight(Output):
+    event = serializers.CharField(source="event.slug")
+    weight = PointsField()
+
+
+class NewSeriesWeight(Input):
+    event = serializers.SlugField(max_length=60)
+    weight = serializers.DecimalField(5, 2, min_value=LEAST_WEIGHT, max_value=MOST_WEIGHT, help_text="1 removes it.")
 
 
 def _save(request: OrganisationRequest, league: League | None) -> League:
@@ -127,11 +159,44 @@ def delete_series(request: OrganisationRequest, league: str) -> None:
 
 
 @api.get(f"{LEAGUE}standings/", Audience.PUBLIC, SeriesStanding, query=Search, paged=True)
-def list_series_standings(request: OrganisationRequest, league: str) -> list[dict[str, Any]]:
-    words, table = fold(request.query["q"]), league_table(get_series(request, league))
-    return [_standing(line, table.events) for line in table.lines if words in fold(line.name)]
+def list_series_standings(request: OrganisationRequest, league: str) -> list[LeagueLine]:
+    words = fold(request.query["q"])
+    return [line for line in league_table(get_series(request, league)).lines if words in fold(line.name)]
 
 
-def _standing(line: LeagueLine, events: list[Event]) -> dict[str, Any]:
-    played = ((event, cell) for event, cell in zip(events, line.cells, strict=True) if cell)
-    return vars(line) | {"results": [{"event": event.public_name, **vars(cell)} for event, cell in played]}
+@api.get(f"{LEAGUE}weights/", Permission.CREATE_EVENTS, SeriesWeight, paged=True)
+def list_series_weights(request: OrganisationRequest, league: str) -> QuerySet[EventWeight]:
+    """Other events count once."""
+    found: League = get_series(request, league)
+    return found.weights.select_related("event")
+
+
+@api.put(f"{LEAGUE}weights/", Permission.CREATE_EVENTS, body=NewSeriesWeight)
+def weigh_event(request: OrganisationRequest, league: str) -> None:
+    """Multiply all the points that one event gives."""
+    found = get_series(request, league)
+    with looking_up("event"):
+        event = get_object_or_404(request.organisation.events.all(), slug=request.data["event"])
+    actions.weigh_event(request.actor, found, event, request.data["weight"])
+
+
+@api.get(f"{LEAGUE}adjustments/", Permission.CREATE_EVENTS, SeriesAdjustment, paged=True)
+def list_series_adjustments(request: OrganisationRequest, league: str) -> QuerySet[LeagueAdjustment]:
+    found: League = get_series(request, league)
+    return found.adjustments.all()
+
+
+@api.post(f"{LEAGUE}adjustments/", Permission.CREATE_EVENTS, SeriesAdjustment, body=NewSeriesAdjustment, creates=True)
+def adjust_series_points(request: OrganisationRequest, league: str) -> LeagueAdjustment:
+    """It adds to the total, whichever events count, once the player has finished one of them."""
+    found = get_series(request, league)
+    with looking_up("profile"):
+        profile = get_object_or_404(request.organisation.profiles.all(), pk=request.data.pop("profile"))
+    return actions.adjust_league_points(request.actor, found, profile, **request.data)
+
+
+@api.post(f"{LEAGUE}adjustments/<int:league_adjustment>/take-back/", Permission.CREATE_EVENTS, SeriesAdjustment)
+def take_back_series_adjustment(request: OrganisationRequest, league: str, league_adjustment: int) -> LeagueAdjustment:
+    found: LeagueAdjustment = get_object_or_404(list_series_adjustments(request, league), pk=league_adjustment)
+    actions.take_back_league_adjustment(request.actor, found)
+    return found

@@ -6,14 +6,27 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Organisation
+from engine.folding import fold
+from tournaments.forms.adjustments import PointsForm
 from tournaments.models import Event, League
+from tournaments.models.leagues import LEAST_WEIGHT, MOST_WEIGHT
+from tournaments.queries.leagues import league_table
 from web.text import whole_number
 from web.versions import VersionedForm
 
 
+def _dated(event: Event) -> str:
+    return f"{event} · {date_format(event.starts_at.astimezone(event.zone))}"
+
+
 class EventChoices(forms.ModelMultipleChoiceField[Event]):
     def label_from_instance(self, obj: Event) -> str:
-        return f"{obj} · {date_format(obj.starts_at.astimezone(obj.zone))}"
+        return _dated(obj)
+
+
+class EventChoice(forms.ModelChoiceField[Event]):
+    def label_from_instance(self, obj: Event) -> str:
+        return _dated(obj)
 
 
 class LeagueForm(VersionedForm, forms.ModelForm[League]):
@@ -24,7 +37,15 @@ class LeagueForm(VersionedForm, forms.ModelForm[League]):
 
     class Meta:
         model = League
-        fields = ["name", "counts_match_points", "attendance_points", "best_events", "events"]
+        fields = [
+            "name",
+            "counts_match_points",
+            "attendance_points",
+            "best_events",
+            "min_events",
+            "qualifying_places",
+            "events",
+        ]
 
     def __init__(self, data: Any, organisation: Organisation, league: League | None) -> None:
         places = ", ".join(map(str, league.place_points)) if league else ""
@@ -35,9 +56,36 @@ class LeagueForm(VersionedForm, forms.ModelForm[League]):
             self.fields["events"].widget = forms.MultipleHiddenInput()
         self.order_fields(["name", "counts_match_points", "attendance_points", "place_points"])
 
+    def clean_min_events(self) -> int:
+        return self.cleaned_data["min_events"] or 0
+
+    def clean_qualifying_places(self) -> int:
+        return self.cleaned_data["qualifying_places"] or 0
+
     def clean_place_points(self) -> list[int]:
         parts = re.findall(r"[^\s,;]+", self.cleaned_data["place_points"])
         points = [number for part in parts if (number := whole_number(part)) is not None]
         if len(points) < len(parts):
             raise forms.ValidationError(_("Write whole numbers, separated by commas."))
         return points
+
+
+class LeagueAdjustmentForm(PointsForm):
+    def __init__(self, data: Any, league: League) -> None:
+        last = league.adjustments.last()
+        super().__init__(data, initial={"seen_last": last.pk if last else 0})
+        lines = sorted(league_table(league).lines, key=lambda line: fold(line.name))
+        choices = [("", "–"), *((line.profile_id, line.name) for line in lines)]
+        self.fields["profile"] = forms.TypedChoiceField(label=_("Player"), choices=choices, coerce=int)
+        self.order_fields(["profile"])
+
+
+class WeightForm(forms.Form):
+    event = EventChoice(Event.objects.none(), label=_("Event"), empty_label=None)
+    weight = forms.DecimalField(
+        label=_("Weight"), min_value=LEAST_WEIGHT, max_value=MOST_WEIGHT, decimal_places=2, initial=2
+    )
+
+    def __init__(self, data: Any, league: League) -> None:
+        super().__init__(data)
+        cast(EventChoice, self.fields["event"]).queryset = Event.objects.filter(leagues=league).reverse()

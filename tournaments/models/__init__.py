@@ -1,6 +1,7 @@
 from tournaments.models.directory import Bar, Directory, Mailing, Merge, Profile, ProfileNote
 from tournaments.models.entry import Entry, EntryClaim, Player
 from tournaments.models.event import Event, EventRole, League, LogEntry, Picture
+from tournaments.models.leagues import EventWeight, LeagueAdjustment
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
 from tournaments.models.question import Answer, Question
 from tournaments.models.round import Announcement, DraftSeat, NoShow, Round, RoundDraw, RoundSnapshot
@@ -19,8 +20,10 @@ __all__ = [
     "EntryClaim",
     "Event",
     "EventRole",
+    "EventWeight",
     "HeldTable",
     "League",
+    "LeagueAdjustment",
     "LogEntry",
     "Mailing",
     "Match",

@@ -374,6 +374,20 @@ class League(models.Model):
     best_events = models.PositiveSmallIntegerField(
         _("Best results that count"), default=0, help_text=_("0 counts them all."), validators=[MaxValueValidator(999)]
     )
+    min_events = models.PositiveSmallIntegerField(
+        _("Minimum attendance"),
+        default=0,
+        blank=True,
+        help_text=_("Whoever has played fewer events ranks after the others, and cannot qualify."),
+        validators=[MaxValueValidator(999)],
+    )
+    qualifying_places = models.PositiveSmallIntegerField(
+        _("Places that qualify"),
+        default=0,
+        blank=True,
+        help_text=_("8 draws a line under the top 8, and 0 draws none."),
+        validators=[MaxValueValidator(MAX_ENTRIES)],
+    )
 
     class Meta:
         ordering = ["-id"]
@@ -386,4 +400,11 @@ class League(models.Model):
 
     @property
     def rules(self) -> LeagueRules:
-        return LeagueRules(self.counts_match_points, self.attendance_points, self.place_points, self.best_events)
+        return LeagueRules(
+            self.counts_match_points,
+            self.attendance_points,
+            self.place_points,
+            self.best_events,
+            self.min_events,
+            self.qualifying_places,
+        )

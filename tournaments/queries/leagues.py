@@ -1,29 +1,69 @@
-"""A league's table. An account is one player throughout; walk-ins and guests are known by their name."""
+"""A league's table, from its events' stored placings. A player is a profile of the organisation's directory."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import count
 
+from django.db.models import Count, Max, QuerySet
+from django.db.models.functions import Coalesce
+
 from engine.folding import fold
-from engine.standings.leagues import Finish, total_league
+from engine.standings.leagues import Finish, LeagueRow, Qualification, total_league
+from engine.standings.points import plain_number
 from tournaments.models import Entry, Event, League, Player
-from tournaments.queries.standings import final_standings
+from tournaments.queries.profiles import directory_version
 from web.page_cache import VersionedCache
+
+MOST_COLUMNS = 16
+"""With more events, a page lists each player's results under their name."""
 
 
 @dataclass(frozen=True)
 class Cell:
-    points: int
+    event: Event
+    points: float
     counts: bool
 
 
 @dataclass(frozen=True)
 class LeagueLine:
-    rank: int
+    profile_id: int
     name: str
-    total: int
-    cells: list[Cell | None]
-    """By event; None where the player was absent."""
+    """The one that the player last entered under: the directory's may be their real name, which is for staff."""
+    row: LeagueRow
+    is_above_line: bool
+    """The qualification line is drawn under it."""
+    events: Mapping[str, Event] = field(repr=False)
+    """All the table's, by slug and in order."""
+
+    @property
+    def rank(self) -> int:
+        return self.row.rank
+
+    @property
+    def total(self) -> float:
+        return plain_number(self.row.total)
+
+    @property
+    def results(self) -> list[Cell]:
+        """For the events that the player was at."""
+        return [self._cell(slug) for slug in self.row.points]
+
+    @property
+    def cells(self) -> list[Cell | None]:
+        """By event; None where the player was absent."""
+        return [self._cell(slug) if slug in self.row.points else None for slug in self.events]
+
+    def _cell(self, slug: str) -> Cell:
+        return Cell(self.events[slug], plain_number(self.row.points[slug]), slug in self.row.counted)
+
+
+@dataclass(frozen=True)
+class ShownAdjustment:
+    name: str
+    points: int
+    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,82 +73,81 @@ class LeagueTable:
     events: list[Event]
     """The finished ones, which alone count."""
     lines: list[LeagueLine]
+    weights: Mapping[str, Decimal]
+    """By slug, for the events that do not count once."""
+    adjustments: list[ShownAdjustment]
+
+    @property
+    def has_columns(self) -> bool:
+        return len(self.events) <= MOST_COLUMNS
+
+    @property
+    def weighted_events(self) -> list[tuple[Event, float]]:
+        return [(event, plain_number(self.weights.get(event.slug, 1))) for event in self.events]
 
 
 _tables: VersionedCache[LeagueTable] = VersionedCache(50)
-_places: VersionedCache[list[tuple[int, int, int]]] = VersionedCache(2000)
 
 
 def league_table(league: League) -> LeagueTable:
-    """Computed again only when the league's rules or one of its finished events change."""
+    """Return the table in a few queries, however many events it has. It is computed again only after a change."""
     events = Event.objects.filter(leagues=league, status=Event.Status.FINISHED, is_draft=False)
-    version = (repr(league.rules), tuple(events.values_list("pk", "version")))
-    return _tables.get(league.pk, version, lambda: _compute_table(league, list(events)))
-
-
-def _places_in(event: Event) -> list[tuple[int, int, int]]:
-    """Each entry's id, final rank and points."""
-
-    def compute() -> list[tuple[int, int, int]]:
-        return [(row.entry.pk, row.rank, row.standing.points) for row in final_standings(event).rows]
-
-    return _places.get(event.pk, event.version, compute)
-
-
-def _compute_table(league: League, events: list[Event]) -> LeagueTable:
-    players = list(
-        Player.objects.filter(event__in=events).select_related("user", "entry").order_by("event__starts_at", "pk")
+    weights = dict(league.weights.values_list("event__slug", "weight"))
+    version = (
+        repr(league.rules),
+        tuple(events.values_list("pk", "version")),
+        tuple(weights.items()),
+        tuple(league.adjustments.aggregate(Max("created_at"), Count("pk"), Count("taken_back_at")).values()),
+        directory_version(league.organisation_id),
     )
-    identity = _identities(players)
-    members = defaultdict(list)
-    for player in players:
-        members[player.entry_id].append(identity[player.pk])
-    finishes = [
-        Finish(member, event.slug, rank, points)
-        for event in events
-        for entry, rank, points in _places_in(event)
-        for member in members[entry]
-    ]
-    names = _labels(players, identity, ranked={finish.player for finish in finishes})
-    lines = [
-        LeagueLine(
-            row.rank,
-            names[row.player],
-            row.total,
-            [Cell(row.points[e.slug], e.slug in row.counted) if e.slug in row.points else None for e in events],
+    return _tables.get(league.pk, version, lambda: _compute_table(league, events, weights))
+
+
+def _compute_table(league: League, counted: QuerySet[Event], weights: dict[str, Decimal]) -> LeagueTable:
+    events = {event.slug: event for event in counted}
+    slugs = {event.pk: slug for slug, event in events.items()}
+    placed = Player.objects.filter(event__in=counted, entry__placing__isnull=False, profile__isnull=False)
+    finishes, names = [], {}
+    for profile, name, event, rank, points in placed.order_by("event__starts_at", "event", "pk").values_list(
+        "profile", "name", "event", "entry__placing__rank", "entry__placing__points"
+    ):
+        # An event may have finished since the list was read.
+        if event in slugs:
+            finishes.append(Finish(str(profile), slugs[event], rank, points))
+            names[str(profile)] = name
+    labels = _labels(names)
+    standing = league.adjustments.filter(taken_back_at=None)
+    adjustments = [
+        (str(profile), points, reason)
+        for profile, points, reason in standing.values_list(
+            Coalesce("profile__merged_into", "profile"), "points", "reason"
         )
-        for row in total_league(finishes, league.rules)
+        if str(profile) in labels
     ]
-    return LeagueTable(events, lines)
+    rows = total_league(finishes, league.rules, weights=weights, adjustments=_totals(adjustments))
+    rows.sort(key=lambda row: (row.rank, fold(labels[row.player])))
+    last_in = _last_above_line(rows)
+    lines = [LeagueLine(int(row.player), labels[row.player], row, row is last_in, events) for row in rows]
+    shown = [ShownAdjustment(labels[player], points, reason) for player, points, reason in adjustments]
+    return LeagueTable(list(events.values()), lines, weights, shown)
 
 
-def _labels(players: list[Player], identity: dict[int, str], ranked: set[str]) -> dict[str, str]:
-    """Each person's latest name. Namesakes are numbered as in an event, in the order in which they first entered."""
-    latest = {identity[player.pk]: player.name for player in players if identity[player.pk] in ranked}
+def _totals(adjustments: Iterable[tuple[str, int, str]]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for player, points, _reason in adjustments:
+        totals[player] = totals.get(player, 0) + points
+    return totals
+
+
+def _last_above_line(rows: Sequence[LeagueRow]) -> LeagueRow | None:
+    return next((row for row in reversed(rows) if row.qualification != Qualification.OUT), None)
+
+
+def _labels(names: Mapping[str, str]) -> dict[str, str]:
+    """Namesakes are numbered as in an event, in the order in which they first entered."""
     labels, taken = {}, set()
-    for key, name in latest.items():
+    for key, name in names.items():
         numbered = (Entry.label_of(name, namesake) for namesake in count(1))
         labels[key] = next(label for label in numbered if fold(label) not in taken)
         taken.add(fold(labels[key]))
     return labels
-
-
-def _identities(players: list[Player]) -> dict[int, str]:
-    """A walk-in counts for the account of the same name if there is only one, and it was not in that event."""
-    identity = {}
-    accounts: defaultdict[str, set[str]] = defaultdict(set)
-    taken = set()
-    for player in players:
-        if player.user and not player.user.is_guest:
-            identity[player.pk] = key = f"account {player.user.pk}"
-            accounts[fold(player.name)].add(key)
-            taken.add((player.event_id, key))
-    for player in sorted(players, key=lambda player: player.pk):
-        if player.pk not in identity:
-            name = fold(player.name)
-            key = min(accounts[name]) if len(accounts[name]) == 1 else f"name {name}"
-            while (player.event_id, key) in taken:
-                key += "+"
-            identity[player.pk] = key
-            taken.add((player.event_id, key))
-    return identity

@@ -1,15 +1,24 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from accounts.models import Organisation
 from accounts.permissions import Permission, may
 from accounts.views.access import locks_organisation, organisation_page, signed_in
 from accounts.views.organisations import render_organisation
 from engine.folding import fold
-from tournaments.actions.leagues import delete_league, save_league
-from tournaments.forms.leagues import LeagueForm
+from tournaments.actions.leagues import (
+    adjust_league_points,
+    delete_league,
+    save_league,
+    take_back_league_adjustment,
+    weigh_event,
+)
+from tournaments.forms.leagues import LeagueAdjustmentForm, LeagueForm, WeightForm
 from tournaments.models import Event
 from tournaments.queries.events import with_attendance
 from tournaments.queries.leagues import LeagueTable, league_table
@@ -45,7 +54,7 @@ def show(request: HttpRequest, organisation: Organisation, league: str) -> HttpR
 def _render_table(request: HttpRequest, table: LeagueTable, is_staff: bool) -> str:
     words = searched(request)
     page = paged(request, [line for line in table.lines if words in fold(line.name)])
-    context = {"counted": table.events, "page": page, "is_staff": is_staff}
+    context = {"table": table, "page": page, "is_staff": is_staff}
     return render_to_string("tournaments/leagues/table.html", context, request)
 
 
@@ -64,3 +73,42 @@ def edit(request: HttpRequest, organisation: Organisation, league: str | None = 
 def delete(request: HttpRequest, organisation: Organisation, league: str) -> HttpResponse:
     delete_league(signed_in(request), get_object_or_404(organisation.leagues.all(), slug=league))
     return redirect("tournaments:leagues", organisation.slug)
+
+
+@organisation_page(Permission.CREATE_EVENTS, FORM)
+def points(request: HttpRequest, organisation: Organisation, league: str) -> HttpResponse:
+    found = get_object_or_404(organisation.leagues.all(), slug=league)
+    form = LeagueAdjustmentForm(submitted(request), found)
+    if form.is_valid():
+        with refusals_on(form):
+            profile = get_object_or_404(organisation.profiles.all(), pk=form.cleaned_data["profile"])
+            adjust_league_points(signed_in(request), found, **form.cleaned_data | {"profile": profile})
+            messages.success(request, _("Saved."))
+            return redirect("tournaments:league_points", organisation.slug, league)
+        form.catch_up()
+    context = {
+        "league": found,
+        "form": form,
+        "adjustments": found.adjustments.select_related("profile__merged_into", "made_by", "taken_back_by").reverse(),
+        "weights": found.weights.select_related("event"),
+        "weight_form": WeightForm(None, found),
+    }
+    return render_organisation(request, organisation, "tournaments/leagues/points.html", context)
+
+
+@organisation_page(Permission.CREATE_EVENTS, POST)
+def take_back(request: HttpRequest, organisation: Organisation, league: str, league_adjustment: int) -> HttpResponse:
+    found = get_object_or_404(organisation.leagues.all(), slug=league)
+    take_back_league_adjustment(signed_in(request), get_object_or_404(found.adjustments.all(), pk=league_adjustment))
+    return redirect("tournaments:league_points", organisation.slug, league)
+
+
+@organisation_page(Permission.CREATE_EVENTS, POST)
+def weigh(request: HttpRequest, organisation: Organisation, league: str) -> HttpResponse:
+    found = get_object_or_404(organisation.leagues.all(), slug=league)
+    form = WeightForm(request.POST, found)
+    if not form.is_valid():
+        raise ValidationError([str(message) for errors in form.errors.values() for message in errors])
+    weigh_event(signed_in(request), found, **form.cleaned_data)
+    messages.success(request, _("Saved."))
+    return redirect("tournaments:league_points", organisation.slug, league)

@@ -84,7 +84,7 @@ def test_ids_of_another_organisation_are_not_found_through_ones_own(world):
     names = world.names | {"event": own.slug, "organisation": own.organisation.slug}
     foreign = ("round_id", "match", "player", "webhook", "decklist", "house", "card", "call_id", "check", "no_show")
     foreign += ("deck",)
-    foreign += ("adjustment",)
+    foreign += ("adjustment", "league_adjustment")
     foreign += ("announcement", "accepted", "league", "penalty", "token_id", "price", "prize", "line", "customer")
     foreign += ("weekend",)
     foreign += ("profile", "note")
