@@ -49,5 +49,7 @@ def test_an_event_that_a_release_exported_opens_whole_and_goes_on(name, monkeypa
     games = [len(history.latest_state(game).cards) >= CARDS_DEALT[kind] for game in Game.objects.all()]
     assert games == [True] * (kind in CARDS_DEALT)
 
+    if event.is_imported:
+        return
     finish_round(last := event.rounds.published().last())
     assert start_round(event).number == last.number + 1

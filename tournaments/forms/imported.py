@@ -15,7 +15,7 @@ from accounts.models import Organisation
 from engine.games import event_games
 from engine.imported import ImportedStandings, read_standings
 from tournaments.forms.events import format_choices
-from tournaments.forms.registration import RosterForm
+from tournaments.forms.registration import PreviewedFileForm
 from tournaments.models import Event, League
 from tournaments.queries.imported import PreviewRow
 from web.text import whole_number
@@ -25,12 +25,11 @@ MOST_CHOICES = 900
 NEW = "new"
 
 
-class StandingsForm(RosterForm):
+class StandingsForm(PreviewedFileForm):
     """A file or a paste or, from the preview, its copy of either."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields = {name: self.fields[name] for name in ("file", "text", "previewed")}
         self.fields["file"].label = _("File")
         self.fields["text"].label = _("Or paste the standings")
         self.fields["text"].widget.attrs["rows"] = 12

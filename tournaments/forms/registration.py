@@ -174,15 +174,39 @@ ROSTER_ROLES: dict[str, StrOrPromise] = {
 }
 
 
-class RosterForm(forms.Form):
-    """A roster to read or, from its preview, the columns and rows that a person chose."""
+class PreviewedFileForm(forms.Form):
+    """A file or a paste that is shown in a preview before anything is added."""
 
     file = forms.FileField(label=_("CSV or xlsx file"), required=False, allow_empty_file=True)
     text = forms.CharField(
         label=_("Or paste names or cells"), required=False, strip=False, widget=forms.Textarea({"rows": 6})
     )
     previewed = forms.CharField(required=False, widget=forms.HiddenInput)
-    """The preview's own copy of the roster, since a browser does not send a file twice."""
+    """The preview's own copy, since a browser does not send a file twice."""
+
+    def source(self) -> bytes:
+        if self.cleaned_data["previewed"]:
+            try:
+                return unpack(base64.urlsafe_b64decode(self.cleaned_data["previewed"]), MAX_BYTES)
+            except (binascii.Error, ValueError):
+                raise forms.ValidationError(gettext("Choose a file, or paste the names.")) from None
+        if upload := self.cleaned_data["file"]:
+            return unpack(upload.read(MAX_BYTES + 1), MAX_BYTES)
+        if not self.cleaned_data["text"].strip():
+            raise forms.ValidationError(gettext("Choose a file, or paste the names."))
+        return bytes(self.cleaned_data["text"].encode(errors="replace"))
+
+    @staticmethod
+    def pack(source: bytes) -> str:
+        packed = base64.urlsafe_b64encode(gzip.compress(source)).decode()
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 20_000
+        if len(packed) > limit:
+            raise too_large(limit * 3 // 4)
+        return packed
+
+
+class RosterForm(PreviewedFileForm):
+    """A roster to read or, from its preview, the columns and rows that a person chose."""
 
     read_as = forms.CharField(required=False)
     """The columns' roles in that preview, separated by commas."""
@@ -205,23 +229,3 @@ class RosterForm(forms.Form):
     def unticked(self) -> set[int]:
         ticked = set(cast(QueryDict, self.data).getlist("keep"))
         return {index for index in range(self.cleaned_data["shown"] or 0) if str(index) not in ticked}
-
-    def source(self) -> bytes:
-        if self.cleaned_data["previewed"]:
-            try:
-                return unpack(base64.urlsafe_b64decode(self.cleaned_data["previewed"]), MAX_BYTES)
-            except (binascii.Error, ValueError):
-                raise forms.ValidationError(gettext("Choose a file, or paste the names.")) from None
-        if upload := self.cleaned_data["file"]:
-            return unpack(upload.read(MAX_BYTES + 1), MAX_BYTES)
-        if not self.cleaned_data["text"].strip():
-            raise forms.ValidationError(gettext("Choose a file, or paste the names."))
-        return bytes(self.cleaned_data["text"].encode(errors="replace"))
-
-    @staticmethod
-    def pack(source: bytes) -> str:
-        packed = base64.urlsafe_b64encode(gzip.compress(source)).decode()
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 20_000
-        if len(packed) > limit:
-            raise too_large(limit * 3 // 4)
-        return packed

@@ -77,9 +77,10 @@ def test_every_page_and_endpoint_of_an_imported_event_answers(shop, client):
         f"/events/{event.slug}/{end}" for end in ("control/print/standings.pdf", "settings/exports/standings.csv")
     ]
     assert [path for path in paths if client.get(path).status_code >= 500] == []
+    api = Api(owner)
     reads = [each for each in ENDPOINTS.values() if each.method == "GET" and each.route.count("<") == 1]
     for endpoint in (each for each in reads if "<slug:event>" in each.route):
-        assert Api(owner)("GET", address(endpoint, {"event": event.slug})).status_code < 500
+        assert api("GET", address(endpoint, {"event": event.slug})).status_code < 500
     rows = Api().get(f"events/{event.slug}/standings/")["results"]
     assert [(row["rank"], row["entry"]["name"], row["points"], row["wins"]) for row in rows] == PLACED
     assert Api().get(f"events/{event.slug}/")["is_imported"] is True

@@ -6,6 +6,7 @@ from tests.support.factories import make_event, make_user, owner_of, play_round,
 from tests.support.structures import make_team_event, stage_of
 from tournaments.actions.events import create_event, finish_event
 from tournaments.actions.leagues import save_league
+from tournaments.actions.profiles import move_player
 from tournaments.actions.registration import add_walk_ins, register
 from tournaments.actions.teams import enter_seat_results, set_team_size
 from tournaments.models import League
@@ -64,7 +65,7 @@ def test_the_team_size_is_set_before_anyone_registers():
 
 @pytest.fixture
 def season():
-    """Zoé has an account, and came once as a walk-in. The last event is not finished."""
+    """Zoé has an account, and staff know that she came once as a walk-in. The last event is not finished."""
     zoe = make_user("Zoé")
     first = make_event(players=[zoe], rounds=1, is_listed=False)
     owner, organisation = owner_of(first), first.organisation
@@ -72,6 +73,7 @@ def season():
     add_walk_ins(owner, first, ["Malo"])
     add_walk_ins(owner, second, ["malo", "ZOE"])
     register(zoe, third)
+    move_player(second.players.get(name="ZOE"), first.players.get(user=zoe).profile)
     for event in (first, second):
         play_round(event)
         finish_event(owner, event)
