@@ -11,7 +11,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0023_remove_entry_answer"),
+        ("tournaments", "0025_close_erased_profiles"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
