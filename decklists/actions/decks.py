@@ -125,11 +125,19 @@ def save_list_as_deck(actor: User, decklist: Decklist) -> SavedDeck:
 
 
 def submit_deck(
-    actor: User, deck: SavedDeck, player: Player, stage: Stage, seen_version: int | None = None
+    actor: User,
+    deck: SavedDeck,
+    player: Player,
+    stage: Stage,
+    *,
+    seen_version: int | None = None,
+    from_round: int | None = None,
 ) -> Decklist:
     """Submit a copy of a deck as a player's list. Later changes to the deck do not reach the event."""
     if deck.owner_id != actor.pk:
         raise PermissionDenied
     if deck.game_key != player.event.game_key:
         raise ActionRefusedError(_("This deck is for another game."), "other_game")
-    return submit_list(actor, player, deck.text, stage, name=deck.name, seen_version=seen_version)
+    return submit_list(
+        actor, player, deck.text, stage, name=deck.name, seen_version=seen_version, from_round=from_round
+    )

@@ -91,6 +91,7 @@ class CardToAdd(Input):
 class DeckToSubmit(ForStage):
     deck = IntegerField(1)
     seen_version = IntegerField(required=False, help_text="The `version` of the list that this replaces, or 0.")
+    from_round = IntegerField(1, required=False, help_text="Where lists may change each round.")
 
 
 class CardSearch(Search):
@@ -163,9 +164,9 @@ def add_card_to_deck(request: ApiRequest, deck: int) -> SavedDeck:
 def submit_my_deck(request: EventRequest) -> Decklist:
     """Submit a copy of a saved deck as the caller's list."""
     with looking_up("deck"):
-        deck = get_deck(request, request.data["deck"])
-    seen = request.data.get("seen_version")
-    return decks.submit_deck(request.actor, deck, request.own_player, stage_asked(request), seen)
+        deck = get_deck(request, request.data.pop("deck"))
+    stage = stage_asked(request)
+    return decks.submit_deck(request.actor, deck, request.own_player, stage, **request.data)
 
 
 @events.post("decklists/<int:decklist>/save/", OWNER, SavedDeckSerializer, creates=True)

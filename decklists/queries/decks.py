@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,12 +11,21 @@ from accounts.models import User
 from decklists.models import SavedDeck
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import rules_of
-from decklists.queries.lists import is_locked, list_stages, stage_in_play
+from decklists.queries.lists import is_locked, list_of, list_stages, stage_in_play
+from decklists.queries.rounds import open_round
 from engine.decks.verdict import Verdict, judge
 from engine.games import Game
 from tournaments.models import Entry, Event, Player, Stage
 
 MOST_EVENTS = 10
+
+
+class Opening(NamedTuple):
+    stage: Stage
+    from_round: int
+    version: int
+    """That of the list which a deck would replace, or 0."""
+    has_list: bool
 
 
 class TodaysChecker:
@@ -46,8 +56,8 @@ def decks_for(user: User, stage: Stage) -> list[SavedDeck]:
     return sorted(decks, key=lambda deck: deck.format_key != stage.format_key)
 
 
-def stages_taking(deck: SavedDeck) -> list[Stage]:
-    """Return, for each event of the deck's game in which its owner may still submit a list, the stage concerned."""
+def openings_for(deck: SavedDeck) -> list[Opening]:
+    """Return where the deck's owner may still submit a list of its game, once an event."""
     playing = Player.objects.filter(user=deck.owner_id, entry__status__in=(Entry.Status.ACTIVE, Entry.Status.WAITING))
     events = Event.objects.filter(
         pk__in=playing.values("event"),
@@ -60,4 +70,11 @@ def stages_taking(deck: SavedDeck) -> list[Stage]:
         stages = list_stages(event)
         fitting = (stage for stage in stages if stage.format_key == deck.format_key and not is_locked(stage))
         found.append(next(fitting, stage_in_play(stages)))
-    return [stage for stage in found if not is_locked(stage)]
+    return [_opening(stage, stage.event.players.get(user=deck.owner_id)) for stage in found if not is_locked(stage)]
+
+
+def _opening(stage: Stage, player: Player) -> Opening:
+    from_round = open_round(player, stage)
+    current = list_of(player, stage, from_round)
+    version = current.version if current and current.from_round == from_round else 0
+    return Opening(stage, from_round, version, has_list=current is not None)

@@ -16,9 +16,8 @@ from decklists.actions import decks
 from decklists.forms.decks import AddCardForm, CardSearchForm, DeckForm
 from decklists.models import SavedDeck
 from decklists.queries.catalogues import catalogue_of
-from decklists.queries.decks import TodaysChecker, stages_taking, with_verdicts
+from decklists.queries.decks import TodaysChecker, openings_for, with_verdicts
 from decklists.queries.formats import rules_of
-from decklists.queries.lists import list_of
 from decklists.queries.search import search_cards
 from decklists.queries.visibility import visible_lists
 from decklists.views.lists import game_or_404
@@ -71,9 +70,8 @@ def edit(request: HttpRequest, deck: int | None = None) -> HttpResponse:
     check = partial(TodaysChecker().check, game, format_key)
     if is_live_check(request):
         return live_verdict(request, game, check)
-    stages = stages_taking(saved) if saved and saved.text else []
-    lists = [(stage, list_of(stage.event.players.get(user=actor), stage)) for stage in stages]
-    return render_editor(request, "decklists/decks/edit.html", form, game, check, {"deck": saved, "lists": lists})
+    context = {"deck": saved, "openings": openings_for(saved) if saved and saved.text else []}
+    return render_editor(request, "decklists/decks/edit.html", form, game, check, context)
 
 
 @page(Audience.ACCOUNT, POST)
@@ -135,7 +133,8 @@ def submit(request: EventHttpRequest, event: Event) -> HttpResponse:
     if deck is None:
         raise ActionRefusedError(_("This deck has been deleted."), "deck_deleted")
     stage, seen = chosen_stage(request, event)[0], posted_number(request, "seen_version")
-    decklist = decks.submit_deck(actor, deck, player, stage, seen)
+    from_round = whole_number(request.POST.get("seen_round", ""))
+    decklist = decks.submit_deck(actor, deck, player, stage, seen_version=seen, from_round=from_round)
     announce_list(request, decklist, is_new=decklist.version != seen)
     return redirect(for_stage(reverse("decklists:mine", args=[event.slug]), stage))
 

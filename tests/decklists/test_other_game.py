@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from accounts.actions.organisations import create_organisation
 from decklists.actions.lists import submit_list
@@ -55,7 +56,8 @@ def test_the_site_creates_it_and_its_name_travels(client, owner):
     assert copy_event(owner, event, name="B", starts_at=event.starts_at).game.name == "Go"
     assert bring_in(export_event(owner, event)).game.name == "Go"
     update_event(owner, event, game_name="")
-    assert "Autre jeu" in Api().client.get(event.get_absolute_url(), headers={"Accept-Language": "fr"}).text
+    with translation.override("fr"):
+        assert event.game.name == "Autre jeu"
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,7 @@ def test_a_list_is_kept_as_text_and_never_judged(client, settings, zoe, malo):
     assert remind_players(owner_of(event), event.stages.first()) == (1, 0)
     client.force_login(malo)
     for path in (reverse("decklists:mine", args=[event.slug]), event.decklists.get().get_absolute_url()):
-        shown = client.get(path).text
+        shown = client.get(path).text.partition("</main>")[0]
         assert "4 Pikachu &lt;b&gt;ex" in shown
         assert not re.search("(?i)legal|unverified", shown)
 

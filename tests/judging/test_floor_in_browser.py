@@ -76,6 +76,7 @@ def test_a_deck_check_in_french(visit):
     page.evaluate("{ const now = Date.now; Date.now = () => now() + 20 * 60_000 }")
     expect(minutes).to_have_value(re.compile(f"^({offered + 20}|{offered + 21})$"))
     for _deck in range(2):
+        page.get_by_label("Rien à signaler").check()
         with page.expect_navigation():
             page.get_by_role("button", name="Terminer ce deck").click()
     expect(page.get_by_text("2 sur 2")).to_be_visible()
