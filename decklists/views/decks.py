@@ -46,8 +46,11 @@ def _own_deck(request: HttpRequest, deck: int) -> SavedDeck:
     return get_object_or_404(signed_in(request).saved_decks.all(), pk=deck)
 
 
-@page(Audience.ACCOUNT)
+@page(Audience.SIGNED_IN)
 def index(request: HttpRequest) -> HttpResponse:
+    if signed_in(request).is_guest:
+        # The hall's shared pages show guests the link too.
+        raise ActionRefusedError(_("You need an account to keep decks."), "guest")
     shown = paged(request, signed_in(request).saved_decks.all(), DECKS_A_PAGE)
     context = {"page": shown, "decks": with_verdicts(shown), "limit": decks.MAX_DECKS}
     return render(request, "decklists/decks/index.html", context)
