@@ -40,7 +40,11 @@ def take_mail():
     """Addresses and titles of the mail that gives the round's end."""
     mails = [message.payload for message in OutboxMessage.objects.filter(channel="mail").order_by("id")]
     OutboxMessage.objects.all().delete()
-    return sorted((mail["to"], mail["subject"].partition(" · ")[0]) for mail in mails if "(UTC)" in mail["body"])
+    return sorted(
+        (mail["to"], mail["subject"].partition(" · ")[0])
+        for mail in mails
+        if "round ends" in mail["body"] or "se termine" in mail["body"]
+    )
 
 
 def test_only_a_remote_event_has_rooms_and_a_bye_has_none(db):

@@ -160,7 +160,7 @@ def list_duplicates(request: OrganisationRequest) -> list[dict[str, Profile]]:
     return [{"one": one, "other": other} for one, other in queries.likely_duplicates(request.organisation)]
 
 
-@api.get("profiles/export/", Permission.EXPORT_EVENT, media_types=["text/csv"])
+@api.get("profiles/export/", Permission.EXPORT_EVENT, media_types=("text/csv",))
 def export_profiles(request: OrganisationRequest) -> HttpResponse:
     return spreadsheet_response(queries.directory_rows(request.organisation), "", "players", "csv")
 
