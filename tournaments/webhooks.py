@@ -72,7 +72,7 @@ def _post(event: Event, topic: Topic, content: Callable[[], Content], *, in_chat
         return
     active = _active_webhooks(event.organisation_id)
     if not in_chat:
-        active = active.exclude(style=Webhook.Style.DISCORD)
+        active = [each for each in active if each.style != Webhook.Style.DISCORD]
     if listening := [each for each in active if topic in each.topics and (event.is_listed or each.includes_unlisted)]:
         data, lines = content()
         queue_message(listening, Message(topic.value, {"event": _serializers().EventName(event).data, **data}, lines))
