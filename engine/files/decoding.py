@@ -27,7 +27,9 @@ def decode(source: bytes | str) -> str:
     """Return a file or a paste as NFC text whose lines end in a line feed."""
     if isinstance(source, bytes):
         # No language reaches this threshold: names are not prose, and scoring them took Windows files for Mac Roman.
-        if (best := from_bytes(source, cp_isolation=_ENCODINGS, language_threshold=2).best()) is None:
+        readings = from_bytes(source, cp_isolation=_ENCODINGS, language_threshold=2)
+        # No other encoding is valid UTF-8 by chance, though rare Chinese characters may score worse than Mac Roman.
+        if (best := next((each for each in readings if each.encoding == "utf_8"), None) or readings.best()) is None:
             raise InputError(_NOT_TEXT)
         source = str(best)
     # No database stores half a surrogate pair, and old Windows tools end a file with Ctrl-Z.

@@ -47,6 +47,8 @@ RANK = re.compile(
     rf"(?:t[ -]?|= ?|# ?|no ?|n° ?)?(\d{{1,5}})(?:[.,]00?(?!\d))?{_ORDINAL}[.):]?"
     rf"(?:(?:-|/| ?to ?| a )\d{{1,5}}{_ORDINAL})?(?: ?\(?(?:=|\*|t\b|tied?|ex[ .-]?a?equo|ex\.?|e\.a\.)\)?)?(?: place)?"
 )
+_OF_MEMBER = re.compile(r"^team[ _]?players[ _]?(\d)_?", re.IGNORECASE)
+_EXPONENT = re.compile(r"-?\d(\.\d{1,15})?[eE][+-]?0?\d")
 _MEDALS = {"🥇": 1, "🥈": 2, "🥉": 3}
 _GROUPED = re.compile(r"\d{1,2}[ ,.']\d{3}")
 _POINTS = re.compile(r"([+-]?) ?(\d{1,3}(?:[ ']\d{3})+|\d{0,9})(?:[.,](\d{1,17})| ?(1⁄2))?(?: ?(?:pts?|points?)\.?)?")
@@ -67,7 +69,12 @@ def role_of(heading: str) -> tuple[Role, int]:
         key = "".join(word for word in re.findall(r"[^\W_]+|#", part) if word not in _FILLER)
         if key in _ROLES:
             return _ROLES[key]
-    return "name" if read_heading(heading).role in (*NAMING, "team") else "", 0
+    return "name" if read_heading(with_words_apart(heading)).role in (*NAMING, "team") else "", 0
+
+
+def with_words_apart(heading: str) -> str:
+    """Turn Melee's “TeamPlayers1Name” into “Player 1 Name”, even once a spreadsheet has changed its case."""
+    return _OF_MEMBER.sub(r"Player \1 ", heading)
 
 
 def parse_rank(cell: str, *, rows: int = 0) -> int | None:
@@ -82,6 +89,8 @@ def parse_rank(cell: str, *, rows: int = 0) -> int | None:
 
 def parse_points(cell: str) -> Decimal | None:
     """Read 9, 7.5, 7,5, 7½ or “9 pts”. Raises `InputError` for 1,250, which is two numbers in two languages."""
+    if _EXPONENT.fullmatch(number := cell.replace(",", ".")):
+        return Decimal(number) if abs(Decimal(number)) <= MAX_POINTS else None
     found = _POINTS.fullmatch(fold(cell[:40].replace("½", " ½")))
     if not found or not any(found.groups()[1:]):
         return None

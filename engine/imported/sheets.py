@@ -9,7 +9,7 @@ from itertools import pairwise
 from engine.errors import InputError
 from engine.files.tables import Row
 from engine.folding import fold
-from engine.imported.cells import NUMBERING, Role, parse_points, parse_rank, parse_record, role_of
+from engine.imported.cells import NUMBERING, Role, parse_points, parse_rank, parse_record, role_of, with_words_apart
 from engine.imported.standings import Placed, refusal
 from engine.roster import NAMING, TOTAL, Column, Note, read_columns, read_heading, tidy
 from engine.text import Text
@@ -20,7 +20,7 @@ _RULE = re.compile(r"[-=_+:|*─═ ]*")
 _NUMBER = re.compile(r"[-+#]?[\d .,%/-]*")
 _DISQUALIFIED = re.compile(r"ds?q|disqualifi\w+")
 _SAME_AS_ABOVE = ("", "=", '"', "ex aequo", "ex-aequo", "tie", "tied")
-_SUMMARY = re.compile(r"(average|mean|moyenne|sum|max|min)\b")
+_SUMMARY = re.compile(r"(average|mean|moyenne|sum) ?:?")
 
 _TWO_COLUMNS = Text(
     "Both “{one}” and “{other}” could hold the same thing, and they differ. Remove or rename one.",
@@ -168,9 +168,11 @@ class _Layout:
     def is_remark(self, row: Row) -> bool:
         """Whether a row is a title, a total or a footer."""
         first, *others = filter(None, row.cells)
+        is_total = bool(TOTAL.match(fold(first)) or _SUMMARY.fullmatch(fold(first)))
         if parse_rank(_cell(row, self.rank)):
-            return False
-        if TOTAL.match(fold(first)) or _SUMMARY.match(fold(first)):
+            # A row of sums may add the ranks up too.
+            return is_total and not any(self._players(row))
+        if is_total:
             return True
         if others:
             is_sum = not _cell(row, self.rank) and all(map(_NUMBER.fullmatch, (first, *others)))
@@ -212,7 +214,7 @@ class _Layout:
 
 def _name_columns(header: Row, rows: Sequence[Row]) -> dict[int, list[tuple[int, Column]]]:
     """Find the names as a roster's are found, but by their heading alone."""
-    named = []
+    named, header = [], Row(header.line, tuple(map(with_words_apart, header.cells)))
     for at, column in enumerate(read_columns(header, rows)):
         heading = _cell(header, at)
         is_numbers = all(_NUMBER.fullmatch(_cell(row, at)) for row in rows)

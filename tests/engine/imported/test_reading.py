@@ -48,6 +48,8 @@ SAME_STANDINGS = {
     ).encode("cp1252"),
     "unsorted": "Player|Game points|Match Points|#|Place\nBo Li|1|3|1|T3\nAna Ruiz|2|7½|2|2nd\nCy Dunn|3|3|3|3=\n"
     "Zoé Martin|4|9 pts|4|#1",
+    "exponent": CSV.replace("7.5", "7.5E+00"),
+    "melee in capitals": CSV.replace("Name", "TEAMPLAYERS1NAME"),
     "blank tie": CSV.replace("3,Cy", ",Cy"),
     "range": CSV.replace("\n3,", "\n3-4,"),
     "no rank": "Joueur;Points\nBo Li;3\nZoé Martin;9\nCy Dunn;3\nAna Ruiz;7,5",
@@ -117,6 +119,15 @@ def test_the_same_standings_read_alike(kind):
 def test_what_is_ambiguous_is_refused_with_its_cause(source, cause):
     with pytest.raises(InputError, match=cause):
         read_standings(source)
+
+
+def test_a_name_is_never_taken_for_a_total():
+    assert read("Name,Points\nMax Roy,3\nMin Li,6\nAverage,4.5") == [(1, "Min Li", 6), (2, "Max Roy", 3)]
+
+
+def test_rare_chinese_characters_stay_utf_8():
+    name, padding = "剪缔款档剪缔款档剪缔", "\n".join(f"{at},Player {at},0,{'Round 1 ' * 40}" for at in range(2, 6))
+    assert read(f"Rank,Name,Points,Notes\n1,{name},3\n{padding}".encode())[0] == (1, name, 3)
 
 
 def test_a_teams_members_share_its_place_and_the_disqualified_are_left_out():
