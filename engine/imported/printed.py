@@ -56,7 +56,7 @@ def _with_line_breaks(text: str) -> str:
     """Break a report that was copied as one line: a row ends where its figures do, less the next rank."""
     if not (found := _RUN_ON.search(text[:20_000])):
         return text
-    rows = _FOOTER.sub("\n\\g<0>", _NEXT_ROW.sub("\n", text[found.end() :]))
+    rows = _NEXT_ROW.sub("\n", _FOOTER.sub("\n\\g<0>", text[found.end() :]))
     return f"{text[: found.start()]}\n{found[1]}\n{rows}"
 
 

@@ -15,11 +15,13 @@ from engine.imported.cells import RANK, parse_rank
 from engine.imported.platforms import read_document
 from engine.imported.printed import printed_rows
 from engine.imported.sheets import find_header, follows_points, read_sheet
-from engine.imported.standings import ImportedStandings, Source, checked, refusal
+from engine.imported.standings import TOO_MANY, ImportedStandings, Source, checked, refusal
 from engine.roster import MAX_BYTES, MAX_PLAYERS, Note, tidy
 from engine.text import Text
 
 _MAX_ROWS = MAX_PLAYERS + 1000
+_MOST_LINES = 2 * _MAX_ROWS
+_FILLED_LINE = re.compile(r"\n[^\n]")
 _HEAD = 2**16
 _JSON = re.compile(r'\s*(```\w*\s*)?(\{\s*["}]|\[\s*[\[{"\]])')
 _EVENTLINK_TITLE = re.compile(r"(?:Event|Événement) ?: (.{1,200}?) \(\d+\)")
@@ -83,6 +85,8 @@ def _read_workbook(data: bytes) -> ImportedStandings:
 
 
 def _read_text(text: str, earlier_notes: Sequence[Note] = ()) -> ImportedStandings:
+    if len(_FILLED_LINE.findall(text)) > _MOST_LINES:
+        raise InputError(TOO_MANY)
     notes, counts = list(earlier_notes), dict.fromkeys(SEPARATORS, 0)
     # The header tells the separator: decimal commas and titles would mislead a count.
     for separator in SEPARATORS:

@@ -13,7 +13,9 @@ from engine.standings.points import plain_number
 from engine.text import Text
 
 _NOBODY = Text("These standings list no player.", "Ce classement ne contient aucun joueur.")
-_TOO_MANY = Text("Standings hold at most {limit} players.", "Un classement compte au plus {limit} joueurs.")
+TOO_MANY = Text("Standings hold at most {limit} players.", "Un classement compte au plus {limit} joueurs.").format(
+    limit=MAX_PLAYERS
+)
 _LONG_NAME = Text("A name has at most {limit} characters.", "Un nom compte {limit} caractères au plus.")
 _NAMESAKE = Text(
     "{name} is ranked twice. Both are kept, as namesakes.",
@@ -82,7 +84,7 @@ def checked(rows: Sequence[Placed], source: Source, notes: Sequence[Note], title
     if not rows:
         raise InputError(_NOBODY)
     if len(rows) > MAX_PLAYERS:
-        raise InputError(_TOO_MANY.format(limit=MAX_PLAYERS))
+        raise InputError(TOO_MANY)
     found, seen = list(notes), set()
     for row in rows:
         if len(row.player) > MAX_NAME_LENGTH:

@@ -69,7 +69,6 @@ class ImportedEventForm(forms.Form):
         chosen = next((each for each in organisation.leagues.all() if each.slug == league), None)
         initial = {
             "name": title[:120],
-            "day": timezone.localdate(timezone=self.zone),
             "league": chosen,
             "is_listed": True,
         }

@@ -30,7 +30,7 @@ class Cell:
 class LeagueLine:
     profile_id: int
     name: str
-    """The one that the player last entered under: the directory's may be their real name, which is for staff."""
+    """The one that the player last entered under here. The directory's, or another platform's, may be a real name."""
     row: LeagueRow
     is_above_line: bool
     """The qualification line is drawn under it."""
@@ -107,7 +107,7 @@ def _compute_table(league: League, counted: QuerySet[Event], weights: dict[str, 
     events = {event.slug: event for event in counted}
     slugs = {event.pk: slug for slug, event in events.items()}
     placed = Player.objects.filter(event__in=counted, entry__placing__isnull=False, profile__isnull=False)
-    finishes, names = [], {}
+    finishes, names, own_names = [], {}, {}
     for profile, name, event, rank, points in placed.order_by("event__starts_at", "event", "pk").values_list(
         "profile", "name", "event", "entry__placing__rank", "entry__placing__points"
     ):
@@ -115,7 +115,9 @@ def _compute_table(league: League, counted: QuerySet[Event], weights: dict[str, 
         if event in slugs:
             finishes.append(Finish(str(profile), slugs[event], rank, points))
             names[str(profile)] = name
-    labels = _labels(names)
+            if not events[slugs[event]].is_imported:
+                own_names[str(profile)] = name
+    labels = _labels(names | own_names)
     standing = league.adjustments.filter(taken_back_at=None)
     adjustments = [
         (str(profile), points, reason)

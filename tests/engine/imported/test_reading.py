@@ -86,6 +86,7 @@ def test_the_same_standings_read_alike(kind):
     ("source", "cause"),
     [
         ("", "empty"),
+        ("Rank Name Points\n" + "1 Ana 3\n" * 50_000, "at most 20000"),
         ("Rank,Name,Points\n", "no player"),
         ("Dear all,\nsee you on Friday", "No standings"),
         ("Rank,Name,Wins\n1,Ana,3", "holds the points"),
