@@ -26,6 +26,9 @@ class Queue(models.Model):
     weekend = models.ForeignKey(Weekend, models.CASCADE, related_name="queues")
     name = models.CharField(_("Name"), max_length=100)
     game_key = models.CharField(_("Game"), max_length=30)
+    game_name = models.CharField(
+        _("Name of the game"), max_length=60, blank=True, help_text=_("Only for “Other game”, such as Chess.")
+    )
     format_key = models.CharField(_("Format"), max_length=40)
     size = models.PositiveSmallIntegerField(
         _("Players in a pod"), default=8, validators=[MinValueValidator(2), MaxValueValidator(LARGEST_POD)]
@@ -82,6 +85,8 @@ class Queue(models.Model):
         return format_money(self.entry_fee, self.currency) if self.entry_fee else ""
 
     def check_format(self) -> None:
+        if self.game_name and self.game.has_cards:
+            raise ValidationError(_("%(game)s already has a name.") % {"game": self.game.name})
         if self.format.team_size > 1:
             raise ValidationError(_("A queue takes single players, and this format is played in teams."))
 

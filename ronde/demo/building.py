@@ -13,11 +13,11 @@ from engine.text import Text
 from notifications.models import OutboxMessage
 from ronde.backups.automatic import take_snapshot
 from ronde.demo.decks import add_demo_cards
-from ronde.demo.events import LEAGUE, OPEN, PODS, STAGED, stage_events
+from ronde.demo.events import LEAGUE, OPEN, PODS, STAGED, WEEKEND, stage_events
 from ronde.demo.people import SHOP_SLUG, create_cast
 from ronde.demo.staging import MINUTES_LEFT
 from ronde.tasks import ask_for_a_backup
-from tournaments.models import Event, League, Round
+from tournaments.models import Event, League, Round, Weekend
 from tournaments.signals import event_finished, round_published
 
 LIFETIME = timedelta(days=1)
@@ -48,7 +48,8 @@ def prepare_demo(say: Callable[[Text], None]) -> None:
 def _holds_own_work() -> bool:
     """Whether somebody made an event, an organisation or a league, which staging the demo afresh would delete."""
     return (
-        Event.objects.exclude(slug__in=STAGED).exists()
+        Event.objects.exclude(slug__in=STAGED).exclude(pod__queue__weekend__slug=WEEKEND).exists()
+        or Weekend.objects.exclude(slug=WEEKEND).exists()
         or Organisation.objects.exclude(slug=SHOP_SLUG).exists()
         or League.objects.exclude(slug=LEAGUE).exists()
     )

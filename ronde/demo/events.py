@@ -19,8 +19,10 @@ from tournaments.actions.registration import mark_paid
 from tournaments.actions.reports import report_result
 from tournaments.actions.rounds import extend_match, seat_draft_pods, start_clock
 from tournaments.actions.stages import set_building_clock
+from tournaments.actions.weekends import add_to_weekend, create_weekend
 from tournaments.models import Match, Player
 from tournaments.scores import Score
+from weekends.actions.queues import join_queue, save_queue
 
 OPEN = "demo-open"
 CHAMPIONSHIP = "demo-championship"
@@ -31,6 +33,7 @@ LEAGUE = "demo-league"
 NEXT_LEG = f"{LEAGUE}-3"
 SOON = "demo-soon"
 REMOTE = "demo-remote"
+WEEKEND = "demo-weekend"
 STAGED = (OPEN, CHAMPIONSHIP, PODS, DRAFT, FULL, f"{LEAGUE}-1", f"{LEAGUE}-2", NEXT_LEG, SOON, REMOTE)
 
 _WEEK_MINUTES = 7 * 24 * 60
@@ -46,6 +49,7 @@ def stage_events(cast: Cast) -> None:
     _stage_soon(cast)
     _stage_league(cast)
     _stage_championship(cast)
+    _stage_weekend(cast)
 
 
 def _stage_open(cast: Cast) -> None:
@@ -122,6 +126,18 @@ def _stage_draft(cast: Cast) -> None:
     stage = event.stages.get(number=1)
     seat_draft_pods(cast.organiser, stage)
     set_building_clock(cast.organiser, stage, 25)
+
+
+def _stage_weekend(cast: Cast) -> None:
+    """Its queue lacks one player, so that a visitor starts a pod."""
+    weekend = create_weekend(cast.organiser, cast.shop, name="Spice Festival", tables="1-40", time_zone="Europe/Paris")
+    weekend.slug = WEEKEND
+    weekend.save(update_fields=["slug"])
+    for slug in (OPEN, DRAFT):
+        add_to_weekend(cast.organiser, weekend, cast.shop.events.get(slug=slug))
+    queue = save_queue(cast.organiser, weekend, None, name="Saffron Draft", game_key="magic", format_key="draft")
+    for user in cast.crowd[-7:]:
+        join_queue(user, queue)
 
 
 def _stage_full(cast: Cast) -> None:

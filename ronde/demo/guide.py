@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import Role
-from ronde.demo.events import CHAMPIONSHIP, DRAFT, FULL, LEAGUE, NEXT_LEG, OPEN, PODS, REMOTE
+from ronde.demo.events import CHAMPIONSHIP, DRAFT, FULL, LEAGUE, NEXT_LEG, OPEN, PODS, REMOTE, WEEKEND
 from ronde.demo.people import OPPONENT, PLAYER, SHOP_SLUG
 
 VISITOR = ""
@@ -24,6 +24,7 @@ _IDEAS: dict[str, tuple[_Idea, ...]] = {
         (_("Find your table and report your result"), "tournaments:seat", OPEN),
         (_("Register, then paste a sample list"), "tournaments:event", NEXT_LEG),
         (_("Join a waiting list"), "tournaments:event", FULL),
+        (_("Be the eighth player of an on-demand draft"), "weekends:schedule", SHOP_SLUG, WEEKEND),
         _PLAY_ONLINE,
     ),
     OPPONENT: (

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.actions.people import create_guest
 from accounts.actions.personal_data import delete_account, export_account
+from engine.games import event_game
 from notifications.models import OutboxMessage
 from payments.actions.prizes import add_prize
 from payments.queries.ledger import balance_of
@@ -14,6 +15,7 @@ from tests.support.factories import finish_round, make_event, make_user, owner_o
 from tests.support.floor import refused, win
 from tests.support.weekend import add_queue, held, line_up, make_weekend, tables_of
 from tournaments.actions.guests import adopt_guest
+from tournaments.actions.registration import register
 from tournaments.models import Event
 from weekends.actions.pods import start_short_pod, start_waiting_pods
 from weekends.actions.queues import add_to_queue, join_queue, leave_queue, save_queue
@@ -142,6 +144,17 @@ def test_any_pod_plays_to_its_end_on_the_tables_that_it_was_given(format_key, si
             assert set(tables_of(round_)) <= given
             finish_round(round_)
     assert (bool(given), held(pod)) == (True, [])
+
+
+def test_a_player_keeps_their_public_name_in_a_pod_of_any_game():
+    main, queue = queue_in_hall()
+    owner, ada = owner_of(main), make_user("Ada Lovelace")
+    game = {"game_key": "other", "format_key": event_game("other").formats[0].key, "game_name": "Chess"}
+    save_queue(owner, queue.weekend, queue, size=2, **game)
+    register(ada, main, name="Countess")
+    join_queue(ada, queue)
+    line_up(queue, "B")
+    assert (names(pods(queue)[0].entries), pods(queue)[0].game.name) == ("BCountess", "Chess")
 
 
 def test_a_short_pod_offers_the_last_pods_prizes():

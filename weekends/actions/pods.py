@@ -122,6 +122,7 @@ def _create_event(actor: User | None, queue: Queue, players: int) -> Event:
         name=name,
         slug=unguessable_slug(name),
         game_key=queue.game_key,
+        game_name=queue.game_name,
         format_key=queue.format_key,
         starts_at=now,
         time_zone=weekend.time_zone,

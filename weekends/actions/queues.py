@@ -18,7 +18,7 @@ from weekends.actions.pods import queues_locked, start_pods
 from weekends.models import Queue, Ticket
 from weekends.queries.queues import is_weekend_code, may_queue_without_code, pod_being_played
 
-SETTINGS = ("name", "size", "system", "rounds", "round_minutes", "entry_fee", "currency", "is_open")
+SETTINGS = ("name", "game_name", "size", "system", "rounds", "round_minutes", "entry_fee", "currency", "is_open")
 MOST_QUEUES = 50
 LONGEST_QUEUE = 500
 
@@ -32,7 +32,7 @@ def save_queue(actor: User, weekend: Weekend, queue: Queue | None, **settings: A
         queue = queue or Queue(weekend=weekend)
         offer = _offer_of(queue)
         for name, value in settings.items():
-            setattr(queue, name, one_line(value) if name == "name" else value)
+            setattr(queue, name, one_line(value) if name in ("name", "game_name") else value)
         queue.full_clean()
         queue.check_format()
         if queue.pk and offer != _offer_of(queue) and queue.tickets.exists():
