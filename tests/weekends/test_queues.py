@@ -14,6 +14,7 @@ from payments.queries.ledger import balance_of
 from tests.support.factories import finish_round, make_event, make_user, owner_of, play_round, start_round
 from tests.support.floor import refused, win
 from tests.support.weekend import add_queue, held, line_up, make_weekend, tables_of
+from tournaments.actions.directory import bar_profile
 from tournaments.actions.guests import adopt_guest
 from tournaments.actions.registration import register
 from tournaments.models import Event
@@ -155,6 +156,18 @@ def test_a_player_keeps_their_public_name_in_a_pod_of_any_game():
     join_queue(ada, queue)
     line_up(queue, "B")
     assert (names(pods(queue)[0].entries), pods(queue)[0].game.name) == ("BCountess", "Chess")
+
+
+def test_a_barred_player_cannot_join_and_one_barred_while_waiting_holds_up_no_pod():
+    main, queue = queue_in_hall(size=2)
+    register(ada := make_user("Ada"), main)
+    join_queue(ada, queue)
+    bar_profile(owner_of(main), ada.profiles.get(), "Theft")
+    line_up(queue, "BC")
+    for again in (lambda: join_queue(ada, queue), lambda: line_up(queue, ["ada"])):
+        with refused("barred"):
+            again()
+    assert ([names(pod.entries) for pod in pods(queue)], names(queue.tickets)) == (["BC"], "")
 
 
 def test_a_short_pod_offers_the_last_pods_prizes():

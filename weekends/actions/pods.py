@@ -30,6 +30,7 @@ from tournaments.alerts import alert
 from tournaments.audit import record
 from tournaments.locking import reload
 from tournaments.models import Event, Player, Stage, Weekend
+from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.hall import Hall, draft_tables
 from tournaments.queries.questions import usual_names
 from web.errors import ActionRefusedError
@@ -69,7 +70,7 @@ def start_short_pod(actor: User, queue: Queue, *, seen_count: int | None = None)
     require(actor, Permission.RUN_ROUNDS, queue.weekend)
     weekend = queue.weekend
     with queues_locked(weekend, queue):
-        tickets = list(queue.tickets.select_related("user")[: queue.size])
+        tickets = _first_in_line(queue)
         if seen_count not in (None, len(tickets)):
             raise ActionRefusedError(gettext("Somebody changed this meanwhile. Look at it again."), "stale")
         if len(tickets) < 2:
@@ -80,7 +81,8 @@ def start_short_pod(actor: User, queue: Queue, *, seen_count: int | None = None)
 
 
 def _full_queues(weekend: Weekend) -> list[tuple[Queue, list[Ticket]]]:
-    heads = [(queue, list(queue.tickets.select_related("user")[: queue.size])) for queue in weekend.queues.all()]
+    full = weekend.queues.annotate(waiting=Count("tickets")).filter(waiting__gte=F("size"))
+    heads = [(queue, _first_in_line(queue)) for queue in full]
     return sorted((head for head in heads if len(head[1]) == head[0].size), key=lambda head: head[1][-1].pk)
 
 
@@ -88,6 +90,30 @@ def _person(ticket: Ticket, event: Event) -> Person:
     """Somebody who plays here under a public name keeps it."""
     name, real_name = usual_names(ticket.user, event) if ticket.user else (ticket.name, "")
     return Person(name, ticket.email, ticket.user, real_name=real_name)
+
+
+def _first_in_line(queue: Queue) -> list[Ticket]:
+    """Enough for a pod, or fewer. Whoever was barred while waiting loses their place."""
+    tickets: list[Ticket] = []
+    for ticket in queue.tickets.select_related("user"):
+        if len(tickets) == queue.size:
+            break
+        if is_barred(ticket):
+            ticket.delete()
+        else:
+            tickets.append(ticket)
+    return tickets
+
+
+def is_barred(ticket: Ticket) -> bool:
+    # It stands for the pod, which does not exist yet.
+    event = Event(pk=0, organisation_id=ticket.queue.weekend.organisation_id)
+    person = _person(ticket, event)
+    try:
+        refuse_if_barred(None, event, [Player(name=person.name, email=person.email, user=person.user)])
+    except ActionRefusedError:
+        return True
+    return False
 
 
 def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -> Event | None:

@@ -14,7 +14,7 @@ from tournaments.models import Weekend
 from tournaments.names import folded
 from web.errors import ActionRefusedError
 from web.text import one_line
-from weekends.actions.pods import queues_locked, start_pods
+from weekends.actions.pods import is_barred, queues_locked, start_pods
 from weekends.models import Queue, Ticket
 from weekends.queries.queues import is_weekend_code, may_queue_without_code, pod_being_played
 
@@ -89,6 +89,12 @@ def _add_ticket(queue: Queue, name: str, *, user: User | None = None, email: str
     check_name(name)
     ticket = Ticket(queue=queue, name=name, folded_name=folded(name), user=user, email=email.lower())
     ticket.full_clean()
+    if is_barred(ticket):
+        # Only the desk, which adds players without an account, learns why.
+        why = _("%(name)s is barred from this organisation’s events.") % {"name": ticket}
+        raise ActionRefusedError(
+            _("This registration cannot be taken. Please ask the organiser.") if user else why, "barred"
+        )
     _refuse_if_there_already(ticket)
     if queue.tickets.count() >= LONGEST_QUEUE:
         raise ActionRefusedError(_("This queue is too long to join. Try again later."), "too_many")
