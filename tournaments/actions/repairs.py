@@ -197,7 +197,7 @@ def vacate_tables(actor: User | None, round_: Round) -> list[Match]:
     for match, table in zip(moved, numbers, strict=True):
         origin, match.table = match.table, table
         match.save(update_fields=["table"])
-        round_.no_shows.filter(table=origin).update(table=table)
+        round_.no_shows.filter(table=origin or 0).update(table=table)
         names = " / ".join(map(str, match.entries))
         record(event, actor, MOVED, round_, detail=names, before={"table": origin}, after={"table": table})
     return moved

@@ -43,7 +43,8 @@ class Hall:
             if event.pk in holders or (not event.has_started and abs(event.starts_at - now) <= SET_ASIDE_FOR)
         ]
         fixed = Entry.objects.active().filter(event__in=events).exclude(fixed_table=None)
-        kept = {table: event for table, event in fixed.values_list("fixed_table", "event") if table not in self.held}
+        wished = fixed.values_list("fixed_table", "event")
+        kept = {table: event for table, event in wished if table and table not in self.held}
         needed = tables_needed(events)
         for event in events:
             own = list_tables(event.table_ranges)
