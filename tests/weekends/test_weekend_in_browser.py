@@ -28,14 +28,14 @@ def test_a_main_event_and_three_on_demand_drafts_share_one_hall_without_a_clash(
     main = make_event(walk_ins=8, name="Main event", rounds=2, cut=0)
     staff = visit(main.organisation.get_absolute_url(), owner_of(main))
     staff.get_by_role("link", name="Group events into a weekend").click()
-    staff.get_by_label("Name").fill("Winter Open")
+    staff.get_by_label("Name", exact=True).fill("Winter Open")
     staff.get_by_label("The hall’s tables").fill("1-12")
     staff.get_by_role("button", name="Save").click()
     staff.get_by_label("Event", exact=True).select_option(main.slug)
     staff.get_by_role("button", name="Add").click()
     staff.get_by_role("link", name="Queues").click()
     staff.get_by_role("link", name="New queue").click()
-    staff.get_by_label("Name").fill("Draft")
+    staff.get_by_label("Name", exact=True).fill("Draft")
     staff.get_by_label("Game and format").select_option("magic:draft")
     staff.get_by_label("Entry fee").fill("15")
     staff.get_by_role("button", name="Save").click()
@@ -47,7 +47,7 @@ def test_a_main_event_and_three_on_demand_drafts_share_one_hall_without_a_clash(
     # Between two rounds, when the main event's tables are empty, the desk fills two pods.
     for pod in "AB":
         line_up(queue, [f"{pod}{number}" for number in range(7)])
-        staff.get_by_label("Name").fill(f"{pod}7")
+        staff.get_by_label("Name", exact=True).fill(f"{pod}7")
         staff.get_by_role("button", name="Add").click()
         expect(staff.get_by_role("status")).to_contain_text("has started")
 
