@@ -62,7 +62,7 @@ def _render_frame(request: HttpRequest, template: str, context: Mapping[str, obj
     asked = request.GET.get("language")
     with translation.override(asked if asked in dict(settings.LANGUAGES) else translation.get_language()):
         response = render(request, template, context)
-        response["Content-Language"] = translation.get_language()
+        response["Content-Language"] = str(translation.get_language())
     return response
 
 

@@ -162,6 +162,7 @@ def test_only_the_calendar_and_the_league_table_may_be_framed(owner, client):
     assert [refusals(path) for path in others] == [("DENY", True)] * 4
     table = client.get(frames[1], {"language": "fr"})
     assert ("P001" in table.text, "Rang" in table.text, "<form" in table.text) == (True, True, False)
+    assert f'<abbr title="{event}">' in table.text
     assert all(frame in client.get(f"{home.get_absolute_url()}settings/website/").text for frame in frames)
 
 
