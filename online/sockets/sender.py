@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import msgspec
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
@@ -98,7 +99,9 @@ class TableSender(AsyncWebsocketConsumer):
     async def send_frame(self, frame: Json) -> None:
         if self.is_live:
             try:
-                await self.send(write_json(frame))
+                # Updates are most of what is sent, and hold only plain JSON, which msgspec writes far faster.
+                is_update = frame["type"] == "update"
+                await self.send(msgspec.json.encode(frame).decode() if is_update else write_json(frame))
             except (OSError, RuntimeError):
                 # The other end has gone, and the server has yet to say so.
                 self._leave()
