@@ -53,7 +53,7 @@ def framed_month(request: HttpRequest, organisation: Organisation) -> HttpRespon
 def framed_league(request: HttpRequest, organisation: Organisation, league: str) -> HttpResponse:
     found = get_object_or_404(organisation.leagues.all(), slug=league)
     table = league_table(found)
-    context = {"league": found, "counted": table.events, "table": table, "page": table.lines[:LINES_IN_A_FRAME]}
+    context = {"league": found, "table": table, "page": table.lines[:LINES_IN_A_FRAME]}
     return _render_frame(request, "shop/framed_league.html", {"organisation": organisation, **context})
 
 
