@@ -94,6 +94,8 @@ def queries_for(copies):
         client = Api(user).client
         client.force_login(user)
         for name, path in paths.items():
+            # The log holds 9,000 queries, and a full one would count none.
+            connection.queries_log.clear()
             with CaptureQueriesContext(connection) as queries:
                 is_shown = client.get(path).status_code == 200
             counts[role, name] = len(queries) * is_shown
