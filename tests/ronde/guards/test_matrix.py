@@ -131,7 +131,7 @@ def judge(route, role, method, response, written):
     if written and method == "GET" and not route.name.startswith("online:replay"):
         yield f"a GET wrote to {written}"
     if written and role in ("anonymous", "stranger", "guest") and route.name not in OPEN_TO_OUTSIDERS:
-        own = role == "guest" and route.name in ("tournaments:own_mail", "online:again")
+        own = role == "guest" and route.name in ("tournaments:own_mail", "tournaments:own_details", "online:again")
         if not own:
             yield f"an outsider wrote to {written}"
 
