@@ -15,7 +15,7 @@ from notifications.models import Topic
 from tournaments import live, webhooks
 from tournaments.actions.drops import fill_places
 from tournaments.actions.leagues import save_league
-from tournaments.actions.profiles import discard_empty_profiles
+from tournaments.actions.profiles import discard_empty_profiles, lock_directory
 from tournaments.actions.questions import copy_questions, follow_event_question
 from tournaments.actions.repairs import settle_tables
 from tournaments.actions.stages import add_default_stages
@@ -194,9 +194,10 @@ def delete_event(actor: User, event: Event, *, seen_entries: int | None = None) 
             raise ActionRefusedError(gettext("Somebody registered meanwhile. Nothing was deleted."), "stale")
         event_deleting.send(Event, event=event)
         live.refresh(event, everyone=True)
-        imported = list(Profile.objects.filter(players__event=event)) if event.is_imported else []
+        profiles = list(Profile.objects.filter(players__event=event))
         Event.objects.filter(pk=event.pk).delete()
-        discard_empty_profiles(imported)
+        lock_directory(event.organisation_id)
+        discard_empty_profiles(profiles)
         _forget_picture(event.picture_id)
 
 

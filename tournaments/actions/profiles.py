@@ -110,7 +110,7 @@ def move_player(player: Player, profile: Profile | None) -> None:
 
 
 def discard_empty_profiles(profiles: Sequence[Profile]) -> None:
-    """Delete those that an import made, once its players are gone, so that a wrong file leaves nothing behind."""
+    """Delete those whose players are all gone, so that a wrong file or a trial event leaves nothing behind."""
     for profile in Profile.objects.filter(pk__in=[each.pk for each in profiles], players=None):
         _discard_if_empty(profile)
 

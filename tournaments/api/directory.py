@@ -43,13 +43,13 @@ PROFILE = "profiles/<int:profile>/"
 _details = attributes("name", "email", "gets_news")
 
 
-class ProfileName(Output):
+class NamedProfile(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
 
 
-class ProfileSerializer(ProfileName):
-    email = serializers.CharField(source="address")
+class ProfileSerializer(NamedProfile):
+    email = serializers.CharField(help_text="Given by staff. An account's own is only in the export.")
     has_account = serializers.SerializerMethodField()
     event_count = serializers.IntegerField(help_text="The events that they played, imported ones too.")
     first_seen = serializers.DateField(allow_null=True)
@@ -68,7 +68,7 @@ class BarSerializer(Output):
 
 
 class WholeProfile(ProfileSerializer):
-    aliases = ProfileName(many=True, help_text="The profiles that were merged into this one.")
+    aliases = NamedProfile(many=True, help_text="The profiles that were merged into this one.")
     bar = BarSerializer(source="bar_in_force", allow_null=True)
 
 
@@ -81,14 +81,14 @@ class NoteSerializer(ModelOutput):
 
 
 class Pair(Output):
-    one = ProfileName()
-    other = ProfileName()
+    one = NamedProfile()
+    other = NamedProfile()
 
 
 class DoubtSerializer(Output):
     player = DeskPlayer()
-    matched = ProfileName(allow_null=True, help_text="The profile that the name alone found.")
-    others = ProfileName(many=True, help_text="Other people of a like name.")
+    matched = NamedProfile(allow_null=True, help_text="The profile that the name alone found.")
+    others = NamedProfile(many=True, help_text="Other people of a like name.")
 
 
 class ProfileFilter(Search):

@@ -9,7 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from accounts.actions.people import update_profile
 from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of
+from tournaments.actions.directory import add_note
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.events import delete_event
 from tournaments.actions.files import export_event, import_event
 from tournaments.actions.guests import adopt_guest, relink_player
 from tournaments.actions.latecomers import undrop_entry
@@ -85,6 +87,15 @@ def test_a_reinstated_entry_is_not_the_namesake_who_came_meanwhile(first):
     assert walk_in(first, "Alex").profile == gone.profile
     undrop_entry(owner_of(first), gone.entry)
     assert [each.players.count() for each in Profile.objects.all()] == [1, 1]
+
+
+def test_deleting_an_event_forgets_those_who_had_nothing_else(first):
+    owner, trial = owner_of(first), next_event(first)
+    walk_in(first, "Regular")
+    add_walk_ins(owner, trial, ["Regular", "Test 1"])
+    add_note(owner, walk_in(trial, "Noted").profile, "Call back")
+    delete_event(owner, trial)
+    assert [each.name for each in Profile.objects.all()] == ["Noted", "Regular"]
 
 
 def test_one_person_is_not_chosen_twice_for_an_event(first):
