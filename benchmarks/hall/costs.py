@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.hall.seeding import Hall, seed_hall
+from benchmarks.hall.seeding import ROUND, Hall, seed_hall
 from notifications.models import PushSubscription
 from tournaments import live
 from tournaments.actions.rounds import publish_round
@@ -74,7 +74,8 @@ def measure(players: int) -> list[bool]:
     for name, path in (pages | {f"PDF {kind}": f"control/print/{kind}.pdf" for kind in PDFS}).items():
         held.append(_compare(name, lambda desk, path=path: desk.get(path), small, large, 12))  # type: ignore[misc]
     # A Swiss event's bracket is as large as its cut, so this one is measured where everyone is in it.
-    few, many = (Desk(seed_hall(size, Stage.System.SINGLE_ELIMINATION)) for size in sizes)
+    lasting = (max(size, 2 ** (ROUND - 1) + 1) for size in sizes)  # A smaller bracket is over before that round.
+    few, many = (Desk(seed_hall(size, Stage.System.SINGLE_ELIMINATION)) for size in lasting)
     held.append(_compare("PDF bracket", lambda desk: desk.get("control/print/bracket.pdf"), few, many, 12))
     return held
 
