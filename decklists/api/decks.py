@@ -180,4 +180,5 @@ def find_cards(request: GameRequest) -> FoundCards:
     """`q` is looked for in names, types and rules text, in every language. Put a phrase in double quotes."""
     asked = request.query
     low, high = (asked.get(name, asked.get("cost")) for name in ("cost_min", "cost_max"))
-    return search_cards(request.game, Query(asked["q"], asked["type"], low, high, get_language()), asked["format"])
+    query = Query(asked["q"], asked["type"], low, high, get_language() or "en")
+    return search_cards(request.game, query, asked["format"])

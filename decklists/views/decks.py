@@ -99,7 +99,7 @@ def add_card(request: HttpRequest, deck: int) -> HttpResponse:
 def cards(request: HttpRequest) -> HttpResponse:
     user = request.user
     own = user.saved_decks.filter(game_key__in=all_games()) if isinstance(user, User) else SavedDeck.objects.none()
-    deck = own.filter(pk=whole_number(request.GET.get("deck", ""))).first()
+    deck = own.filter(pk=whole_number(request.GET.get("deck", "")) or 0).first()
     game = deck.game if deck else game_or_404(request.GET.get("game") or next(iter(all_games())))
     data = request.GET.copy()
     if deck:

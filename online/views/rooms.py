@@ -215,7 +215,7 @@ def practice(request: HttpRequest) -> HttpResponse:
     chosen = next((each for each in lists if str(each.pk) == request.GET.get("list")), None)
     initial = {"format": f"{chosen.event.game_key}:{chosen.format_key}", "decklist": chosen.text} if chosen else {}
     decks = playable_decks(actor).filter(game_key__in=all_games())
-    if deck := decks.filter(pk=whole_number(request.GET.get("deck", ""))).first():
+    if deck := decks.filter(pk=whole_number(request.GET.get("deck", "")) or 0).first():
         initial = {"format": f"{deck.game_key}:{deck.format_key}", "decklist": deck.text}
     form = PracticeForm(submitted(request), initial=initial)
     context = {"form": form, "rooms": practice_rooms_of(actor)[:SHOWN], "lists": lists, "decks": decks[:SHOWN]}
