@@ -31,7 +31,8 @@ SELECT event.version,
     EXISTS (SELECT 1 FROM accounts_membership WHERE organisation_id = event.organisation_id AND user_id = %(user)s)
     OR EXISTS (SELECT 1 FROM tournaments_eventrole WHERE event_id = event.id AND user_id = %(user)s)
     OR EXISTS (SELECT 1 FROM tournaments_weekendrole WHERE weekend_id = event.weekend_id AND user_id = %(user)s),
-    player.id, entry.number, entry.version, entry.status
+    player.id, entry.number, entry.version, entry.status,
+    EXISTS (SELECT 1 FROM accounts_membership WHERE user_id = %(user)s)
 FROM tournaments_event event
 LEFT JOIN tournaments_player player ON player.event_id = event.id AND player.user_id = %(user)s
 LEFT JOIN tournaments_entry entry ON entry.id = player.entry_id
@@ -46,10 +47,12 @@ class Viewer:
 
     event: Event
     actor: Actor
-    # Only shared pages read these three.
+    # Only shared pages read these four.
     player_id: int | None = None
     entry_version: int | None = None
     entry_status: str | None = None
+    is_on_a_staff: bool = False
+    """Of any organisation."""
 
     @cached_property
     def can(self) -> dict[str, bool]:
@@ -150,13 +153,13 @@ def _shared_viewer(slug: str, actor: Actor) -> Viewer:
         row = cursor.fetchone()
     if row is None:
         raise Http404
-    version, is_staff, player_id, entry_number, entry_version, entry_status = row
+    version, is_staff, player_id, entry_number, entry_version, entry_status, is_on_a_staff = row
     events = Event.objects.prefetch_related("stages", "announcements")
     event = _events.get(slug, version // SCORE_VERSIONS, lambda: get_object_or_404(events, slug=slug))
     if event.version != version:
         event = copy(event)
         event.version = version
-    viewer = Viewer(event, actor, player_id, entry_version, entry_status)
+    viewer = Viewer(event, actor, player_id, entry_version, entry_status, bool(is_on_a_staff))
     viewer.entry_number = entry_number
     if not is_staff:
         viewer.can = {}

@@ -49,7 +49,7 @@ def render_shared(
     if _has_own_frame(request):
         response = render(request, template, {"shared_content": hole("content", content.fill, request)})
     else:
-        reader = (request.user.is_authenticated, viewer.entry_number is not None)
+        reader = (request.user.is_authenticated, viewer.entry_number is not None, viewer.is_on_a_staff)
         of_frame = event.version if viewer.can else event.version_without_scores
         frame = _shared.get((key, reader), (of_frame, deadlines), lambda: _frame(request, template))
         response = _changes(request, frame, content)
@@ -91,7 +91,7 @@ def _anonymised(request: EventHttpRequest, context: Context) -> dict[str, Any]:
         "user": SimpleNamespace(
             is_authenticated=request.user.is_authenticated,
             is_guest=_is_guest(request),
-            is_on_a_staff=bool(request.viewer.can),
+            is_on_a_staff=request.viewer.is_on_a_staff,
             pk=own_id,
         ),
         "viewer": SimpleNamespace(can=request.viewer.can, player=request.viewer.entry_number is not None),
