@@ -91,7 +91,7 @@ def append(game: AnyGame, key: str, person: Person, action: object, step: Step) 
     """Store a move with the state that it led to. Raises `IntegrityError` if the version or the key is taken."""
     state = step.state
     before = state_at(game, state.version - 1, state) if state.version else None
-    move = {
+    move: Json = {
         "game_id": game.pk,
         "version": state.version,
         "key": key,

@@ -33,7 +33,7 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
         compiler = rows.query.chain().get_compiler(DEFAULT_DB_ALIAS)
         sql, values = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
-        compiler.get_converters = lambda _columns: converters  # type: ignore[method-assign,assignment]
+        compiler.get_converters = lambda _columns: converters
         if any(each not in values for each in stand_ins):
             raise TypeError(f"{build.__name__} must pass each argument to its query unchanged.")
         return rows, compiler, sql, [(stand_ins.index(each) if each in stand_ins else None, each) for each in values]
