@@ -19,6 +19,7 @@ MAX_COLUMNS = 500
 _RULE = re.compile(r"[-=_+:|*─═ ]*")
 _NUMBER = re.compile(r"[-+#]?[\d .,%/-]*")
 _DISQUALIFIED = re.compile(r"ds?q|disqualifi\w+")
+_OF_RECORD: tuple[Role, ...] = ("record", "wins", "losses", "draws")
 _SAME_AS_ABOVE = ("", "=", '"', "ex aequo", "ex-aequo", "tie", "tied")
 _SUMMARY = re.compile(r"(average|mean|moyenne|sum) ?:?")
 
@@ -119,7 +120,8 @@ def follows_points(placed: Sequence[Placed]) -> bool:
 
 def _body(header: Row, rows: Sequence[Row], notes: list[Note]) -> Iterator[Row]:
     """Drop ruled lines, the header where each page repeats it, and rows that are given twice."""
-    headings, first_lines = [fold(cell) for cell in header.cells if cell], {}
+    headings = [fold(cell) for cell in header.cells if cell]
+    first_lines: dict[tuple[str, ...], int] = {}
     for row in rows:
         cells = tuple(map(_plain, row.cells[:MAX_COLUMNS]))
         filled = [cell for cell in cells if cell]
@@ -161,7 +163,7 @@ class _Layout:
         is_numbering = rank is None or role_of(header.cells[rank])[1] == NUMBERING
         if rank is None:
             rank = _unheaded_ranks(header, full)
-        record, *outcomes = (_first_column(header, role) for role in ("record", "wins", "losses", "draws"))
+        record, *outcomes = (_first_column(header, role) for role in _OF_RECORD)
         status = next((at for at, cell in enumerate(header.cells) if read_heading(cell).role == "status"), None)
         return cls(rank, is_numbering, points, record, outcomes, names, status)
 

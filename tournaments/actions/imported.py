@@ -47,7 +47,11 @@ def import_standings(
             raise ActionRefusedError(why % {"event": twin}, "already_imported")
         if details.get("starts_at", timezone.now()) > timezone.now():
             raise ActionRefusedError(gettext("An event that was played cannot start in the future."), "not_played")
-        stored = {"status": Event.Status.FINISHED, "imported_from": standings.source, "import_digest": standings.digest}
+        stored: dict[str, Any] = {
+            "status": Event.Status.FINISHED,
+            "imported_from": standings.source,
+            "import_digest": standings.digest,
+        }
         event = create_event(actor, organisation, cut=0, team_size=1, lists=Event.Lists.NONE, **stored, **details)
         _place(actor, event, standings.rows, {}, chosen or {})
         record(event, actor, IMPORTED, event, after={"count": len(standings.rows)})

@@ -23,7 +23,7 @@ api = Endpoints("Standings", EventRequest)
 class PointsField(serializers.FloatField):
     """A number that is written without decimals when it has none."""
 
-    def to_representation(self, value: Any) -> float:
+    def to_representation(self, value: Any) -> Any:
         return plain_number(value)
 
 

@@ -154,7 +154,7 @@ def standings_board(event: Event) -> Board | None:
     standings = latest_standings(event)
     if not standings.after_round:
         return None
-    lines = [Line(row.rank, row.entry.label, _points(row.standing.points)) for row in standings.rows]
+    lines = [Line(row.rank, row.entry.label, _points(int(row.standing.points))) for row in standings.rows]
     return Board(standings.title, lines, is_ranked=True, needs_details=True)
 
 
