@@ -1,6 +1,7 @@
 """Random events in which penalties, drops, corrections, take-backs and stale forms cross, against a small model.
 
-The model knows only what people entered and which penalties stand. `HYPOTHESIS_PROFILE=thorough` tries more seeds.
+The model knows only what people entered, and which penalties and adjustments stand. `HYPOTHESIS_PROFILE=thorough` tries
+more seeds.
 """
 
 import os
@@ -9,24 +10,28 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from engine.penalties.policy import Sanction
 from judging.actions.penalties import Decision, amend_penalty, issue_penalty, rescind_penalty
+from scheduling.actions.rounds import pair_ended_rounds
+from scheduling.models import Schedule
 from tests.support.factories import make_event, owner_of
 from tests.support.structures import change, make_team_event
+from tournaments.actions.adjustments import adjust_points, take_back_adjustment
 from tournaments.actions.drops import drop_entry
-from tournaments.actions.events import finish_event
+from tournaments.actions.events import finish_event, reopen_event
 from tournaments.actions.latecomers import Missed, mark_no_show, readmit_entry, undrop_entry
 from tournaments.actions.results import clear_result, enter_result, may_draw
 from tournaments.actions.rounds import discard_draft, pair_round, publish_round
-from tournaments.actions.stages import keep_cut, make_cut
+from tournaments.actions.stages import add_stage, keep_cut, make_cut, undo_cut
 from tournaments.actions.take_back import reopen_cut, restorable_rounds, restore_round, take_back_round
 from tournaments.actions.teams import enter_seat_results
-from tournaments.models import Entry, Match, Seat
+from tournaments.models import Entry, Match, Result, Seat
 from tournaments.queries.consistency import problems_of
-from tournaments.queries.rounds import Step, progress_of
+from tournaments.queries.rounds import Step, progress_of, tables_of
 from tournaments.queries.stages import current_round, current_stage, entrants_of
-from tournaments.queries.standings import final_standings
+from tournaments.queries.standings import final_standings, standings_of
 from tournaments.scores import Score, usual_scores
 from web.errors import ActionRefusedError
 
@@ -48,7 +53,14 @@ MISHAPS = {
     "restore": 3,
     "open_form": 2,
     "send_old_form": 3,
+    "adjust": 3,
+    "take_adjustment_back": 1,
+    "undo_cut": 1,
+    "pair_unattended": 2,
+    "finish": 1,
+    "reopen": 1,
 }
+AFTER_THE_FINISH = ("rescind", "amend", "correct", "adjust", "take_adjustment_back", "reopen")
 
 
 def bracket(system, size):
@@ -57,7 +69,14 @@ def bracket(system, size):
     return event
 
 
+def two_days(size):
+    event = make_event(walk_ins=size + 1, rounds=1, cut=2)
+    add_stage(owner_of(event), event, "swiss", planned_rounds=2, admission="rank", cut=4)
+    return event
+
+
 STRUCTURES = {
+    "two_days": two_days,
     "swiss": lambda size: make_event(walk_ins=size, rounds=3, cut=4),
     "pods": lambda size: make_event(walk_ins=size + 3, format_key="commander", rounds=2, cut=7),
     "teams": lambda size: make_team_event(size - 1, team_size=3, rounds=2, cut=2),
@@ -83,6 +102,8 @@ class Day:
         """By match: the losses that stood on it when its score was entered."""
         self.standing = {}
         """By penalty: its sanction, until it is rescinded."""
+        self.adjusted = {}
+        """By adjustment: its entry and points, until it is taken back."""
         self.forms = []
         self.story = []
 
@@ -94,6 +115,8 @@ class Day:
     def attempt(self, name):
         """Whatever is refused must leave the event whole."""
         self.story.append(name)
+        if self.event.is_over and name not in AFTER_THE_FINISH and self.chance.random() < 0.5:
+            self.reopen()
         try:
             getattr(self, name)()
         except (ActionRefusedError, NothingToPickError) as refusal:
@@ -219,6 +242,37 @@ class Day:
     def restore(self):
         restore_round(self.owner, self.pick(restorable_rounds(self.event)))
 
+    def adjust(self):
+        entry, points = self.pick(self.event.entries.all()), self.chance.choice([-4, -1, 1, 4])
+        self.adjusted[adjust_points(self.owner, entry, points, "House rule")] = entry.pk, points
+
+    def take_adjustment_back(self):
+        take_back_adjustment(self.owner, adjustment := self.pick(self.adjusted))
+        del self.adjusted[adjustment]
+
+    def undo_cut(self):
+        undo_cut(self.owner, self.event, "Too early")
+
+    def finish(self):
+        finish_event(self.owner, self.event)
+
+    def reopen(self):
+        reopen_event(self.owner, self.event)
+
+    def pair_unattended(self):
+        """The round turns out to have lasted days, and its time is up."""
+        ended = self.pick(filter(None, [current_round(self.event)]))
+        Schedule.objects.update_or_create(event=self.event, defaults={"pairs_by_itself": True})
+        self.event.stages.update(round_minutes=7 * 24 * 60)
+        self.event.rounds.filter(pk=ended.pk).update(clock_ends_at=timezone.now(), clock_left=None)
+        was_settled = not problems_of(self.event) and not self.tables().outstanding().exists()
+        results = set(Result.objects.filter(match__round=ended))
+        pair_ended_rounds()
+        assert set(Result.objects.filter(match__round=ended)) == results
+        if (following := current_round(self.event)) != ended:
+            assert was_settled
+            self.check_new_round(following)
+
     def open_form(self):
         match = self.pick(self.tables().filter(round=current_round(self.event)))
         self.forms.append((match, match.version, match.result, self.pick(match.entries).players.first()))
@@ -240,6 +294,11 @@ class Day:
                 self.check_result(match, match.result)
             else:
                 assert self.event.status != "finished", f"{match} has no result"
+        self.check_points()
+        if self.event.status == "finished":
+            self.check_placings()
+        else:
+            assert not self.event.placings.exists()
         last = current_round(self.event)
         assert self.event.has_started == (last is not None)
         seats = Seat.objects.filter(round__in=self.event.rounds.published())
@@ -251,6 +310,34 @@ class Day:
         if not stage.is_elimination:
             seated = Counter(seats.filter(round__stage=stage).values_list("entry", flat=True))
             assert {seated[entry.pk] for entry in entrants_of(stage)} <= {stage.rounds.published().count()}
+
+    def points_after(self, number):
+        """By entry: what its results up to that round are worth, plus the adjustments that stand."""
+        points, scoring = Counter(), self.event.stages.first().scoring
+        rounds = self.event.rounds.published().filter(number__lte=number)
+        rounds = rounds if self.event.stages.first().is_elimination else rounds.filter(stage__system="swiss")
+        for match in Match.objects.filter(round__in=rounds).with_details():
+            for entry, outcome in zip(match.entries, match.result.outcomes if match.result else (), strict=False):
+                points[entry.pk] += scoring.points[outcome]
+        for entry, given in self.adjusted.values():
+            points[entry] += given
+        return points
+
+    def check_points(self):
+        standings = standings_of(self.event)
+        due = self.points_after(standings.after_round)
+        assert [row.standing.points for row in standings.rows] == [due[row.entry.pk] for row in standings.rows]
+
+    def check_placings(self):
+        final = final_standings(self.event)
+        stored = set(self.event.placings.values_list("entry", "rank", "points", "is_champion"))
+        assert stored == {
+            (row.entry.pk, row.rank, row.standing.points, row.entry == final.champion) for row in final.rows
+        }
+        if problems_of(self.event):
+            assert final.champion is None
+        else:
+            self.check_champion()
 
     def check_result(self, match, result):
         """Somebody entered it, or a standing penalty imposes it, or staff are being asked about it."""
@@ -297,22 +384,41 @@ class Day:
         return lives
 
     def check_new_round(self, round_):
-        seated = set(round_.seats.values_list("entry", flat=True))
+        seats = list(round_.seats.values_list("entry", flat=True))
         active = set(entrants_of(round_.stage).values_list("pk", flat=True))
-        assert seated <= active
+        assert len(seats) == len(set(seats))
+        assert set(seats) <= active
         if round_.stage.system == "single_elimination":
             beaten = {entry for entry, lives in self.lives_left(round_.stage).items() if lives <= 0}
-            assert active - beaten <= seated
+            assert active - beaten <= set(seats)
+        elif not round_.stage.is_elimination:
+            assert set(seats) == active
+        due, entries = self.points_after(round_.number - 1), dict(self.event.entries.values_list("number", "pk"))
+        for seat in (seat for table in tables_of(round_) for seat in table["seats"]):
+            assert seat["points"] == due[entries[seat["entry"]]], "The pairings show other points than the standings"
+
+    def play_to_the_end(self):
+        for _ in range(100):
+            if progress_of(self.event).step in (Step.DONE, Step.REGISTER):
+                return self.check()
+            self.advance()
+            self.event.refresh_from_db()
+        pytest.fail("The event does not end")
 
     def check_champion(self):
         standings, stage = final_standings(self.event), current_stage(self.event)
         if not stage.is_elimination:
+            due = self.points_after(standings.after_round)
+            rivals = [row.entry.pk for row in standings.rows if stage.number == 1]
             assert not standings.rows or standings.champion == standings.rows[0].entry
+            assert all(due[rival] <= due[standings.champion.pk] for rival in rivals)
             return
         lives = self.lives_left(stage)
         in_it = [entry for entry in entrants_of(stage) if lives[entry.pk] > 0]
-        assert len(in_it) <= 1
-        if in_it:
+        if in_it[1:]:
+            assert "finish" in self.story, "Control offered to finish before the final"
+            assert standings.champion is None, "Nobody won the final"
+        elif in_it:
             assert standings.champion == in_it[0]
         elif standings.champion and not stage.qualifiers.filter(entry__status=Entry.Status.DISQUALIFIED).exists():
             assert lives[standings.champion.pk] > 0, "The champion lost the final"
@@ -330,15 +436,9 @@ def test_no_mishap_makes_up_a_result_or_a_champion(structure, seed, monkeypatch)
         for _ in range(STEPS):
             goes_on = chance.random() < 0.35 and progress_of(day.event).step != Step.FINISH
             day.attempt("advance" if goes_on else chance.choices(list(MISHAPS), list(MISHAPS.values()))[0])
-        for _ in range(100):
-            if progress_of(day.event).step in (Step.DONE, Step.REGISTER):
-                break
-            day.advance()
-            day.event.refresh_from_db()
-        day.check()
-        assert progress_of(day.event).step in (Step.DONE, Step.REGISTER)
-        if day.event.has_started:
-            day.check_champion()
-            day.attempt("rescind")
+        day.play_to_the_end()
+        for name in chance.sample(AFTER_THE_FINISH, 3):
+            day.attempt(name)
+        day.play_to_the_end()
     finally:
         print(*day.story, sep="\n")
