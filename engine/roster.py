@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.files.opening import too_large, unpack
 from engine.files.tables import OPEN_QUOTE, SEPARATORS, Row, find_separator, split_rows, split_whole, table_text
 from engine.files.workbooks import is_workbook, read_sheets
-from engine.folding import fold
+from engine.folding import GARBLED, fold
 from engine.text import Text
 
 Role = Literal["name", "first", "last", "nickname", "email", "club", "team", "status", "paid", ""]
@@ -70,7 +70,6 @@ _UNPAID = {"", "no", "n", "non", "0", "false", "faux", "unpaid", "not paid", "im
 _BULLET = re.compile(r"([-*–—>] |[•·▪◦✅✔☑✓]\ufe0f? ?)(\[[ xX]\] )?|#?\d{1,5}( ?[.)/:–-] ?| )(?!\d)")
 _PHONE = re.compile(r"[ (-]*\+?\d([ .-]?\d){8,12}\)?")  # Names are public, and telephone numbers are not.
 _AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)"|['“]([^'”]+)['”]|[nN]/[aA]|#N/A|NULL|[-?]""")
-GARBLED = re.compile(r"[À-ÿ]{4}|[a-z][À-ÞŽŠŸ‚‰]|[¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜‘‹›†‡•√∞≈][^\W\d]|[^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ˆ˜√∞≈]")
 
 _AT_LINE = Text("Line {line}: {text}", "Ligne {line} : {text}")
 _EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")

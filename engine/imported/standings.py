@@ -7,8 +7,8 @@ from enum import StrEnum
 from hashlib import sha256
 
 from engine.errors import InputError
-from engine.folding import fold
-from engine.roster import GARBLED, MAX_NAME_LENGTH, MAX_PLAYERS, Note
+from engine.folding import GARBLED, fold
+from engine.roster import MAX_NAME_LENGTH, MAX_PLAYERS, Note
 from engine.standings.points import plain_number
 from engine.text import Text
 

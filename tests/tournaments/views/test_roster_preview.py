@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from tests.support.factories import make_event, owner_of
@@ -58,3 +59,10 @@ def test_columns_without_a_name_keep_the_preview_and_its_ticks(send):
 def test_entries_past_those_shown_are_added(send, event):
     send(send(text="\n".join(f"Ana {number}" for number in range(1100))))
     assert event.entries.count() == 1100
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_a_name_that_is_read_in_the_wrong_encoding_is_pointed_out(send, encoding):
+    for name in ("Léo", "Jérôme", "Benoît", "Björn", "Jürgen", "María", "Ramón", "ZOÉ", "Ève", "Özil", "D’Amico"):
+        page = send(file=SimpleUploadedFile("players.csv", f"Ana Roy\n{name}".encode(encoding))).text
+        assert ("If the letters of" in page) == (name not in page), name
