@@ -246,6 +246,9 @@ def undo_cut(actor: User, event: Event, reason: str = "", *, seen_stage: int | N
 def close_stage(actor: User, stage: Stage, reason: str) -> None:
     """Forget who made a stage's cut. The caller holds the lock, and the stage has no round that counts."""
     qualified = [qualifier.entry.label for qualifier in stage.qualifiers.select_related("entry")]
+    if earlier := [each for each in stages_sharing_points(stage) if each.number < stage.number]:
+        # They count in the standings from which the cut is made again.
+        stage.adjustments.update(stage=earlier[-1])
     stage.qualifiers.all().delete()
     stage.draft_seats.all().delete()
     stage.is_open, stage.building_ends_at = False, None

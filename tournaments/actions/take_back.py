@@ -51,6 +51,7 @@ def take_back_round(actor: User, round_: Round, reason: str) -> None:
         alerts.withdraw_tables(round_)
         webhooks.post_take_back(round_)
         event.entries.filter(dropped_after=round_.number).update(dropped_after=round_.number - 1 or None)
+        event.adjustments.filter(after_round__gte=round_.number).update(after_round=round_.number - 1)
         if round_.number == 1:
             return_to_registration(event)
             event.entries.filter(status=Entry.Status.DROPPED).update(status=Entry.Status.WITHDRAWN)

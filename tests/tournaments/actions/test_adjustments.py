@@ -10,8 +10,10 @@ from tournaments.actions.adjustments import adjust_points, take_back_adjustment
 from tournaments.actions.events import finish_event
 from tournaments.actions.results import enter_result
 from tournaments.actions.rounds import pair_round
-from tournaments.actions.stages import keep_cut, make_cut
+from tournaments.actions.stages import add_stage, keep_cut, make_cut
+from tournaments.actions.take_back import reopen_cut, take_back_round
 from tournaments.exports import public_file_of
+from tournaments.queries.consistency import problems_of
 from tournaments.queries.recomputation import recompute
 from tournaments.queries.rounds import draft_misses_results
 from tournaments.queries.stages import next_stage, planned_rounds
@@ -140,3 +142,26 @@ def test_an_adjustment_that_changes_the_cut_stops_the_playoff_until_it_is_taken_
 def test_a_shop_evening_has_three_or_four_rounds_and_no_cut(players, rounds):
     event = make_event(walk_ins=players, preset="shop_evening")
     assert (planned_rounds(event.stages.first()), next_stage(event)) == (rounds, None)
+
+
+def test_an_adjustment_outlives_the_round_after_which_it_was_made():
+    event, owner = after_round_1(rounds=3, cut=0)
+    second = play_round(event)
+    _adjust(event, owner)
+    take_back_round(owner, second, "Wrong pairings")
+    again = start_round(event)
+    shown = {seat["entry"]: seat["points"] for table in again.snapshot.tables for seat in table["seats"]}
+    finish_round(again)
+    assert shown == points_of(event, 1) == {1: 3, 2: 3, 3: 0, 4: 4}
+
+
+def test_a_cut_that_is_made_again_is_watched_for_the_second_days_adjustments():
+    event, owner = after_round_1(rounds=1, cut=0)
+    day_2 = add_stage(owner, event, "swiss", admission="rank", cut=2)
+    make_cut(owner, event)
+    play_round(event)
+    made = adjust_points(owner, entry(event, 2), -4, "Late")
+    reopen_cut(owner, day_2, "Wrong pairings")
+    assert 2 not in [each.entry.number for each in make_cut(owner, event).qualifiers.all()]
+    take_back_adjustment(owner, made)
+    assert [problem.kind for problem in problems_of(event)] == ["wrong_cut"]
