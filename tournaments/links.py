@@ -1,6 +1,7 @@
 """The two ways in without an account: a player's private link, and an event's join code.
 
-A private link is derived, not stored: staff can print it again, and a copy of the database opens nothing.
+A private link is derived, not stored: staff can print it again, and a copy of the database opens nothing. The link that
+is shown to staff who play in the event names them, so that it cannot show them a rival's list.
 """
 
 import re
@@ -9,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from accounts.models import User
 from tournaments.models import Event, Player, Profile
 from web.throttle import Throttle
 
@@ -17,25 +19,39 @@ WRONG_CODES = Throttle("wrong-codes", 30, 60)
 NEW_GUESTS = Throttle("new-guests", 120, 300)
 
 _TOKEN = re.compile("([0-9]{1,15})-[0-9a-f]{32}")
+_PRIVATE_TOKEN = re.compile(f"{_TOKEN.pattern}(?:-([0-9]{{1,15}}))?")
 
 
-def link_path(player: Player) -> str:
-    return reverse("tournaments:private_link", args=[_token(player)])
+def link_path(player: Player, rival_id: int | None = None) -> str:
+    """`rival_id` is the account that it is shown to, if that one plays in the event."""
+    return reverse("tournaments:private_link", args=[_token(player, rival_id)])
 
 
 def player_behind(token: str) -> Player | None:
     """Find the player of a private link. None once it is revoked, or the entry belongs to a full account."""
-    parts = _TOKEN.fullmatch(token)
+    parts = _PRIVATE_TOKEN.fullmatch(token)
     open_to_links = Player.objects.filter(user__email=None, event__is_draft=False).select_related(
         "event", "entry", "user"
     )
     player = open_to_links.filter(pk=parts[1]).first() if parts else None
-    return player if player and constant_time_compare(token, _token(player)) else None
+    return player if player and constant_time_compare(token, _token(player, _rival_id(token))) else None
 
 
-def _token(player: Player) -> str:
-    signature = salted_hmac("private link", f"{player.pk}:{player.link_salt}", algorithm="sha256").hexdigest()
-    return f"{player.pk}-{signature[:32]}"
+def rival_behind(token: str) -> User | None:
+    """Find the member of staff who played in the event when this private link was shown to them."""
+    rival_id = _rival_id(token)
+    return User.objects.filter(pk=rival_id).first() if rival_id else None
+
+
+def _rival_id(token: str) -> int | None:
+    parts = _PRIVATE_TOKEN.fullmatch(token)
+    return int(parts[2]) if parts and parts[2] else None
+
+
+def _token(player: Player, rival_id: int | None) -> str:
+    suffix = f"-{rival_id}" if rival_id else ""
+    signature = salted_hmac("private link", f"{player.pk}:{player.link_salt}{suffix}", algorithm="sha256").hexdigest()
+    return f"{player.pk}-{signature[:32]}{suffix}"
 
 
 def unsubscribe_path(player: Player) -> str:

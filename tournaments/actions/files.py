@@ -40,7 +40,7 @@ def export_event(actor: User, event: Event) -> bytes:
         lists = (part.rows_of(event) for part in all_parts().values() if part.shows_lists)
         if is_competing(actor, event) and any(rows.exists() for rows in lists):
             why = gettext(
-                "You play in this event, and its file holds every list. Ask another organiser, or drop first."
+                "You play in this event, and its file holds every list. Ask another organiser, or wait for its end."
             )
             raise ActionRefusedError(why, "staff_playing")
         record(event, actor, EXPORTED, event)

@@ -19,9 +19,10 @@ from tournaments.actions.drops import fill_places, set_status
 from tournaments.actions.profiles import follow_account
 from tournaments.actions.questions import forget_details, move_own_answers
 from tournaments.audit import Change, record
-from tournaments.links import link_path, player_behind
+from tournaments.links import link_path, player_behind, rival_behind
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
 from tournaments.models import Entry, EntryClaim, Event, Player, Round
+from tournaments.queries.events import is_competing
 from tournaments.queries.registration import players_without_account
 from tournaments.signals import guest_adopted
 from web.errors import ActionRefusedError
@@ -43,7 +44,11 @@ def open_private_link(token: str, visitor: User | None) -> User:
     event = player.event
     with event_locked(event):
         player = _player_or_refuse(token)
-        holder = player.user
+        holder, rival = player.user, rival_behind(token)
+        if rival and is_competing(rival, event) and not (holder and visitor == holder):
+            _refuse_if_it_opens_a_list(player, rival)
+            # No device is shared, or the rival's own could wait there for the list.
+            visitor = visitor or create_guest(player.name)
         if visitor is None:
             # A second device shares the guest, unless that would open the guest's other events too.
             visitor = holder if holder and _has_nothing_else(holder, player) else create_guest(player.name)
@@ -162,6 +167,17 @@ def _player_or_refuse(token: str) -> Player:
     if player := player_behind(token):
         return player
     raise ActionRefusedError(gettext("This link no longer works. Sign in, or ask the desk for a new one."), "bad_link")
+
+
+def _refuse_if_it_opens_a_list(player: Player, rival: User) -> None:
+    """A rival already knows their own team's lists, and those that they entered."""
+    lists = player.event.decklists.filter(player__entry=player.entry_id).exclude(origin="recheck")
+    if lists.exclude(submitted_by=rival).exists() and not player.entry.players.filter(user=rival).exists():
+        why = gettext(
+            "This link comes from somebody who plays in the event, so it does not open your list. "
+            "Scan the event’s QR code and tap your name."
+        )
+        raise ActionRefusedError(why, "staff_playing")
 
 
 def _has_nothing_else(guest: User, player: Player) -> bool:

@@ -159,7 +159,8 @@ def relink_player(request: EventRequest, player: int) -> Player:
 @api.post("players/<int:player>/link/", DESK, SecretLink)
 def show_private_link(request: EventRequest, player: int) -> dict[str, str]:
     """A POST, because the link lets its holder play: a read-only token does not get it."""
-    return {"link": absolute_url(link_path(get_object_or_404(players_without_account(request.event), pk=player)))}
+    found = get_object_or_404(players_without_account(request.event), pk=player)
+    return {"link": absolute_url(link_path(found, request.viewer.rival_id))}
 
 
 @api.delete("players/<int:player>/link/", DESK)

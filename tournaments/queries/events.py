@@ -8,6 +8,8 @@ from accounts.permissions import Actor
 from engine.folding import fold
 from engine.games import event_games
 from tournaments.models import Entry, Event, EventRole, Player, WeekendRole
+from tournaments.queries.rounds import can_return_to_bracket
+from tournaments.queries.stages import current_stage, is_for_everyone
 
 
 def with_attendance(events: QuerySet[Event]) -> QuerySet[Event]:
@@ -31,10 +33,14 @@ def events_played_by(user: User) -> QuerySet[Event]:
 
 
 def is_competing(actor: Actor, event: Event) -> bool:
-    """Whether this person has a place, or waits for one, in an event that is not over."""
+    """Whether this person has a place in an event that is not over, waits for one, or has left and could come back."""
     if event.is_over or not isinstance(actor, User):
         return False
-    return event.entries.expected().filter(players__user=actor).exists()
+    entry = event.entries.filter(players__user=actor).exclude(status=Entry.Status.WITHDRAWN).first()
+    if entry is None or entry.status in (Entry.Status.ACTIVE, Entry.Status.WAITING):
+        return entry is not None
+    stage = current_stage(event)
+    return (is_for_everyone(stage) or stage.qualifiers.filter(entry=entry).exists()) and can_return_to_bracket(entry)
 
 
 def only_organisation() -> Organisation | None:

@@ -77,6 +77,11 @@ class Viewer:
         return is_competing(self.actor, self.event)
 
     @property
+    def rival_id(self) -> int | None:
+        """For `link_path`."""
+        return self.actor.pk if self.is_competing else None
+
+    @property
     def reads_every_list(self) -> bool:
         """Staff do, except while they play in the event."""
         return self.may(Permission.VIEW_LISTS) and not self.is_competing
