@@ -171,7 +171,7 @@ def test_situation_23_the_wrong_account_is_relinked_in_one_step(client):
     assert (event.players.get(user=right), wrong.players.count()) == (player, 0)
     client.force_login(right)
     line = client.get(reverse("tournaments:history")).context["lines"][0]
-    assert (line["event"], line["row"].standing.wins, line["field"]) == (event, 1, 4)
+    assert (line.player.event, line.record.wins, line.field) == (event, 1, 4)
 
 
 def test_situation_23_somebody_entered_twice_becomes_one_entry():
