@@ -26,7 +26,7 @@ def _if(key: str, sanction: Sanction, en: str, fr: str) -> Circumstance:
     return Circumstance(key, Text(en, fr), sanction)
 
 
-_ABSENT = Circumstance("absent", Text("Still absent: dropped", "Toujours absent : retiré du tournoi"), _ML, drops=True)
+_ABSENT = Circumstance("absent", Text("Still absent: dropped", "Toujours absent : quitte le tournoi"), _ML, drops=True)
 _KNOWING = _if("knowing", _DQ, "Knew it was illegal: Cheating", "Savait que c’était interdit : triche")
 
 _INFRACTIONS = (

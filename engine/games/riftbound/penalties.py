@@ -72,7 +72,7 @@ def _tournament_errors(level: Level) -> tuple[Infraction, ...]:
             _if("two_minutes", _W if level is Level.REGULAR else _GL, "More than 2 minutes late",
                 "Plus de 2 minutes de retard"),
             _if("ten_minutes", _ML, "More than 10 minutes late", "Plus de 10 minutes de retard"),
-            Circumstance("absent", Text("Absent: dropped", "Absent : retiré du tournoi"), _ML, drops=True),
+            Circumstance("absent", Text("Absent: dropped", "Absent : quitte le tournoi"), _ML, drops=True),
         )),
         Infraction("703.9", Text("Outside Assistance", "Aide extérieure"), event, _ML, (
             _if("refused", _W, "Refused by calling a judge", "Refusée en appelant un arbitre"),

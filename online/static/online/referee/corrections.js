@@ -152,7 +152,7 @@ export function drawCorrection() {
     "div.ask",
     {},
     make("b", {}, say("{name} proposes a correction: {change}.", "{name} propose une correction : {change}.", values)),
-    decides && isOwn && reply(say("Withdraw", "Retirer la demande")),
+    decides && isOwn && reply(say("Withdraw", "Annuler la demande")),
     decides && !isOwn && [reply(say("Accept", "Accepter"), true), reply(say("Decline", "Refuser"))],
   );
 }

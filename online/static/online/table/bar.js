@@ -58,7 +58,7 @@ function drawTakeBack(request) {
     ),
     request.needs_judge && say("A judge must decide.", "Un arbitre doit trancher."),
     decides && [answer(say("Accept", "Accepter"), true), answer(say("Decline", "Refuser"), false)],
-    request.seat === mySeat() && answer(say("Withdraw", "Retirer la demande"), false),
+    request.seat === mySeat() && answer(say("Withdraw", "Annuler la demande"), false),
   );
 }
 
