@@ -1,6 +1,6 @@
 """Setting an event's questions, and storing the answers. No answer goes in the log: it must go with its account."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -192,5 +192,8 @@ def _refuse_double(question: Question, label: str) -> None:
 
 
 def _tidied(terms: dict[str, Any]) -> dict[str, Any]:
-    tidy = {"label": one_line, "choices": lambda choices: [*filter(None, map(one_line, choices))]}
-    return {name: tidy[name](value) if name in tidy else value for name, value in terms.items()}  # type: ignore[operator]
+    tidy: dict[str, Callable[[Any], object]] = {
+        "label": one_line,
+        "choices": lambda choices: [*filter(None, map(one_line, choices))],
+    }
+    return {name: tidy[name](value) if name in tidy else value for name, value in terms.items()}

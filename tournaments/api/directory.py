@@ -1,7 +1,5 @@
 """An organisation's directory of players."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -271,7 +269,7 @@ def _profile(request: OrganisationRequest, pk: int) -> Profile:
     return get_object_or_404(request.organisation.profiles.filter(is_closed=False), pk=pk)
 
 
-def _whole(request: OrganisationRequest, pk: int) -> Any:
-    profile = get_object_or_404(queries.directory_of(request.organisation), pk=pk)
+def _whole(request: OrganisationRequest, pk: int) -> Profile:
+    profile: Profile = get_object_or_404(queries.directory_of(request.organisation), pk=pk)
     vars(profile)["bar_in_force"] = bar_on(profile)
     return profile

@@ -88,7 +88,7 @@ def join_as_guest(request: ApiRequest) -> dict[str, Any]:
     refuse_if_spent(request, NEW_GUESTS)
     if not data["is_namesake"] and event.entries.expected().filter(folded_name=fold(data["name"])).exists():
         raise ActionRefusedError(_("Somebody of this name is registered already."), "namesake")
-    details = {name: data[name] for name in Registration().fields if name in data}
+    details = {name: data[name] for name in Registration().get_fields() if name in data}
     guest = registration.join_as_guest(event, data["name"], **details)
     NEW_GUESTS.count(request.http._request)
     return {"token": tokens.create_guest_token(guest), "event": event}

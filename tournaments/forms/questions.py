@@ -133,5 +133,6 @@ def _field(question: Question, value: object, is_required: bool) -> forms.Field:
         return forms.ChoiceField(choices=[(each, each) for each in offered], **options)
     if question.kind == Question.Kind.DATE:
         # As text, so that the question checks it: a browser sends an ISO date, in every language.
-        return LineField(widget=forms.TextInput({"type": "date"}), validators=[question.clean_answer], **options)
+        options["validators"] = [question.clean_answer]
+        return LineField(widget=forms.TextInput({"type": "date"}), **options)
     return LineField(max_length=MAX_ANSWER_LENGTH, **options)

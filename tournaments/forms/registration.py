@@ -45,7 +45,7 @@ class WalkInForm(forms.Form):
 
     def __init__(self, data: Any, event: Event, regulars: Mapping[str, Profile]) -> None:
         super().__init__(data)
-        self.regulars = regulars
+        self.profiles = regulars
         cast(forms.ChoiceField, self.fields["regulars"]).choices = [(name, name) for name in regulars]
         self.offers_regulars = bool(regulars)
         self.fields["names"].required = not regulars
@@ -62,7 +62,7 @@ class WalkInForm(forms.Form):
             self.add_error("names", gettext("Answers are for one player at a time."))
 
     def newcomers(self) -> list[NewEntry]:
-        ticked = entries_for([self.regulars[name] for name in self.cleaned_data["regulars"]])
+        ticked = entries_for([self.profiles[name] for name in self.cleaned_data["regulars"]])
         entries = ticked + [self._entry(line) for line in self.cleaned_data["names"].splitlines() if line.strip()]
         if answers := self.answer_fields.answers():
             return [replace(each, people=[replace(each.people[0], answers=answers)]) for each in entries]

@@ -60,7 +60,8 @@ def league_lines(players: list[Any]) -> dict[str, list[Any]]:
 
 
 def group(players: list[Any], leagues: list[set[int]]) -> Groups:
-    groups, first_of_account = Groups(players), {}
+    groups = Groups(players)
+    first_of_account: dict[int, Any] = {}
     for player in filter(account_of, players):
         if (first := first_of_account.setdefault(player.user_id, player)) != player:
             groups.absorb(groups.leader[first.pk], player.pk)
@@ -72,7 +73,7 @@ def group(players: list[Any], leagues: list[set[int]]) -> Groups:
     for line in (line for lines in tables for line in lines.values()):
         for player in line[1:]:
             groups.join(line[0], player)
-    namesakes = defaultdict(list)
+    namesakes: defaultdict[Any, list[Any]] = defaultdict(list)
     for player in players:
         if "account" not in groups.facts_of(player):
             earlier = namesakes[folded(player.name)]

@@ -59,8 +59,10 @@ def place_in_line(entry: Entry) -> int:
 
 def find_entries(event: Event, words: str = "", group: str = "") -> QuerySet[Entry]:
     """Search entries for staff: by the words of a public, real or teammate's name, an email, a club or an answer."""
-    entries = event.entries.waiting() if group == "waiting" else event.entries.filter(GROUPS.get(group, Q()))
-    if group == "unanswered":
+    entries: QuerySet[Entry] = event.entries.filter(GROUPS.get(group, Q()))
+    if group == "waiting":
+        entries = event.entries.waiting()
+    elif group == "unanswered":
         entries = entries_owing_answers(event)
     real = event.players.exclude(real_name="").values_list("entry", "real_name")
     for word in words.replace(",", " ").split()[:5]:
