@@ -1,1 +1,1 @@
-"""Money: prices, the ledger of payments and refunds, prizes and store credit. See docs/money.md."""
+"""Money: prices, the ledger of payments and refunds, prizes and store credit. See docs/reference/money.md."""

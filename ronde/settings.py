@@ -1,4 +1,4 @@
-"""Settings, all from the environment. With none set, Ronde runs in one process on SQLite; see docs/host.md."""
+"""Settings, all from the environment. With none, Ronde is one process on SQLite. See docs/reference/settings.md."""
 
 from hashlib import sha256
 from pathlib import Path

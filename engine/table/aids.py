@@ -31,7 +31,7 @@ def offer(
     targets: Iterable[Card | int] = (),
     **details: object,
 ) -> Json:
-    """A ready-made action, for a card's menu or else the bar. docs/online-protocol.md lists the `details`."""
+    """A ready-made action, for a card's menu or else the bar. docs/reference/online-protocol.md lists the `details`."""
     parts = {
         "card": card and card.id,
         "quick": quick and quick.to_json(),

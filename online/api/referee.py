@@ -1,4 +1,4 @@
-"""“What happens if?” and Uniques, for programs. docs/referee.md describes positions."""
+"""“What happens if?” and Uniques, for programs. docs/reference/positions.md describes positions."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404

@@ -1,4 +1,4 @@
-"""The game itself, for programs. docs/online-protocol.md describes the actions and the view."""
+"""The game itself, for programs. docs/reference/online-protocol.md describes the actions and the view."""
 
 from http import HTTPStatus
 from typing import Any

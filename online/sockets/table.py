@@ -1,4 +1,4 @@
-"""A room's socket and a table's: who is let in, and what they may send. docs/online-protocol.md has the protocol."""
+"""A room's socket and a table's: who is let in, and what they may send. See docs/reference/online-protocol.md."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Writes a backup: a zip file with `manifest.json`, then one JSON Lines file a table. docs/host.md has the details."""
+"""Writes a backup: a zip file with `manifest.json`, then one JSON Lines file a table."""
 
 import json
 import os

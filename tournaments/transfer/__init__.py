@@ -1,1 +1,1 @@
-"""Moving a whole event to another Ronde, as one file. See docs/event-file.md."""
+"""Moving a whole event to another Ronde, as one file. See docs/reference/event-file.md."""

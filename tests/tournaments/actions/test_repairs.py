@@ -1,4 +1,4 @@
-"""Tests named `situation_N` follow the table of docs/event-day.md."""
+"""Tests named `situation_N` follow the table of docs/organiser/event-day.md."""
 
 from datetime import timedelta
 

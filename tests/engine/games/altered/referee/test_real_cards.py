@@ -33,7 +33,7 @@ FILLERS = {
     "the",
     "then",
 }
-"""The words that a text can lose and mean the same. docs/rules/altered.md lists them."""
+"""The words that a text can lose and mean the same. docs/reference/rules/altered.md lists them."""
 
 
 @pytest.fixture(scope="module")
