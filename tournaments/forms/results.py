@@ -61,14 +61,12 @@ class ScoreForm(forms.Form):
         super().__init__(data, **options)
         self.scores = {choice_of(score): score for score in self.offered_scores(match)}
         self.entries = entries = match.entries
-        self.offer(entries)
+        # Worded only when read, which a blank report on the seat page never does.
+        choice = cast(forms.ChoiceField, self.fields["choice"])
+        choice.choices = lambda: [(value, score.describe(entries)) for value, score in self.scores.items()]
         self.is_pod = len(entries) > 2
         seats = [(seat, str(entry)) for seat, entry in enumerate(entries)]
         cast(forms.ChoiceField, self.fields["out_of_draw"]).choices = seats
-
-    def offer(self, names: Sequence[object]) -> None:
-        choices = [(value, score.describe(names)) for value, score in self.scores.items()]
-        cast(forms.ChoiceField, self.fields["choice"]).choices = choices
 
     def offered_scores(self, match: Match) -> list[Score]:
         stage = match.round.stage
@@ -110,7 +108,6 @@ class ResultForm(ScoreForm):
         if score.kind == ScoreKind.PLAYED and (choice not in self.scores or self.scores[choice].draws != score.draws):
             choice = f"{choice}+{score.draws}"
             self.scores[choice] = Score.of(score.wins, score.draws)
-            self.offer(match.entries)
         self.initial = {"choice": choice, "out_of_draw": score.out_of_draw}
 
     def refuse_unless_confirmed(self) -> None:

@@ -1,5 +1,6 @@
 """Tags and filters for an event's pages."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache
@@ -11,6 +12,7 @@ from django import template
 from django.conf import settings
 from django.forms import Form
 from django.utils.formats import number_format
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -74,6 +76,13 @@ def mine(context: template.Context, entries: Entry | list[SeatRow]) -> SafeStrin
     return hole(
         f"mine {numbers}", lambda request: "mine" * (request.viewer.entry_number in numbers), context["request"]
     )
+
+
+@register.simple_tag
+def score_radios(choices: Iterable[tuple[str, str, str]]) -> SafeString:
+    """A radio button for each value, full wording and short wording. A template's loop would slow every seat page."""
+    radio = '<input type="radio" name="choice" value="{0}" required><span class="visually-hidden">{1}</span>'
+    return format_html_join("", f'<label data-short="{{2}}">{radio}</label>', choices)
 
 
 @register.simple_tag
