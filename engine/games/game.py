@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from engine.errors import InputError
 from engine.games.format import Format
@@ -40,6 +40,8 @@ class Game:
     """False when Ronde has no catalogue, deck rules, rulebook or table for it."""
     french_name: str = ""
     """Empty when the name is the same in French."""
+    colour: Literal["grey", "orange", "blue", "pink", "green", "violet"] = "grey"
+    """Of its mark and of its events' cards."""
 
     @property
     def label(self) -> Text:

@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django_stubs_ext import StrOrPromise
 
+from engine.games import Game
 from engine.text import Text
 from ronde import SITE_PACKAGES
 from ronde.health import PROBLEMS, event_problems
@@ -74,10 +75,10 @@ def inline_icon(name: str) -> SafeString:
 
 
 @register.simple_tag
-def game_mark(key: str) -> SafeString:
+def game_mark(game: Game) -> SafeString:
     """A game's mark on its colour. A game without a drawing in `static/ronde/games/` gets the neutral one."""
-    drawing = _inline_svg(_GAME_MARKS.get(key, _GAME_MARKS["other"]))
-    return format_html('<span class="game-mark" data-game="{}">{}</span>', key, drawing)
+    drawing = _inline_svg(_GAME_MARKS.get(game.key, _GAME_MARKS["other"]))
+    return format_html('<span class="game-mark" data-colour="{}">{}</span>', game.colour, drawing)
 
 
 @cache

@@ -22,6 +22,7 @@ GUARDED = {
     "set_second_factor": {"secret": FACTOR},
     "renew_recovery_codes": {},
     "remove_second_factor": {},
+    "disconnect_provider": {"provider": "discord"},
 }
 
 

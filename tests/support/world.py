@@ -140,7 +140,7 @@ _QUERIES = {
     "judging:issue_to_spectator": "?name=Sam&infraction=4.1",
 }
 _NOT_PAGES = {
-    "weekends:of_event",
+    *("weekends:of_event", "shop:mine"),
     *("healthz", "readyz", "tournaments:push", "tournaments:league_spreadsheet"),
     *("tournaments:calendar", "tournaments:public_file", "tournaments:spreadsheet", "tournaments:pdf"),
     *("tournaments:manifest", "tournaments:service_worker", "tournaments:round_draw", "decklists:export"),

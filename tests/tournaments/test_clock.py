@@ -12,7 +12,7 @@ HOUR = 3600
         (-65, "+1:05", "+1:05"),
         (3 * HOUR - 1, "179:59", "179:59"),
         (48 * HOUR - 1, "47 h 59", "47 h 59"),
-        (168 * HOUR - 1, "6d 23h", "6j 23h"),
+        (168 * HOUR - 1, "6d 23h", "6\xa0j 23\xa0h"),
     ],
 )
 def test_a_clock_counts_in_the_unit_that_suits_its_length(seconds, english, french):

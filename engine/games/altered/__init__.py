@@ -6,6 +6,7 @@ GAME = Game(
     key="altered",
     name="Altered",
     publisher="Equinox",
+    colour="pink",
     package=__name__,
     formats=(
         Format("standard", Text.same("Standard"), wins_needed=1),

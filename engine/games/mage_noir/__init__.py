@@ -6,6 +6,7 @@ GAME = Game(
     key="mage-noir",
     name="Mage Noir",
     publisher="Double Combo Games",
+    colour="violet",
     package=__name__,
     formats=(Format("constructed", Text("Constructed", "Construit")),),
 )

@@ -6,6 +6,7 @@ GAME = Game(
     key="magic",
     name="Magic: The Gathering",
     publisher="Wizards of the Coast",
+    colour="orange",
     package=__name__,
     formats=(
         Format("standard", Text.same("Standard")),

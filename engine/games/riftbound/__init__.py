@@ -6,6 +6,7 @@ GAME = Game(
     key="riftbound",
     name="Riftbound",
     publisher="Riot Games",
+    colour="blue",
     package=__name__,
     formats=(
         Format("standard", Text.same("Standard")),

@@ -6,6 +6,7 @@ GAME = Game(
     key="wakfu",
     name="Wakfu TCG",
     publisher="Ankama",
+    colour="green",
     package=__name__,
     formats=(
         Format("constructed", Text("Constructed", "Construit")),

@@ -4,9 +4,10 @@ import ast
 import re
 
 from engine.games import all_games
+from ronde import SITE_PACKAGES
 from tests.support.paths import ROOT
 
-PACKAGES = ("accounts", "decklists", "engine", "judging", "online", "ronde", "templates", "tournaments")
+PACKAGES = (*SITE_PACKAGES, "engine", "templates")
 ALLOWED = (ROOT / "engine" / "games", ROOT / "ronde" / "demo")
 GAME_NAME = re.compile("|".join(rf"(?<![a-z]){key.replace('-', '.?')}(?![a-z])" for key in all_games()), re.IGNORECASE)
 

@@ -62,7 +62,7 @@ def test_standings_of_one_entry_and_of_a_league(owner):
     best = Api().get(f"{league}standings/")["results"][0]
     assert (best["name"], best["results"]) == (
         "P001",
-        [{"event": "Friday Night", "points": best["total"], "counts": True}],
+        [{"event": "Friday Night", "is_imported": False, "points": best["total"], "counts": True}],
     )
 
 

@@ -191,8 +191,9 @@ def test_a_first_view_of_an_untouched_seat_takes_no_more(django_assert_num_queri
     start_round(hall.event)
     for client in hall.clients[:2]:
         client.get(f"{hall.address}seat/")
-    for client in hall.clients[2:]:
-        with django_assert_num_queries(3):
+    # The last is the first guest, whose frame is yet to be rendered, with the shop's colours.
+    for client, queries in zip(hall.clients[2:], (3, 3, 4), strict=True):
+        with django_assert_num_queries(queries):
             assert client.get(f"{hall.address}seat/").status_code == 200
 
 
@@ -266,7 +267,7 @@ def test_simultaneous_first_requests_share_one_computation():
     assert list(cache.slots) == ["b", "c"]
 
 
-def test_a_league_follows_its_events_and_takes_no_query_for_each(client, django_assert_max_num_queries):
+def test_a_league_follows_its_events_and_takes_no_query_for_each(client, django_assert_num_queries):
     first = make_event(walk_ins=2, rounds=1, cut=0)
     owner, shop = owner_of(first), first.organisation
     events = [first, *(copy_event(owner, first, name=f"Week {week}", starts_at=first.starts_at) for week in range(5))]
@@ -277,8 +278,9 @@ def test_a_league_follows_its_events_and_takes_no_query_for_each(client, django_
         finish_round(start_round(event))
         finish_event(owner, event)
         assert client.get(league.get_absolute_url()).text.count("<abbr") == played
-    with django_assert_max_num_queries(6):
-        client.get(league.get_absolute_url())
+        # One more names the formats of the coming events.
+        with django_assert_num_queries(9 + (played < len(events))):
+            client.get(league.get_absolute_url())
 
     update_entry(owner, first.entries.first(), name="Renamed")
     save_league(owner, shop, league, events=events, attendance_points=100)

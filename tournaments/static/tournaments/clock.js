@@ -1,7 +1,8 @@
 // Counts down every `.clock[data-running]`. The server gives the seconds left, so the device's own time never matters.
 
 const endsAt = new WeakMap();
-const inDays = (days) => days.toLocaleString(document.documentElement.lang, { style: "unit", unit: "day", unitDisplay: "narrow" });
+const { lang } = document.documentElement;
+const inUnits = (number, unit) => number.toLocaleString(lang, { style: "unit", unit, unitDisplay: lang === "fr" ? "short" : "narrow" });
 
 export function shown(secondsLeft) {
   const seconds = Math.abs(secondsLeft);
@@ -9,7 +10,7 @@ export function shown(secondsLeft) {
   const padded = (number) => String(number % 60).padStart(2, "0");
   const hours = Math.floor(minutes / 60);
   let time = hours >= 3 ? `${hours} h ${padded(minutes)}` : `${minutes}:${padded(seconds)}`;
-  if (hours >= 48) time = `${inDays(Math.floor(hours / 24))} ${hours % 24}h`;
+  if (hours >= 48) time = `${inUnits(Math.floor(hours / 24), "day")} ${inUnits(hours % 24, "hour")}`;
   return secondsLeft < 0 ? `+${time}` : time;
 }
 
