@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0007_restore_erased_address"),
+        ("accounts", "0005_owners_keep_organising"),
         ("tournaments", "0018_lists_each_round"),
     ]
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ronde.startup import start_django
 
+SOCKETS = ["sockets/events/<slug:event>/", "sockets/weekends/<slug:weekend>/", "sockets/streams/<slug:event>/"]
+
 
 def main():
     start_django()
@@ -26,7 +28,7 @@ def main():
         shown = client.get(f"{event.get_absolute_url()}{page}/")
         assert shown.status_code == 200, page
         assert not any(words in shown.text for words in ("/practice/", "/remote/", "/rooms/")), page
-    assert [str(route.pattern) for route in socket_routes()] == ["sockets/events/<slug:event>/"]
+    assert [str(route.pattern) for route in socket_routes()] == SOCKETS
 
     swap_entries(owner, round_, first, second, "Wrong seats")
     finish_round(round_)

@@ -55,7 +55,8 @@ def test_no_page_has_a_serious_accessibility_finding_or_overflows(visit):
         page = tabs[role]
         page.emulate_media(color_scheme=theme)
         page.goto(address)
-        page.wait_for_selector(DRAWN_BY_SCRIPT.get(name, "body"))
+        if name in DRAWN_BY_SCRIPT:
+            page.wait_for_selector(DRAWN_BY_SCRIPT[name])
         found[name] = faults_of(page)
         save_screenshots(page, name)
     assert len(found) > 90

@@ -29,7 +29,7 @@ def create_event(visit):
     page.get_by_label("Game and format").select_option("magic:modern")
     page.get_by_text("Rounds, clock and cut").click()
     page.get_by_label("Swiss rounds").fill("2")
-    page.get_by_label("Cut").fill("4")
+    page.get_by_role("spinbutton", name="Cut").fill("4")
     click(page, "Create the event")
     click(page, "Publish the event")
     expect(page.get_by_role("heading", name="Registration")).to_be_visible()

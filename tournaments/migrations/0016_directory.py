@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0007_restore_erased_address"),
+        ("accounts", "0005_owners_keep_organising"),
         ("tournaments", "0015_other_game"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

@@ -11,7 +11,7 @@ import web.time_zones
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0007_restore_erased_address"),
+        ("accounts", "0005_owners_keep_organising"),
         ("tournaments", "0018_lists_each_round"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

@@ -126,7 +126,7 @@ def test_situation_12_both_players_forms_name_the_winner_alike(duel, client):
     for player in players:
         client.force_login(player)
         page = client.get(f"/events/{match.round.event.slug}/seat/").text
-        choices = dict(re.findall(r'type="radio" name="choice" value="([^"]+)"[^>]*>\s*(.+)', page))
+        choices = dict(re.findall(r'type="radio" name="choice" value="([^"]+)"[^>]*><span[^>]*>([^<]+)', page))
         assert (choices["2-1"], choices["1-2"]) == ("Zoé wins 2–1", "Malo wins 2–1")
 
 

@@ -53,7 +53,7 @@ def test_lists_of_events_name_the_house_format(owner, client, path):
         owner, event, "modern", create_house_format(owner, event.organisation, event.game, "modern", "Tiny")
     )
     client.force_login(owner)
-    page = client.get(path).content.decode()
+    page = " ".join(client.get(path).text.split())
     assert ("· Tiny" in page, "· Modern" in page) == (True, False)
 
 
