@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils import formats, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from decklists.models import Decklist
@@ -14,6 +14,7 @@ from notifications.mail import Mail, queue_mail
 from tournaments.confirmations import Lines, adds_to_confirmation
 from tournaments.links import link_path
 from tournaments.models import Event, Player
+from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.text import absolute_url, localise
 
@@ -61,7 +62,7 @@ def lists_due(event: Event, players: QuerySet[Player]) -> Lines:
     statuses = {(player, format_key): status for player, format_key, status in own} if stages else {}
 
     def lines(player: Player) -> Iterator[str]:
-        deadline = event.list_deadline and formats.date_format(event.list_deadline.astimezone(event.zone), "l j F, H:i")
+        deadline = event.list_deadline and format_date(event.list_deadline.astimezone(event.zone), "l j F, H:i")
         for stage in stages:
             status = statuses.get((player.pk, stage.format_key))
             if status not in (None, Status.ILLEGAL, Status.UNREADABLE):
@@ -92,6 +93,6 @@ def _list_path(event: Event) -> str:
 def _closing(event: Event, path: str) -> list[str]:
     lines = [""]
     if event.list_deadline:
-        moment = formats.date_format(event.list_deadline.astimezone(event.zone), "DATETIME_FORMAT")
+        moment = format_date(event.list_deadline.astimezone(event.zone), "DATETIME_FORMAT")
         lines.append(_("Deadline: %(moment)s") % {"moment": f"{moment} ({event.time_zone})"})
     return [*lines, absolute_url(path)]

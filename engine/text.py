@@ -1,9 +1,18 @@
 """Wording that the engine gives to people, in both languages at once."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 
 LANGUAGES = ("en", "fr")
+_MONTHS = (
+    *("janvier", "février", "mars", "avril", "mai", "juin"),
+    *("juillet", "août", "septembre", "octobre", "novembre", "décembre"),
+)
+# Yves starts with a vowel and Yann does not. Spelling cannot tell a silent h, so the usual first names are listed.
+_VOWEL = re.compile(r"[aàâäæeéèêëiîïoôöœuùûü]|y(?![aeéèiou])|h(?:ector|él|enri|erm|erv|ippo|orte|uber|ug)", re.I)
+_ELIDABLE = re.compile(r"\b(?P<stem>[dD]|[qQ]u)e (?=\{(?P<field>\w+)\})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +38,26 @@ class Text:
         return self.fr if language and language.lower().startswith("fr") else self.en
 
     def format(self, **values: object) -> "Text":
-        """Fill in `{name}` fields. Call it once: values are users' text and may hold braces."""
+        """Fill in `{name}` fields, with French dates and elisions. Call it once: users' text may hold braces."""
         french = dict(values)
         for name, value in french.items():
             if isinstance(value, Text):
                 values[name], french[name] = value.en, value.fr
-        return Text(self.en.format_map(values), self.fr.format_map(french))
+            elif type(value) is date:
+                french[name] = f"{'1er' if value.day == 1 else value.day} {_MONTHS[value.month - 1]} {value.year}"
+
+        def elide(found: re.Match[str]) -> str:
+            return f"{found['stem']}’" if starts_with_vowel(french[found["field"]]) else found[0]
+
+        return Text(self.en.format_map(values), _ELIDABLE.sub(elide, self.fr).format_map(french))
 
     def __str__(self) -> str:
         return self.en
+
+
+def starts_with_vowel(name: object) -> bool:
+    """Whether French elides "de" and "que" before this name: "la liste d’Éric"."""
+    return bool(_VOWEL.match(str(name)))
 
 
 def join(parts: Iterable[Text | str], separator: Text | str = ", ") -> Text:

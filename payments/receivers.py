@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 from django.dispatch import receiver
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -22,6 +21,7 @@ from tournaments import signals
 from tournaments.confirmations import Lines, adds_to_confirmation
 from tournaments.models import Entry, Event, Merge, Player, Profile
 from tournaments.queries.directory import AMOUNT_COLUMNS
+from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.text import format_money
 
@@ -118,7 +118,7 @@ def what_is_owed(event: Event, players: QuerySet[Player]) -> Lines:
             else:
                 yield _("Left to pay: %(amount)s, at the desk.") % amount
             if (until := held.get(player.entry_id)) and pays_online and event.requires_prepayment and not balance.paid:
-                when = date_format(until.astimezone(event.zone), "l j F, H:i")
+                when = format_date(until.astimezone(event.zone), "l j F, H:i")
                 yield _("Pay by %(when)s to keep your place.") % {"when": when}
         elif balance.to_refund:
             yield _("To be refunded to you: %(amount)s.") % {"amount": format_money(balance.to_refund, event.currency)}

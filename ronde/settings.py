@@ -292,6 +292,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [BASE_DIR / "ronde" / "locale"]
+FORMAT_MODULE_PATH = "ronde.formats"
 TIME_ZONE = "UTC"
 USE_TZ = True
 

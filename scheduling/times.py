@@ -4,15 +4,16 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
-from django.utils import formats
 from django.utils.translation import gettext as _
+
+from web.dates import format_date
 
 WEEK = timedelta(weeks=1)
 
 
 def in_words(moment: datetime, zone: ZoneInfo) -> str:
     """Write a time as it reads in a zone, and name the zone."""
-    when = formats.date_format(moment.astimezone(zone), "l j F, H:i")
+    when = format_date(moment.astimezone(zone), "l j F, H:i")
     return f"{when} ({zone_name(zone)})"
 
 
@@ -25,7 +26,7 @@ def instant_of(wall: datetime, zone: ZoneInfo) -> datetime:
     first, second = (wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
     if first == second:
         return first
-    words = {"time": formats.date_format(wall, "j F, H:i"), "zone": zone_name(zone)}
+    words = {"time": format_date(wall, "j F, H:i"), "zone": zone_name(zone)}
     if first > second:
         why = _("%(time)s does not exist in %(zone)s: the clocks go forward then. Choose another time.")
         raise ValidationError(why % words, "skipped_time")

@@ -3,7 +3,6 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.utils.formats import date_format
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +13,7 @@ from shop.queries.repeats import rules_for
 from tournaments.actions.copies import EXTRAS, PARTS, PICTURE, STRUCTURE
 from tournaments.log_wording import describe_logged
 from tournaments.models import Event
+from web.dates import format_date
 from web.markup import MARKDOWN_HELP
 from web.pictures import PictureField
 from web.versions import VersionedForm
@@ -33,7 +33,7 @@ class DaysField(forms.MultipleChoiceField):
         self.days = {str(each.pk or each.day): each.day for each in occurrences}
         super().__init__(
             label=_("Dates"),
-            choices=[(key, capfirst(date_format(day, "l j F Y"))) for key, day in self.days.items()],
+            choices=[(key, capfirst(format_date(day, "l j F Y"))) for key, day in self.days.items()],
             initial=list(self.days),
             widget=forms.CheckboxSelectMultiple,
             error_messages={"invalid_choice": _("The dates changed meanwhile. Check them, and try again.")},
@@ -135,5 +135,5 @@ def _describe_part(event: Event, name: str) -> str:
         return str(labels[name])
     value = getattr(event, name)
     if name == "starts_at":
-        value = date_format(value.astimezone(event.zone), "l, H:i")
+        value = format_date(value.astimezone(event.zone), "l, H:i")
     return Truncator(describe_logged({name: value}, event)).chars(120)

@@ -9,7 +9,6 @@ from datetime import timedelta
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
-from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -18,6 +17,7 @@ from tournaments.alerts import Wording, alert, withdraw_alerts
 from tournaments.locking import event_locked
 from tournaments.models import Entry, Event, Player
 from tournaments.queries.questions import players_owing_answers
+from web.dates import format_date
 
 TAG = "place"
 REMINDER_NOTICE = timedelta(days=1)
@@ -133,7 +133,7 @@ def _tell(event: Event, entries: QuerySet[Entry], wording: Wording, *, by_push: 
 
 def _when_and_where(event: Event, _players: QuerySet[Player]) -> Lines:
     def lines(_player: Player) -> Iterable[str]:
-        start = date_format(event.starts_at.astimezone(event.zone), "l j F Y, H:i")
+        start = format_date(event.starts_at.astimezone(event.zone), "l j F Y, H:i")
         yield _("When: %(when)s") % {"when": f"{capfirst(start)} ({event.time_zone})"}
         yield _("Where: %(where)s") % {"where": place_of(event)}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db.models import Model
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.text import capfirst
 from django.utils.translation import gettext, pgettext_lazy
@@ -19,6 +19,7 @@ from engine.standings import TIEBREAKERS
 from engine.text import Text
 from tournaments.models import Event, LogEntry
 from tournaments.scores import Score, ScoreKind
+from web.dates import format_date
 from web.text import localise
 
 NAMES: dict[str, StrOrPromise] = {
@@ -129,7 +130,7 @@ def _describe_code(code: str, event: Event, name: str) -> str:
         return localise(TIEBREAKERS[code].short)
     if name.endswith(("_at", "_deadline")):
         with suppress(ValueError):
-            return formats.date_format(timezone.localtime(datetime.fromisoformat(code), event.zone), "j M Y, H:i")
+            return format_date(timezone.localtime(datetime.fromisoformat(code), event.zone), "j M Y, H:i")
     return str(CODES.get((name, code)) or _model_wording().get((name, code), code))
 
 

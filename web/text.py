@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.translation import get_language
 
-from engine.text import Text
+from engine.text import Text, starts_with_vowel
 
 _SIGNS = {"EUR": "€", "GBP": "£"}
 # No database stores the first, and no encoding holds the others.
@@ -18,6 +18,15 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def localise(text: Text) -> str:
     """The engine's wording, in the active language."""
     return text.render(get_language())
+
+
+def elide(sentence: str, name: object) -> str:
+    """In a French sentence, shorten the "de" that comes before `name`, if that starts with a vowel: "d’Éric"."""
+    if get_language() != "fr" or not starts_with_vowel(name):
+        return sentence
+    # Only its first word, since a page has escaped the name's apostrophes.
+    first_word = re.split(r"\W", str(name))[0]
+    return re.sub(rf"\bde (?={first_word}\b)", "d’", sentence, count=1)
 
 
 def one_line(words: str) -> str:
@@ -47,4 +56,4 @@ def absolute_url(path: str) -> str:
 
 
 def format_money(amount: Decimal, currency: str) -> str:
-    return f"{number_format(amount, 2 if amount % 1 else 0)}\u00a0{_SIGNS.get(currency, currency)}"
+    return f"{number_format(amount, 2 if amount % 1 else 0, force_grouping=True)}\u00a0{_SIGNS.get(currency, currency)}"

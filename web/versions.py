@@ -14,6 +14,7 @@ from django.http import QueryDict
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from web.dates import format_date
 from web.errors import ActionRefusedError
 
 SEEN = "seen_version"
@@ -110,7 +111,7 @@ def _describe(field: forms.BoundField, values: list[str]) -> str:
     if isinstance(field.field, forms.BooleanField):
         shown = _("Yes") if values else _("No")
     elif isinstance(field.field, forms.DateTimeField):
-        shown = "".join(values).replace("T", " ")
+        shown = "".join(format_date(datetime.fromisoformat(each), "j M Y, H:i") for each in values)
     else:
         labels = {str(key): str(label) for key, label in getattr(field.field, "choices", ())}
         shown = ", ".join(labels.get(each, each) for each in values or [""])

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.models import Organisation
@@ -17,6 +16,7 @@ from tournaments.alerts import alert
 from tournaments.locking import event_locked
 from tournaments.models import Entry, Event, Player
 from tournaments.queries.registration import places_left
+from web.dates import format_date
 
 HELD_FOR = timedelta(minutes=30)
 HELD_AFTER_WAITING = timedelta(days=1)
@@ -100,7 +100,7 @@ def _start(hold: Hold) -> None:
     live.refresh(entry.event, entries=[entry])
 
     def wording(_player: Player) -> tuple[str, str]:
-        when = date_format(until.astimezone(entry.event.zone), "l j F, H:i")
+        when = format_date(until.astimezone(entry.event.zone), "l j F, H:i")
         return _("You have a place"), _("Pay by %(when)s to keep your place.") % {"when": when}
 
     alert(entry.event, entry.players.all(), wording, tag="place")

@@ -1,6 +1,7 @@
 """Tags that every template has."""
 
 import re
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -16,9 +17,10 @@ from engine.games import Game
 from engine.text import Text
 from ronde import SITE_PACKAGES
 from ronde.health import PROBLEMS, event_problems
+from web.dates import format_date
 from web.markup import markdown_as_line, render_markdown
 from web.page_cache import render_once
-from web.text import absolute_url, localise
+from web.text import absolute_url, elide, localise
 
 _STATIC = Path(__file__).parent.parent / "static" / "ronde"
 _GAME_MARKS = {file.stem: file for file in (_STATIC / "games").glob("*.svg")}
@@ -28,6 +30,13 @@ register.filter(absolute_url)
 register.simple_tag(render_once)
 register.filter("markdown", render_markdown)
 register.filter(markdown_as_line)
+register.filter(elide)
+
+
+@register.filter(name="date", expects_localtime=True)
+def written_date(value: date | None, pattern: str = "DATE_FORMAT") -> str:
+    """Replaces Django's filter, so that every page writes French dates the same way."""
+    return format_date(value, pattern) if value else ""
 
 
 @register.filter

@@ -8,7 +8,6 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 from django.core.exceptions import ValidationError
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -31,6 +30,7 @@ from tournaments.actions.events import cancel_event, copy_event, delete_event, p
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked, lock
 from tournaments.models import Event
+from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.pages import reason_for
 from web.versions import refuse_if_stale
@@ -134,7 +134,7 @@ def _delete_unless_used(actor: User, event: Event) -> None:
     if is_changeable(event):
         if event.entries.exists():
             why = gettext("Players have registered for %(day)s. Skip that date first, which cancels it.")
-            raise ActionRefusedError(why % {"day": date_format(event.starts_on)}, "has_entries")
+            raise ActionRefusedError(why % {"day": format_date(event.starts_on)}, "has_entries")
         delete_event(actor, event)
 
 
@@ -176,7 +176,7 @@ def _occurrence_on(event: Event, day: date) -> Occurrence:
 
 def _no_such_date(day: date) -> ActionRefusedError:
     why = gettext("%(day)s is not one of this repeat’s dates.")
-    return ActionRefusedError(why % {"day": date_format(day)}, "no_date")
+    return ActionRefusedError(why % {"day": format_date(day)}, "no_date")
 
 
 def publish_repeat(actor: User, event: Event) -> None:

@@ -8,12 +8,12 @@ from itertools import count, takewhile
 
 from dateutil.relativedelta import relativedelta, weekday
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from shop.models import Occurrence, Repeat
 from tournaments.actions.copies import parts_of
 from tournaments.models import Event
+from web.dates import format_date
 
 Every = Repeat.Every
 
@@ -71,7 +71,7 @@ def describe_rule(every: str, day: date) -> str:
         Every.MONTH: monthly[_week_of(day) - 1],
         Every.MONTH_END: monthly[-1],
     }
-    return wordings[every] % {"weekday": date_format(day, "l")}
+    return wordings[every] % {"weekday": format_date(day, "l")}
 
 
 def _week_of(day: date) -> int:

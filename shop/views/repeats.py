@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -20,6 +19,7 @@ from tournaments.actions.copies import parts_of
 from tournaments.models import Event
 from tournaments.queries.events import with_attendance
 from tournaments.views.access import EventHttpRequest, event_page
+from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.pages import FORM, POST, go_back, refusals_on, submitted
 from web.versions import SEEN, version_of
@@ -138,6 +138,6 @@ def _report(request: EventHttpRequest, applied: repeats.Applied) -> None:
         )
     days: dict[str, list[str]] = {}
     for event, reason in applied.refused:
-        days.setdefault(reason, []).append(date_format(event.starts_on, "j F"))
+        days.setdefault(reason, []).append(format_date(event.starts_on, "j F"))
     for reason, listed in days.items():
         messages.error(request, _("Not changed: %(days)s. %(reason)s") % {"days": ", ".join(listed), "reason": reason})

@@ -11,7 +11,6 @@ from django.db import transaction
 from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -37,6 +36,7 @@ from tournaments.queries.questions import asked_by, unanswered_by, usual_names
 from tournaments.queries.registration import RosterEntry, needs_code, places_left, preview_roster
 from tournaments.signals import paid_marked, player_registered
 from web.database import analyze_tables
+from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.text import one_line
 
@@ -266,7 +266,7 @@ def _check(event: Event, newcomer: NewEntry) -> None:
 def _refuse_outside_hours(event: Event) -> None:
     refuse_after_registration(event)
     if event.registration_opens_at and event.opens_later:
-        when = date_format(timezone.localtime(event.registration_opens_at), "j F Y, H:i (T)")
+        when = format_date(timezone.localtime(event.registration_opens_at), "j F Y, H:i (T)")
         raise ActionRefusedError(gettext("Registration opens on %(when)s.") % {"when": when}, "registration_not_open")
     if not event.takes_registrations:
         raise ActionRefusedError(gettext("Registration is closed."), "registration_closed")

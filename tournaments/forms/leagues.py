@@ -2,7 +2,6 @@ import re
 from typing import Any, cast
 
 from django import forms
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Organisation
@@ -11,12 +10,13 @@ from tournaments.forms.adjustments import PointsForm
 from tournaments.models import Event, League
 from tournaments.models.leagues import LEAST_WEIGHT, MOST_WEIGHT
 from tournaments.queries.leagues import league_table
+from web.dates import format_date
 from web.text import whole_number
 from web.versions import VersionedForm
 
 
 def _dated(event: Event) -> str:
-    return f"{event} · {date_format(event.starts_at.astimezone(event.zone))}"
+    return f"{event} · {format_date(event.starts_at.astimezone(event.zone))}"
 
 
 class EventChoices(forms.ModelMultipleChoiceField[Event]):

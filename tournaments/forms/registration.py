@@ -26,6 +26,7 @@ from tournaments.models.stage import MAX_ROUNDS
 from tournaments.names import MAX_NAME_LENGTH
 from tournaments.queries.questions import asked_by, usual_names
 from tournaments.roster_columns import PUBLIC_NAME, REAL_NAME, answer_role
+from web.text import elide
 from web.versions import VersionedForm
 
 _BETWEEN_TEAMMATES = re.compile(r"[,;\t]| [&+/] ")
@@ -132,7 +133,7 @@ class EntryForm(VersionedForm, forms.Form):
             self.fields[f"real_name_{player.position}"] = real_name_field(initial=player.real_name)
             self.answer_fields[player.pk] = AnswerFields(self, questions, player, by_staff=True)
             if not (player.user and player.user.email):
-                label = gettext("Email of %(name)s") % {"name": player.name}
+                label = elide(gettext("Email of %(name)s") % {"name": player.name}, player.name)
                 self.fields[f"email_{player.position}"] = forms.EmailField(
                     label=label, max_length=254, required=False, initial=player.email
                 )

@@ -6,12 +6,12 @@ from datetime import date
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from engine.folding import fold
 from tournaments.models.entry import Player
 from tournaments.models.event import Event
+from web.dates import format_date
 from web.text import one_line
 
 MAX_LABEL_LENGTH = 500
@@ -109,7 +109,7 @@ class Answer(models.Model):
         if self.question.is_checkbox:
             return str(_("Yes") if self.value == YES else _("No"))
         is_date = self.question.kind == Question.Kind.DATE
-        return date_format(date.fromisoformat(self.value), "j M Y") if is_date else self.value
+        return format_date(date.fromisoformat(self.value), "j M Y") if is_date else self.value
 
     @property
     def is_outdated(self) -> bool:

@@ -7,7 +7,6 @@ from io import BytesIO
 from typing import Literal
 
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from reportlab import rl_config
@@ -26,6 +25,7 @@ from tournaments.paper.lettering import (
     lock,
     runs,
 )
+from web.dates import format_date
 from web.text import one_line
 
 Align = Literal["left", "centre", "right"]
@@ -46,7 +46,7 @@ class Sheet:
         load_fonts()
         self.event, self.title = event, title
         self.width, self.height = size
-        self.printed_at = date_format(timezone.localtime(timezone=event.zone), "SHORT_DATETIME_FORMAT")
+        self.printed_at = format_date(timezone.localtime(timezone=event.zone), "j M Y, H:i")
         self.pages = 0
         self._page_with_font_note = 0
         self._file = BytesIO()

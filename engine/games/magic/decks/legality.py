@@ -120,7 +120,7 @@ def _check_card(line: DeckLine, leads: bool, pool: str, rules: RulesInForce, rul
     else:
         faults = _check_ruling(line, _as_ruling(line, status, pool), leads, rule)
     if status and faults and not _covers(card, status, pool, rules.day):
-        message = _OTHER_DAY.format(card=called(line), as_of=card.facts["as_of"], day=rules.day)
+        message = _OTHER_DAY.format(card=called(line), as_of=date.fromisoformat(card.facts["as_of"]), day=rules.day)
         return [problem("unknown_legality", message, rule, line, Severity.UNVERIFIED)]
     return faults
 
@@ -196,4 +196,5 @@ def _check_age(lines: Sequence[DeckLine], pool: str, day: date) -> list[Problem]
     if age <= _AGED_DAYS:
         return []
     severity = Severity.UNVERIFIED if pool in _ROTATING and age > _ROTATED_DAYS else Severity.NOTE
-    return [Problem("old_catalogue", _AGED.format(as_of=as_of, end=BANS_END, day=day), severity)]
+    message = _AGED.format(as_of=date.fromisoformat(as_of), end=BANS_END, day=day)
+    return [Problem("old_catalogue", message, severity)]
