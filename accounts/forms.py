@@ -8,7 +8,8 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Organisation, Role, User
+from accounts.actions.tokens import MOST_DAYS, USUAL_DAYS
+from accounts.models import Organisation, Role, TokenScope, User
 from accounts.models.user import validate_stored_email
 from web.text import one_line
 from web.time_zones import TimeZoneField
@@ -82,3 +83,23 @@ class InvitationForm(forms.Form):
 
 class NewAddressForm(forms.Form):
     email = forms.EmailField(label=_("Email"), validators=[validate_stored_email])
+
+
+class TokenForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=100, help_text=_("The program that will use it."))
+    scopes = forms.MultipleChoiceField(label=_("What it may do"), widget=forms.CheckboxSelectMultiple)
+    is_read_only = forms.BooleanField(label=_("Read only"), required=False)
+    days = forms.IntegerField(
+        label=_("Days until it expires"),
+        min_value=1,
+        max_value=MOST_DAYS,
+        required=False,
+        help_text=_("Empty means never."),
+    )
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data, initial={"days": USUAL_DAYS})
+        offered = [scope for scope in TokenScope if user.is_administrator or scope != TokenScope.ADMINISTER]
+        cast(forms.ChoiceField, self.fields["scopes"]).choices = [
+            (scope.value, f"{scope.label} ({scope.value})") for scope in offered
+        ]

@@ -1,29 +1,27 @@
 """The first account, and one's profile, API tokens and personal data."""
 
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
 from allauth.account.views import EmailView, PasswordResetView
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from accounts.actions.people import change_email, create_first_administrator, propose_email, update_profile
 from accounts.actions.personal_data import delete_account, export_account, obstacles_to_deletion
-from accounts.actions.tokens import MOST_DAYS, USUAL_DAYS, create_token, revoke_token
-from accounts.forms import LineField, NewAddressForm, ProfileForm, SetupForm
+from accounts.actions.tokens import create_token, revoke_token
+from accounts.forms import NewAddressForm, ProfileForm, SetupForm, TokenForm
 from accounts.links import digest
-from accounts.models import SetupLink, TokenScope, User
+from accounts.models import SetupLink, User
 from accounts.permissions import Permission
 from accounts.queries import may_create_organisation, organisations_where, site_contact
 from accounts.views.access import signed_in
@@ -82,7 +80,7 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 
 
 def after_proof(view: View) -> View:
-    """Ask for the password or a code, unless it was just given. A guest, for one, has neither to give."""
+    """Ask for the password or a code, unless it was just given. Somebody who has neither, such as a guest, passes."""
     proving = reauthentication_required(view)
 
     @wraps(view)
@@ -145,28 +143,6 @@ def account_file(sections: dict[str, Any]) -> HttpResponse:
     )
 
 
-class TokenForm(forms.Form):
-    name = LineField(
-        label=gettext_lazy("Name"), max_length=100, help_text=gettext_lazy("The program that will use it.")
-    )
-    scopes = forms.MultipleChoiceField(label=gettext_lazy("What it may do"), widget=forms.CheckboxSelectMultiple)
-    is_read_only = forms.BooleanField(label=gettext_lazy("Read only"), required=False)
-    days = forms.IntegerField(
-        label=gettext_lazy("Days until it expires"),
-        min_value=1,
-        max_value=MOST_DAYS,
-        required=False,
-        help_text=gettext_lazy("Empty means never."),
-    )
-
-    def __init__(self, data: Any, user: User) -> None:
-        super().__init__(data, initial={"days": USUAL_DAYS})
-        offered = [scope for scope in TokenScope if user.is_administrator or scope != TokenScope.ADMINISTER]
-        cast(forms.ChoiceField, self.fields["scopes"]).choices = [
-            (scope.value, f"{scope.label} ({scope.value})") for scope in offered
-        ]
-
-
 @page(Audience.ACCOUNT, FORM)
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
@@ -183,5 +159,5 @@ def tokens(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     user = signed_in(request)
     revoke_token(user, get_object_or_404(user.api_tokens.all(), pk=token_id))
-    messages.success(request, gettext_lazy("The token is revoked."))
+    messages.success(request, _("The token is revoked."))
     return redirect("accounts:tokens")
