@@ -1,4 +1,4 @@
-"""allauth's hooks for signing in through a provider. An address never leads to an account: only a connection does."""
+"""allauth's hooks for signing in through a provider. An account is never found by its email address."""
 
 from typing import Any, NoReturn
 
@@ -28,9 +28,7 @@ def unconfirmed(provider: str) -> str:
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultSocialAccountAdapter.error_messages | {
-        "email_taken": gettext_lazy(
-            "This address has an account. Sign in, then connect %s from its page."
-        ),
+        "email_taken": gettext_lazy("This address has an account. Sign in, then connect %s from its page."),
     }
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:

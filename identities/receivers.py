@@ -13,7 +13,7 @@ from identities.queries import PROVIDERS
 
 @receiver(password_reset)
 def disconnect_providers(request: HttpRequest, user: User, **_sent: Any) -> None:
-    """A reset gives the account to the owner of its address. Whoever held it before must keep no way in."""
+    """Disconnect every provider after a password reset, so that whoever had the account keeps no way in."""
     accounts = SocialAccount.objects.filter(user=user)
     for account in accounts:
         told = _("%(provider)s was disconnected with the old password. Connect it again from your account.")

@@ -77,7 +77,7 @@ def send_test_message(actor: User, webhook: Webhook) -> Delivery:
 
 @transaction.atomic
 def subscribe_to_push(actor: User, endpoint: str, public_key: str, secret: str) -> PushSubscription:
-    """A browser serves whoever subscribed from it last."""
+    """Store a browser's subscription, in place of any that another account made from it."""
     if len(endpoint) > 2000 or accepted_origin(endpoint) is None:
         raise ActionRefusedError(_("This site does not use this browser’s push service."), "unknown_push_service")
     if len(public_key) > 100 or len(secret) > 40 or not are_usable_keys(public_key, secret):

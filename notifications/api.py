@@ -49,43 +49,43 @@ class DeliveryFilter(Input):
     status = serializers.ChoiceField(Delivery.Status.values, required=False)
 
 
-def _webhook(call: OrganisationRequest, webhook: int) -> Webhook:
-    return get_object_or_404(call.organisation.webhooks.all(), pk=webhook)
+def _find(request: OrganisationRequest, webhook: int) -> Webhook:
+    return get_object_or_404(request.organisation.webhooks.all(), pk=webhook)
 
 
 @api.get("webhooks/", OWNER, WebhookSerializer, paged=True)
-def list_webhooks(call: OrganisationRequest) -> QuerySet[Webhook]:
-    return call.organisation.webhooks.all()
+def list_webhooks(request: OrganisationRequest) -> QuerySet[Webhook]:
+    return request.organisation.webhooks.all()
 
 
 @api.post("webhooks/", OWNER, WebhookSerializer, body=WebhookSettings, creates=True)
-def create_webhook(call: OrganisationRequest) -> Webhook:
-    return actions.save_webhook(call.actor, call.organisation, None, **call.data)
+def create_webhook(request: OrganisationRequest) -> Webhook:
+    return actions.save_webhook(request.actor, request.organisation, None, **request.data)
 
 
 @api.patch("webhooks/<int:webhook>/", OWNER, WebhookSerializer, body=WebhookSettings)
-def update_webhook(call: OrganisationRequest, webhook: int) -> Webhook:
-    return actions.save_webhook(call.actor, call.organisation, _webhook(call, webhook), **call.data)
+def update_webhook(request: OrganisationRequest, webhook: int) -> Webhook:
+    return actions.save_webhook(request.actor, request.organisation, _find(request, webhook), **request.data)
 
 
 @api.delete("webhooks/<int:webhook>/", OWNER)
-def delete_webhook(call: OrganisationRequest, webhook: int) -> None:
-    actions.delete_webhook(call.actor, _webhook(call, webhook))
+def delete_webhook(request: OrganisationRequest, webhook: int) -> None:
+    actions.delete_webhook(request.actor, _find(request, webhook))
 
 
 @api.post("webhooks/<int:webhook>/renew-secret/", OWNER, WebhookSerializer)
-def renew_webhook_secret(call: OrganisationRequest, webhook: int) -> Webhook:
-    found = _webhook(call, webhook)
-    actions.renew_webhook_secret(call.actor, found)
+def renew_webhook_secret(request: OrganisationRequest, webhook: int) -> Webhook:
+    found = _find(request, webhook)
+    actions.renew_webhook_secret(request.actor, found)
     return found
 
 
 @api.post("webhooks/<int:webhook>/test/", OWNER, DeliverySerializer, creates=True)
-def send_test_message(call: OrganisationRequest, webhook: int) -> Delivery:
+def send_test_message(request: OrganisationRequest, webhook: int) -> Delivery:
     """The message is queued; its fate shows among the deliveries."""
-    return actions.send_test_message(call.actor, _webhook(call, webhook))
+    return actions.send_test_message(request.actor, _find(request, webhook))
 
 
 @api.get("webhooks/<int:webhook>/deliveries/", OWNER, DeliverySerializer, query=DeliveryFilter, paged=True)
-def list_deliveries(call: OrganisationRequest, webhook: int) -> QuerySet[Delivery]:
-    return _webhook(call, webhook).deliveries.filter(**call.query)
+def list_deliveries(request: OrganisationRequest, webhook: int) -> QuerySet[Delivery]:
+    return _find(request, webhook).deliveries.filter(**request.query)

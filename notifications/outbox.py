@@ -16,7 +16,7 @@ from notifications.models import OutboxMessage
 from web.tasks import start_task
 
 Payload = dict[str, Any]
-"""With `until`, a Unix time, it is given up after that moment. With `replaces`, see `enqueue`."""
+"""One message. It is given up after its `until`, a Unix time, if it has one. For `replaces`, see `enqueue`."""
 Sender = Callable[[list[Payload]], Iterable[Exception | None]]
 
 MAX_ATTEMPTS = 8

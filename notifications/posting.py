@@ -154,7 +154,7 @@ def _connect(addresses: list[Address], port: int, deadline: float) -> socket.soc
 
 @contextmanager
 def _cut_off(link: socket.socket, deadline: float) -> Iterator[None]:
-    """A timeout counts each read apart, so a server that answers a byte at a time would hold the worker for good."""
+    """Shut the socket at the deadline. Its timeout starts again at each read, so a slow server could outlast it."""
 
     def cut() -> None:
         with suppress(OSError):

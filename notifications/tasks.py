@@ -25,7 +25,7 @@ def deliver_push() -> None:
 
 @shared_task
 def deliver_webhook() -> None:
-    """Stays through a short rate limit, which beat would stretch to its own ten seconds."""
+    """Deliver webhooks, and wait out a short rate limit: the next scheduled run is ten seconds away."""
     deliver_due("webhook")
     while OutboxMessage.objects.filter(channel="webhook", due_at__lt=timezone.now() + SHORT_WAIT).exists():
         time.sleep(0.25)

@@ -79,7 +79,7 @@ def _clipped(line: str) -> str:
 
 
 def _length(text: str) -> int:
-    """An emoji may count for two."""
+    """Count UTF-16 units, as Discord does: an emoji may count for two."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -166,7 +166,7 @@ def _pause(webhook: Webhook, until: datetime) -> None:
 
 @transaction.atomic
 def _switch_off(webhook: Webhook) -> None:
-    """Unless its owner gave it another address while this one was being called."""
+    """Switch a webhook off, unless its owner changed its address during the call."""
     current = Webhook.objects.select_for_update().filter(pk=webhook.pk).first()
     if current and current.url == webhook.url:
         current.is_active = False
@@ -174,7 +174,7 @@ def _switch_off(webhook: Webhook) -> None:
 
 
 def _is_resting(webhook: Webhook) -> bool:
-    """Webhooks share a queue: a dead server must not cost a timeout for each of a round's results."""
+    """Whether its server has just been unreachable. Trying it for each result would hold up the other webhooks."""
     return webhook.deliveries.filter(fault=Delivery.Fault.UNREACHABLE, attempted_at__gt=timezone.now() - REST).exists()
 
 

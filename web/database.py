@@ -1,4 +1,4 @@
-"""Queries compiled once, reading several tables as of one instant, and what PostgreSQL's planner must be told."""
+"""Prepared queries, consistent reads of several tables, and settings for PostgreSQL's planner."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ Row = TypeVar("Row")
 
 
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
-    """Compile a function's query once, and return its rows at each call. For what a whole hall asks.
+    """Compile a function's query once, and return its rows at each call. For pages that every player opens.
 
     The ORM takes several times longer to write a small query than the database to answer it. The function must only
     pass its arguments, whole numbers or strings, to exact or ordered lookups, and depend on nothing else.

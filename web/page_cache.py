@@ -102,7 +102,7 @@ def _rendered(template: str, _language: str, **values: Hashable) -> SafeString:
 
 
 def _csrf_token(request: HttpRequest) -> str:
-    """Masking is slow, so a page's forms share one mask."""
+    """Return one masked CSRF token for all the forms of a page, since masking is slow."""
     if "_page_csrf_token" not in vars(request):
         vars(request)["_page_csrf_token"] = get_token(request)
     return str(vars(request)["_page_csrf_token"])

@@ -66,11 +66,11 @@ def page(access: StrEnum, methods: Sequence[str] = GET) -> Callable[[View], View
             try:
                 return _name_outcome(request, view(request, **arguments))
             except REFUSALS as refusal:
-                return _name_outcome(request, _explain(request, refusal), refused=True)
+                return _name_outcome(request, _show_refusal(request, refusal), refused=True)
             except Exception as error:
                 if not lost_its_account(request.user, error):
                     raise
-                return _explain(request, AccountClosedError())
+                return _show_refusal(request, AccountClosedError())
 
         # Read by the role-by-route test.
         guarded.__dict__.update(access=access, methods=tuple(methods))
@@ -120,7 +120,7 @@ def go_back(request: HttpRequest, default: str = "/") -> HttpResponseRedirect:
     return redirect(previous_page(request, default))
 
 
-def _explain(request: HttpRequest, refusal: Exception) -> HttpResponseBase:
+def _show_refusal(request: HttpRequest, refusal: Exception) -> HttpResponseBase:
     if request.method == "POST":
         messages.error(request, reason_for(refusal))
         return go_back(request)

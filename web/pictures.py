@@ -89,7 +89,7 @@ def picture_digest(content: bytes) -> str:
 
 
 def picture_response(request: HttpRequest, content: bytes, media_type: str) -> HttpResponse:
-    """Pages add the picture's version to its address. Private, so that no proxy keeps a draft's picture."""
+    """Serve a picture, cached for a day if its address has a version. No proxy may keep it: it may be a draft's."""
     etag = f'"{picture_digest(content)}"'
     caching = "private, max-age=86400" if request.GET.get("v") else "private, no-cache"
     response = HttpResponse(content, media_type, headers={"ETag": etag, "Cache-Control": caching})

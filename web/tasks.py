@@ -153,7 +153,7 @@ def is_running(name: str) -> bool:
 
 
 def latest_runs(names: list[str]) -> dict[str, Run]:
-    """By task. One that has no record yet counts from now, so that it shows as late if it never runs."""
+    """Return each task's latest run. One that never ran counts from now, so that it shows as late in time."""
     found = cache.get_many([f"task:{name}" for name in names])
     for key in {f"task:{name}" for name in names} - found.keys():
         found[key] = Run(timezone.now())

@@ -66,7 +66,7 @@ def change_email(actor: User, email: str) -> None:
 
 @transaction.atomic
 def propose_email(actor: User, email: str) -> EmailAddress:
-    """Return the address to confirm. The present one stays meanwhile, which allauth would erase if it is unverified."""
+    """Add an address to confirm, and keep the present one meanwhile. allauth would erase it if it is unverified."""
     lock_account(actor)
     EmailAddress.objects.filter(user=actor, verified=False).exclude(email=actor.email).delete()
     return EmailAddress.objects.create(user=actor, email=email.lower())

@@ -19,12 +19,12 @@ from web.tasks import start_task
 
 
 def parts() -> list[ModuleType]:
-    """Each has `export`, and `HANDLED`: the keys to an account, as `app.Model.field`, that it answers for."""
+    """Return each app's module. It has `export`, and `HANDLED`: the foreign keys to `User` that it takes care of."""
     return list(map(import_module, settings.PERSONAL_DATA_MODULES))
 
 
 def hooks(name: str) -> list[Callable[..., Any]]:
-    """The parts' functions of this name, highest app first: it learns what to look for from the lower ones' rows."""
+    """Return the modules' functions of this name. Higher apps come first: they still need the lower ones' rows."""
     return [getattr(part, name) for part in reversed(parts()) if hasattr(part, name)]
 
 

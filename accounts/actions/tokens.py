@@ -50,7 +50,10 @@ def create_guest_token(guest: User) -> str:
 
 @transaction.atomic
 def keep_to_this_token(token: ApiToken) -> None:
-    """End a guest's other sessions and tokens, once they play a second event: staff may have opened their link."""
+    """End a guest's other sessions and tokens when they join a second event.
+
+    Staff of the first event may have opened the guest's private link, and must not act for them in the second.
+    """
     if (guest := token.user).is_guest:
         guest.set_unusable_password()
         guest.save(update_fields=["password"])

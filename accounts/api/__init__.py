@@ -1,1 +1,1 @@
-"""The base of the REST API, and the endpoints for people, organisations and webhooks."""
+"""How an API request is authenticated, and the endpoints for people and organisations."""

@@ -27,8 +27,8 @@ from web.pages import Audience
 from web.time_zones import validate_time_zone
 
 api = Endpoints("Account", ApiRequest)
-ROUTE = "me/second-factor/"
 token_api = Endpoints("Tokens", ApiRequest)
+SECOND_FACTOR = "me/second-factor/"
 
 
 class AccountSerializer(ModelOutput):
@@ -139,7 +139,7 @@ def export_my_account(request: ApiRequest) -> HttpResponse:
 
 @api.post("me/delete/", Audience.SIGNED_IN, body=Proof, confidential=True)
 def delete_my_account(request: ApiRequest) -> None:
-    """For good. Results stay, under a made-up name."""
+    """This cannot be undone. Results stay, under a made-up name."""
     personal_data.delete_account(require_proof(request))
 
 
@@ -158,13 +158,13 @@ class RecoveryCodeList(Output):
     recovery_codes = serializers.ListField(child=serializers.CharField())
 
 
-@api.get(ROUTE, Audience.ACCOUNT, Factor, paged=True)
+@api.get(SECOND_FACTOR, Audience.ACCOUNT, Factor, paged=True)
 def list_my_second_factors(request: ApiRequest) -> QuerySet[Authenticator]:
     factors: QuerySet[Authenticator] = Authenticator.objects.filter(user=request.actor).order_by("pk")
     return factors
 
 
-@api.put(ROUTE, Audience.ACCOUNT, RecoveryCodeList, body=NewFactor, confidential=True)
+@api.put(SECOND_FACTOR, Audience.ACCOUNT, RecoveryCodeList, body=NewFactor, confidential=True)
 def set_second_factor(request: ApiRequest) -> dict[str, list[str]]:
     """It replaces any earlier one."""
     if not validate_totp_code(request.data["secret"], request.data["secret_code"]):
@@ -172,12 +172,12 @@ def set_second_factor(request: ApiRequest) -> dict[str, list[str]]:
     return {"recovery_codes": people.set_second_factor(require_proof(request), request.data["secret"])}
 
 
-@api.post(f"{ROUTE}recovery-codes/", Audience.ACCOUNT, RecoveryCodeList, body=Proof, confidential=True)
+@api.post(f"{SECOND_FACTOR}recovery-codes/", Audience.ACCOUNT, RecoveryCodeList, body=Proof, confidential=True)
 def renew_recovery_codes(request: ApiRequest) -> dict[str, list[str]]:
     return {"recovery_codes": people.renew_recovery_codes(require_proof(request))}
 
 
-@api.post(f"{ROUTE}remove/", Audience.ACCOUNT, body=Proof, confidential=True)
+@api.post(f"{SECOND_FACTOR}remove/", Audience.ACCOUNT, body=Proof, confidential=True)
 def remove_second_factor(request: ApiRequest) -> None:
     people.remove_second_factor(require_proof(request))
 
@@ -207,7 +207,7 @@ class NewToken(Output):
 
 @token_api.post("tokens/", Audience.PUBLIC, NewToken, body=TokenRequest, creates=True)
 def create_token(request: ApiRequest) -> dict[str, str]:
-    """Only the password makes a token. Another token counts for nothing here."""
+    """It takes the password: a token cannot make another."""
     count_attempt(request, "login")
     user = account_proved(request, request.data["email"])
     wanted = {name: request.data[name] for name in ("name", "scopes", "is_read_only", "days")}

@@ -82,7 +82,7 @@ class TokenAuthentication(BaseAuthentication):
 
 
 def accepted_scopes(endpoint: Endpoint) -> tuple[StrEnum, ...]:
-    """The token needs one of them, if there are any."""
+    """Return the scopes that open an endpoint. A token needs one of them, unless there are none."""
     if endpoint.scopes is not None:
         return endpoint.scopes
     if isinstance(endpoint.access, Permission):
@@ -218,7 +218,7 @@ class Proof(Input):
 
 
 def require_proof(request: ApiRequest) -> User:
-    """The caller, once the body's `Proof` holds."""
+    """Check the password and code in the request's body, and return the caller."""
     if not request.actor.is_guest and account_proved(request, request.actor.email or "") != request.actor:
         raise _wrong_password()
     return request.actor

@@ -11,7 +11,7 @@ LONGEST_EMAIL = 254
 
 
 def validate_stored_email(email: str) -> None:
-    """An account's address is stored in lower case, in which a dotted capital I is two characters and no letter."""
+    """Validate an address in lower case, as it is stored: lowering "İ" makes it longer, and invalid."""
     MaxLengthValidator(LONGEST_EMAIL)(email.lower())
     validate_email(email.lower())
 

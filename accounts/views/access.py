@@ -44,7 +44,7 @@ def locks_organisation(view: View) -> View:
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The actor to give an action."""
+    """Return the signed-in user, for an action's `actor`."""
     if not isinstance(request.user, User):
         raise PermissionDenied
     return request.user

@@ -53,7 +53,7 @@ class Endpoint:
 
     @property
     def writes(self) -> bool:
-        """Whether it writes in the token's name. A public POST only computes, or has its authority in its body."""
+        """Whether it writes in the token's name. A public POST only computes, or carries its own secret."""
         return self.method != "GET" and self.access is not Audience.PUBLIC
 
     @property

@@ -71,19 +71,19 @@ def _view_of(endpoints: Mapping[str, Endpoint]) -> Callable[..., HttpResponseBas
 
 
 def _method_of(endpoint: Endpoint) -> Callable[..., HttpResponseBase]:
-    def answer(view: APIView, request: Request, **parameters: Any) -> HttpResponseBase:
-        call = endpoint.request_class(request)
-        call.authorise(endpoint, parameters)
-        _read_input(endpoint, call)
+    def answer(view: APIView, http: Request, **parameters: Any) -> HttpResponseBase:
+        request = endpoint.request_class(http)
+        request.authorise(endpoint, parameters)
+        _read_input(endpoint, request)
         if endpoint.media_types:
-            file: HttpResponseBase = endpoint.handler(call, **parameters)
+            file: HttpResponseBase = endpoint.handler(request, **parameters)
             return file
 
         def perform() -> Any:
-            return _represent(endpoint, call, endpoint.handler(call, **parameters))
+            return _represent(endpoint, request, endpoint.handler(request, **parameters))
 
-        if endpoint.takes_idempotency_key and IDEMPOTENCY_HEADER in request.headers:
-            reply, is_replayed = call.perform_once(perform)
+        if endpoint.takes_idempotency_key and IDEMPOTENCY_HEADER in http.headers:
+            reply, is_replayed = request.perform_once(perform)
             return Response(reply, endpoint.status, headers={"Idempotent-Replayed": "true"} if is_replayed else None)
         return Response(perform(), endpoint.status)
 
@@ -102,16 +102,16 @@ def _read_input(endpoint: Endpoint, request: BaseRequest) -> None:
         request.data = _validated(endpoint.body or Input, request.http.data or {}, partial=endpoint.method == "PATCH")
 
 
-def _parameters(query: QueryDict, shape: SerializerClass) -> dict[str, Any]:
-    known = shape().fields
+def _parameters(query: QueryDict, serializer_class: SerializerClass) -> dict[str, Any]:
+    known = serializer_class().fields
     names = [name for name in query if name in known]
     if repeated := [name for name in names if len(set(query.getlist(name))) > 1]:
         raise ValidationError({name: [_("Give this parameter one value.")] for name in repeated})
     return {name: query[name] for name in names}
 
 
-def _validated(shape: SerializerClass, values: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
-    serializer = shape(data=values, partial=partial)
+def _validated(serializer_class: SerializerClass, values: dict[str, Any], *, partial: bool = False) -> dict[str, Any]:
+    serializer = serializer_class(data=values, partial=partial)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
