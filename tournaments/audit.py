@@ -18,7 +18,7 @@ from tournaments.scores import Score
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-LABELS: dict[str, StrOrPromise] = {}
+KINDS: dict[str, "Change"] = {}
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,21 @@ class Change:
     """A kind of change, declared beside its action. The code is stored and sent to webhooks, so it never changes."""
 
     code: str
-    label: StrOrPromise
+    sentence: StrOrPromise
+    """How the log tells it. See `tournaments.log_wording.tell` for its placeholders."""
+    own: StrOrPromise = ""
+    """The sentence when the actor is the subject: "Ada registered."."""
+    undone: StrOrPromise = ""
+    """The sentence when `after` is empty or false."""
+    shows_values: bool = True
+    """Whether the log lists the rest of `before` and `after` under the sentence."""
     for_everyone: bool = False
     """Whether every open page of the event must refresh, not only those of staff and of the entries concerned."""
     is_score: bool = False
     """Whether it changes nothing but a table's reports or result. See `Event.version_without_scores`."""
 
     def __post_init__(self) -> None:
-        LABELS[self.code] = self.label
+        KINDS[self.code] = self
 
 
 def record(

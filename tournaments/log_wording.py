@@ -1,7 +1,10 @@
-"""The audit log stores field names, codes and scores; this says them in the reader's language."""
+"""The audit log stores codes, field names and values. This turns them into sentences in the reader's language."""
 
+import re
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
 from functools import cache
 from typing import Any
 
@@ -17,10 +20,11 @@ from django_stubs_ext import StrOrPromise
 from engine.results import Outcome
 from engine.standings import TIEBREAKERS
 from engine.text import Text
+from tournaments.audit import KINDS
 from tournaments.models import Event, LogEntry
 from tournaments.scores import Score, ScoreKind
 from web.dates import format_date
-from web.text import localise
+from web.text import elide, format_money, localise
 
 NAMES: dict[str, StrOrPromise] = {
     "account": _("Account"),
@@ -72,17 +76,91 @@ CODES: dict[tuple[str, str], StrOrPromise] = {
     ("uneven", "smaller_pods"): _("Smaller pods, no byes"),
     ("uneven", "byes"): _("Byes"),
 }
+_AMOUNTS = ("amount", "cash", "credit", "entry_fee")
+# An event file may come from a later release.
+_UNKNOWN = _("%(actor)s made a change that this release does not know (%(code)s).")
+
+
+@dataclass(frozen=True)
+class Told:
+    sentence: str
+    details: list[str]
+    """The values that the sentence leaves out, and the reason."""
+
+
+def tell(entry: LogEntry, event: Event) -> Told:
+    """Word a log entry with its `Change`'s sentence.
+
+    A sentence may name `actor`, `subject` (or `round` or `day`, when the subject is one), the whole of `before` or
+    `after`, or one of their fields.
+    """
+    before, after = _worded(entry.before), _worded(entry.after)
+    template, subject = _sentence_for(entry), describe_subject(entry, event)
+    named = set(re.findall(r"%\((\w+)\)s", template))
+    values = _fields(before) | _fields(after) | {"before": before, "after": after, "day": entry.subject}
+    if "amount" in values:
+        # The sentence says which way the money went.
+        values["amount"] = str(values["amount"]).removeprefix("-")
+    words = {name: describe_logged(values.get(name), event, name) or "–" for name in named}
+    words |= {"actor": entry.actor_name or "Ronde", "code": entry.change, "round": subject.lower()}
+    # Only an invitation that nobody accepted has no name.
+    sentence = elide(template % (words | {"subject": subject or gettext("an invited person")}), subject)
+    details = []
+    if entry.change not in KINDS or KINDS[entry.change].shows_values:
+        details = _details(None if "before" in named else before, None if "after" in named else after, event, named)
+    if entry.reason:
+        details.append(_labelled(gettext("Reason"), entry.reason))
+    return Told(sentence, details)
+
+
+def _sentence_for(entry: LogEntry) -> str:
+    change = KINDS.get(entry.change)
+    if change is None:
+        return str(_UNKNOWN)
+    if change.undone and not any(_fields(entry.after).values() or [entry.after]):
+        return str(change.undone)
+    return str(change.own if change.own and entry.subject == entry.actor_name else change.sentence)
+
+
+def _details(before: Any, after: Any, event: Event, named: set[str]) -> list[str]:
+    """Fields as "Places: 16 → 24" on one line. Any other value has a line of its own."""
+    old, new = _described_fields(before, event), _described_fields(after, event)
+    fields = []
+    for name, value in (old | new).items():
+        if old.get(name, value) != value:
+            fields.append(_labelled(_label(name), f"{old[name]} → {value}"))
+        elif name not in named:
+            fields.append(_labelled(_label(name), value))
+    was, now = ("" if isinstance(side, dict) else describe_logged(side, event) for side in (before, after))
+    if was and was != now:
+        return [_labelled(gettext("Before"), was), *([_labelled(gettext("After"), now)] if now else [])]
+    return [line for line in (" · ".join(fields), now) if line]
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _described_fields(value: Any, event: Event) -> dict[str, str]:
+    return {name: describe_logged(inner, event, name) or "–" for name, inner in _fields(value).items()}
+
+
+def _labelled(label: str, value: str) -> str:
+    return gettext("%(field)s: %(value)s") % {"field": label, "value": value}
+
+
+def _worded(value: Any) -> Any:
+    if isinstance(value, dict) and value.keys() == {"en", "fr"}:
+        return localise(Text.from_json(value))
+    return with_scores_worded(value)
 
 
 def describe_logged(value: Any, event: Event, name: str = "") -> str:
     """A log entry's before or after, on one line."""
-    value = with_scores_worded(value)
-    if isinstance(value, dict) and value.keys() == {"en", "fr"}:
-        return localise(Text.from_json(value))
+    value = _worded(value)
     if isinstance(value, dict):
         return " · ".join(
-            gettext("%(field)s: %(value)s") % {"field": _label(key), "value": describe_logged(inner, event, key) or "–"}
-            for key, inner in value.items()
+            _labelled(_label(key), describe_logged(inner, event, key) or "–") for key, inner in value.items()
         )
     if isinstance(value, list):
         return ", ".join(describe_logged(inner, event, name) for inner in value)
@@ -128,6 +206,12 @@ def _describe_code(code: str, event: Event, name: str) -> str:
         return next((localise(each.name) for each in event.game.formats if each.key == code), code)
     if name == "tiebreakers" and code in TIEBREAKERS:
         return localise(TIEBREAKERS[code].short)
+    if name in _AMOUNTS:
+        with suppress(InvalidOperation):
+            return format_money(Decimal(code), event.currency)
+    if name in ("day", "end"):
+        with suppress(ValueError):
+            return format_date(date.fromisoformat(code))
     if name.endswith(("_at", "_deadline")):
         with suppress(ValueError):
             return format_date(timezone.localtime(datetime.fromisoformat(code), event.zone), "j M Y, H:i")

@@ -59,7 +59,7 @@ HANDLED = frozenset(
         "Mailing.actor",
     )
 )
-ERASED = Change("player.erased", _("Account deleted"), for_everyone=True)
+ERASED = Change("player.erased", _("The player now called %(subject)s deleted their account."), for_everyone=True)
 
 
 class Renaming:

@@ -25,8 +25,10 @@ from web.text import one_line
 
 MAX_RULINGS = 2000
 
-HOUSE_CHOSEN = Change("list.house_format_chosen", _("House format chosen"), for_everyone=True)
-HOUSE_EDITED = Change("list.house_format_edited", _("House format changed"))
+HOUSE_CHOSEN = Change(
+    "list.house_format_chosen", _("%(subject)s: %(actor)s changed the house format."), for_everyone=True
+)
+HOUSE_EDITED = Change("list.house_format_edited", _("%(actor)s edited the house format “%(subject)s”."))
 
 
 def create_house_format(actor: User, organisation: Organisation, game: Game, format_key: str, name: str) -> HouseFormat:

@@ -30,8 +30,12 @@ from web.text import localise, one_line, storable
 MAX_VERSIONS = 200
 CHANGES_SHOWN = 12
 
-SUBMITTED = Change("list.submitted", gettext_lazy("Decklist submitted"))
-ENTERED = Change("list.entered", gettext_lazy("Decklist entered by staff"))
+SUBMITTED = Change(
+    "list.submitted",
+    gettext_lazy("%(actor)s submitted a list for %(subject)s."),
+    own=gettext_lazy("%(actor)s submitted a list."),
+)
+ENTERED = Change("list.entered", gettext_lazy("%(actor)s entered the list of %(subject)s."))
 MAX_PLANS = 100
 
 

@@ -21,7 +21,7 @@ from tournaments.models import Event
 from web.tasks import start_task
 from web.text import storable
 
-RECHECKED = Change("list.rechecked", _("Decklist checked again"))
+RECHECKED = Change("list.rechecked", _("%(actor)s checked the list of %(subject)s again."))
 
 MOST_AT_ONCE = 50
 _BATCH = 200

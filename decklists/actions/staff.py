@@ -30,10 +30,10 @@ from tournaments.models import Event, Player, Stage
 from web.errors import ActionRefusedError
 from web.text import one_line, storable
 
-ACCEPTED = Change("list.card_accepted", gettext_lazy("Card accepted"))
-WITHDRAWN = Change("list.acceptance_withdrawn", gettext_lazy("Acceptance of a card withdrawn"))
-POOL_RECORDED = Change("list.pool_recorded", gettext_lazy("Pool recorded"))
-REMINDED = Change("list.reminded", gettext_lazy("Decklist reminders sent"))
+ACCEPTED = Change("list.card_accepted", gettext_lazy("%(actor)s accepted the card “%(subject)s”."))
+WITHDRAWN = Change("list.acceptance_withdrawn", gettext_lazy("%(actor)s stopped accepting the card “%(subject)s”."))
+POOL_RECORDED = Change("list.pool_recorded", gettext_lazy("%(actor)s recorded the pool of %(subject)s."))
+REMINDED = Change("list.reminded", gettext_lazy("%(actor)s reminded players to submit their lists."))
 REMINDERS_EVERY = timedelta(minutes=10)
 
 

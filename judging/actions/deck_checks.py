@@ -22,9 +22,9 @@ from tournaments.models import Event, Match, Player
 from tournaments.queries.stages import current_round
 from web.errors import ActionRefusedError
 
-STARTED = Change("deck_check.started", _("Deck check started"))
-CANCELLED = Change("deck_check.cancelled", _("Deck check cancelled"))
-FINISHED = Change("deck_check.finished", _("Deck check finished"))
+STARTED = Change("deck_check.started", _("%(subject)s: %(actor)s started a deck check."))
+CANCELLED = Change("deck_check.cancelled", _("%(subject)s: %(actor)s cancelled the deck check."))
+FINISHED = Change("deck_check.finished", _("%(actor)s checked the deck of %(subject)s."))
 
 
 def start_random_check(actor: User, event: Event) -> list[DeckCheck]:

@@ -20,15 +20,20 @@ from web.errors import ActionRefusedError
 from web.text import one_line
 
 LONGEST_EXTENSION = 240
-OPENED = Change("call.opened", _("Judge called"))
-CLAIMED = Change("call.claimed", _("Call claimed"))
-RELEASED = Change("call.released", _("Call put back in the queue"))
-CANCELLED = Change("call.cancelled", _("Call cancelled"))
-CLOSED = Change("call.closed", _("Call closed"))
+OPENED = Change("call.opened", _("%(subject)s: %(actor)s called a judge."))
+CLAIMED = Change("call.claimed", _("%(subject)s: %(actor)s took the call."))
+RELEASED = Change("call.released", _("%(subject)s: %(actor)s put the call back in the queue."))
+CANCELLED = Change("call.cancelled", _("%(subject)s: %(actor)s cancelled the call."))
+CLOSED = Change("call.closed", _("%(subject)s: %(actor)s closed the call."))
 
 MOST_CALLS_A_MATCH = 30
-WATCHED = Change("table.watched", _("Table’s judge changed"))
-TURN_COUNTED = Change("table.turn_counted", _("Extra turn counted"))
+WATCHED = Change(
+    "table.watched",
+    _("%(subject)s: %(actor)s started watching the table."),
+    undone=_("%(subject)s: %(actor)s stopped watching the table."),
+    shows_values=False,
+)
+TURN_COUNTED = Change("table.turn_counted", _("%(subject)s: %(actor)s counted the extra turns."))
 
 MOST_TURNS = 99
 

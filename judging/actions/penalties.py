@@ -52,11 +52,11 @@ from tournaments.scores import ScoreKind
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ISSUED = Change("penalty.issued", _("Penalty issued"))
-AMENDED = Change("penalty.amended", _("Penalty amended"))
-RESCINDED = Change("penalty.rescinded", _("Penalty rescinded"))
-APPEALED = Change("penalty.appealed", _("Penalty appealed"))
-UPHELD = Change("penalty.upheld", _("Penalty upheld"))
+ISSUED = Change("penalty.issued", _("%(actor)s gave a penalty (%(subject)s): %(after)s."))
+AMENDED = Change("penalty.amended", _("%(actor)s amended a penalty (%(subject)s)."))
+RESCINDED = Change("penalty.rescinded", _("%(actor)s rescinded a penalty (%(subject)s)."))
+APPEALED = Change("penalty.appealed", _("%(actor)s appealed a penalty (%(subject)s)."))
+UPHELD = Change("penalty.upheld", _("%(actor)s upheld a penalty (%(subject)s)."))
 
 _AT_THE_TABLE = Text("Given at the online table", "Donnée à la table en ligne")
 MOST_INFRACTIONS = 100

@@ -34,11 +34,15 @@ from tournaments.queries.events import is_competing
 from web.errors import ActionRefusedError
 from web.text import localise, one_line
 
-STARTED_WITHOUT = Change("table.started_without", gettext_lazy("Online table goes on without its absentees"))
+STARTED_WITHOUT = Change(
+    "table.started_without", gettext_lazy("%(subject)s: %(actor)s let the match go on without %(after)s.")
+)
 MOST_MESSAGES_A_MINUTE = 20
 MOST_MESSAGES = 1000
 QUIET_BEFORE_MAIL = timedelta(hours=1)
-REPLAYED = Change("table.replayed", gettext_lazy("Online game replayed with its hidden cards"))
+REPLAYED = Change(
+    "table.replayed", gettext_lazy("%(subject)s: %(actor)s replayed game %(game)s with its hidden cards.")
+)
 
 
 def check_in(actor: User, room: Room, decklist: str = "") -> None:

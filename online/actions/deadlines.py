@@ -20,7 +20,7 @@ from tournaments.clock import round_end
 from tournaments.locking import event_locked
 from tournaments.models import Event
 
-OVERDUE = Change("table.overdue", _("Check-in deadline missed"))
+OVERDUE = Change("table.overdue", _("%(subject)s: the time to check in ran out for %(after)s."))
 
 
 def watch_deadlines() -> None:

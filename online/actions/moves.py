@@ -37,18 +37,18 @@ MOST_MOVES = 20_000
 MOST_ATTEMPTS = 20
 
 JUDGE_CHANGES = {
-    "pause": Change("table.paused", _("Online game paused or resumed")),
-    "inspect": Change("table.inspected", _("Hidden zones opened or closed")),
-    "rewind": Change("table.rewound", _("Online game rewound")),
-    "answer_take_back": Change("table.take_back_ruled", _("Ruling on a take-back")),
-    "call_time": Change("table.time_called", _("Time called at an online table")),
-    "withdraw_time": Change("table.time_withdrawn", _("Time call withdrawn at an online table")),
-    "give_loss": Change("table.game_lost", _("Game loss given at an online table")),
-    "adjudicate": Change("table.adjudicated", _("Online game decided by a judge")),
-    "correct": Change("table.corrected", _("Refereed game corrected by hand")),
-    "answer_correction": Change("table.correction_ruled", _("Ruling on a correction")),
+    "pause": Change("table.paused", _("%(subject)s: %(actor)s paused or resumed the online game.")),
+    "inspect": Change("table.inspected", _("%(subject)s: %(actor)s opened or closed the hidden zones.")),
+    "rewind": Change("table.rewound", _("%(subject)s: %(actor)s rewound the online game.")),
+    "answer_take_back": Change("table.take_back_ruled", _("%(subject)s: %(actor)s ruled on a take-back.")),
+    "call_time": Change("table.time_called", _("%(subject)s: %(actor)s called time.")),
+    "withdraw_time": Change("table.time_withdrawn", _("%(subject)s: %(actor)s withdrew the call of time.")),
+    "give_loss": Change("table.game_lost", _("%(subject)s: %(actor)s gave a game loss.")),
+    "adjudicate": Change("table.adjudicated", _("%(subject)s: %(actor)s decided the online game.")),
+    "correct": Change("table.corrected", _("%(subject)s: %(actor)s corrected the game by hand.")),
+    "answer_correction": Change("table.correction_ruled", _("%(subject)s: %(actor)s ruled on a correction.")),
 }
-FAILED = Change("table.referee_failed", _("The referee failed, and one move was undone"))
+FAILED = Change("table.referee_failed", _("%(subject)s: the referee failed, and one move was undone."))
 
 logger = logging.getLogger(__name__)
 

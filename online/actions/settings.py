@@ -17,7 +17,7 @@ from tournaments.models import Event
 from tournaments.queries.stages import current_round, current_stage
 from web.errors import ActionRefusedError
 
-CHANGED = Change("remote.changed", _("Remote play settings changed"), for_everyone=True)
+CHANGED = Change("remote.changed", _("%(actor)s changed the settings of remote play."), for_everyone=True)
 
 
 def configure_remote_play(actor: User, event: Event, *, round_days: int | None = None, **values: Any) -> RemoteSettings:

@@ -37,9 +37,13 @@ from web.tasks import start_task
 from web.text import storable
 from web.throttle import Throttle
 
-ENTERED = Change("unique.entered", _("Unique’s text entered"))
-CONFIRMED = Change("unique.confirmed", _("Unique’s text confirmed"))
-REJECTED = Change("unique.rejected", _("Unique’s text rejected"))
+ENTERED = Change(
+    "unique.entered",
+    _("%(actor)s entered the text of a Unique for %(subject)s."),
+    own=_("%(actor)s entered the text of a Unique."),
+)
+CONFIRMED = Change("unique.confirmed", _("%(actor)s confirmed the text of a Unique for %(subject)s."))
+REJECTED = Change("unique.rejected", _("%(actor)s rejected the text of a Unique for %(subject)s."))
 TIMEOUT = 5
 LARGEST_REPLY = 256 * 1024
 MOST_AT_ONCE = 100

@@ -21,11 +21,17 @@ from tournaments.models import Entry, Event, Player
 from web.errors import ActionRefusedError
 from web.text import format_money
 
-PRICE_CHOSEN = Change("payment.price_chosen", _("Price chosen"))
+PRICE_CHOSEN = Change("payment.price_chosen", _("%(actor)s changed the price for %(subject)s."))
 CHANGES = {
-    Payment.Kind.PAYMENT: Change("payment.recorded", _("Payment")),
-    Payment.Kind.REFUND: Change("payment.refunded", _("Refund")),
-    Payment.Kind.CORRECTION: Change("payment.corrected", _("Payment corrected")),
+    Payment.Kind.PAYMENT: Change(
+        "payment.recorded",
+        _("%(actor)s recorded a payment of %(amount)s from %(subject)s."),
+        own=_("%(actor)s paid %(amount)s."),
+    ),
+    Payment.Kind.REFUND: Change("payment.refunded", _("%(actor)s refunded %(amount)s to %(subject)s.")),
+    Payment.Kind.CORRECTION: Change(
+        "payment.corrected", _("%(actor)s cancelled a line in the payments of %(subject)s.")
+    ),
 }
 REFUND_METHODS = [method for method in Method if method != Method.WAIVED]
 BULK_METHODS = [method for method in Method if method != Method.CREDIT]

@@ -35,8 +35,8 @@ from tournaments.models import Entry, Event, Player
 from web.errors import ActionRefusedError
 from web.text import absolute_url, format_money
 
-NO_PLACE = Change("payment.no_place", _("Paid, but no place left"))
-REFUND_FAILED = Change("payment.refund_failed", _("The refund failed"))
+NO_PLACE = Change("payment.no_place", _("%(subject)s paid, but no place was left."))
+REFUND_FAILED = Change("payment.refund_failed", _("The refund of %(amount)s to %(subject)s failed."))
 SOON = timedelta(minutes=1)
 LATER = timedelta(hours=12)
 WATCHED_FOR = timedelta(days=60)

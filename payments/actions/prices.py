@@ -15,8 +15,8 @@ from tournaments.models import Event
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ADDED = Change("price.added", _("Price added"), for_everyone=True)
-REMOVED = Change("price.removed", _("Price removed"), for_everyone=True)
+ADDED = Change("price.added", _("%(actor)s added the price “%(subject)s”, at %(amount)s."), for_everyone=True)
+REMOVED = Change("price.removed", _("%(actor)s removed the price “%(subject)s”."), for_everyone=True)
 MOST_PRICES = 20
 
 

@@ -21,12 +21,12 @@ from tournaments.models import Entry, Event
 from web.errors import ActionRefusedError
 from web.text import format_money, one_line
 
-ADDED = Change("prize.added", _("Prize added"), for_everyone=True)
-REMOVED = Change("prize.removed", _("Prize removed"), for_everyone=True)
-SPLIT = Change("prize.split", _("Prizes split"))
-SPLIT_UNDONE = Change("prize.split_undone", _("Split undone"))
-HANDED_OVER = Change("prize.handed_over", _("Prize handed over"))
-TAKEN_BACK = Change("prize.taken_back", _("Prize taken back"))
+ADDED = Change("prize.added", _("%(actor)s added a prize."), for_everyone=True)
+REMOVED = Change("prize.removed", _("%(actor)s removed a prize."), for_everyone=True)
+SPLIT = Change("prize.split", _("%(actor)s split the prizes of %(subject)s."))
+SPLIT_UNDONE = Change("prize.split_undone", _("%(actor)s undid the split between %(subject)s."))
+HANDED_OVER = Change("prize.handed_over", _("%(actor)s handed a prize to %(subject)s."))
+TAKEN_BACK = Change("prize.taken_back", _("%(actor)s took back the prize of %(subject)s."))
 
 TERMS = ("first_rank", "last_rank", "wins", "draws", "amount", "share", "is_credit", "goods")
 MOST_PRIZES = 50
@@ -74,7 +74,8 @@ def split_prizes(actor: User, event: Event, entries: Sequence[Entry], amounts: S
         SplitMember.objects.bulk_create(
             SplitMember(entry=entry, split=number, agreed=agreed.get(entry)) for entry in members
         )
-        record(event, actor, SPLIT, ", ".join(entry.label for entry in entries), after=[*amounts] or None)
+        shares = {"amount": [*amounts]} if amounts else None
+        record(event, actor, SPLIT, ", ".join(entry.label for entry in entries), after=shares)
 
 
 def undo_split(actor: User, entry: Entry) -> None:

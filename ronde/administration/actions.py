@@ -15,8 +15,15 @@ from tournaments.locking import event_locked
 from tournaments.models import Event
 from web.errors import ActionRefusedError
 
-HIDDEN = Change("event.hidden", _("Hidden by the site’s administrator"), for_everyone=True)
-SHOWN = Change("event.shown", _("Shown again by the site’s administrator"), for_everyone=True)
+HIDDEN = Change(
+    "event.hidden", _("%(actor)s, an administrator of the site, hid the event."), shows_values=False, for_everyone=True
+)
+SHOWN = Change(
+    "event.shown",
+    _("%(actor)s, an administrator of the site, showed the event again."),
+    shows_values=False,
+    for_everyone=True,
+)
 
 
 def update_policy(actor: User, **values: object) -> SitePolicy:

@@ -31,8 +31,8 @@ from tournaments.queries.stages import current_stage
 from web.errors import ActionRefusedError
 from web.text import absolute_url
 
-CHANGED = Change("schedule.changed", _("Calendar of rounds changed"), for_everyone=True)
-WAITING = Change("schedule.waiting", _("The next round waits for the staff"))
+CHANGED = Change("schedule.changed", _("%(actor)s changed the calendar of rounds."), for_everyone=True)
+WAITING = Change("schedule.waiting", _("After %(round)s, the next round waits for the staff."))
 
 
 def configure_schedule(actor: User, event: Event, **values: Any) -> Schedule:

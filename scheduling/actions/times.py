@@ -26,10 +26,10 @@ from tournaments.models import Entry, Event, Match, Player, Round
 from web.errors import ActionRefusedError
 from web.time_zones import validate_time_zone
 
-OFFERED = Change("time.offered", _("Match time offered"))
-WITHDRAWN = Change("time.withdrawn", _("Match time withdrawn"))
-AGREED = Change("time.agreed", _("Match time agreed"))
-CANCELLED = Change("time.cancelled", _("Match time cancelled"))
+OFFERED = Change("time.offered", _("%(subject)s: %(actor)s offered times for the match."))
+WITHDRAWN = Change("time.withdrawn", _("%(subject)s: %(actor)s withdrew the offer to play on %(offered_at)s."))
+AGREED = Change("time.agreed", _("%(subject)s: %(actor)s agreed to play on %(match_at)s."))
+CANCELLED = Change("time.cancelled", _("%(subject)s: %(actor)s cancelled the time agreed for %(match_at)s."))
 
 MOST_OFFERS = 10
 MOST_CHANGES = 200

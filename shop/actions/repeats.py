@@ -35,10 +35,10 @@ from web.errors import ActionRefusedError
 from web.pages import reason_for
 from web.versions import refuse_if_stale
 
-REPEATED = Change("repeat.set", _("Repeat set"))
-SKIPPED = Change("repeat.skipped", _("Date skipped"))
-RESTORED = Change("repeat.restored", _("Date restored"))
-APPLIED = Change("repeat.applied", _("Following dates changed"))
+REPEATED = Change("repeat.set", _("%(actor)s made the event repeat until %(end)s."))
+SKIPPED = Change("repeat.skipped", _("%(actor)s skipped the date of %(day)s."))
+RESTORED = Change("repeat.restored", _("%(actor)s restored the date of %(day)s."))
+APPLIED = Change("repeat.applied", _("%(actor)s changed the following dates too."))
 MOST_YEARS = 2
 
 

@@ -21,6 +21,7 @@ NEW = {"password1": "a-brand-new-password", "password2": "a-brand-new-password"}
 def reads(request, client, settings, monkeypatch):
     """Open or post a page, and check that it says `words` and that none of allauth's templates was used."""
     settings.MAIL_SERVER = "smtp://unused"
+    settings.ACCOUNT_EMAIL_VERIFICATION, settings.MFA_ALLOW_UNVERIFIED_EMAIL = "optional", False
     render = Template._render
 
     def render_own(template, context):

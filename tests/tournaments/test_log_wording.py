@@ -1,11 +1,14 @@
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from django.urls import get_resolver
 from django.utils import translation
 
 from engine.standings import Scoring, Uneven
 from engine.text import Text
+from tests.support.event_file import bring_in
 from tests.support.factories import make_event
 from tests.support.floor import round_of
 from tournaments.actions.events import EDITED
@@ -13,11 +16,14 @@ from tournaments.actions.latecomers import add_late_entry, mark_no_show
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.results import enter_result
 from tournaments.actions.stages import set_scoring
-from tournaments.audit import logged_score, record
-from tournaments.log_wording import describe_logged, describe_subject
+from tournaments.audit import KINDS, logged_score, record
+from tournaments.log_wording import describe_logged, describe_subject, tell
+from tournaments.models import LogEntry
 from tournaments.scores import Score
 
 pytestmark = pytest.mark.django_db
+
+STORED = sorted((Path(__file__).parents[1] / "ronde/stored_events").glob("*.ronde"))
 
 
 @pytest.mark.parametrize(
@@ -52,10 +58,7 @@ def logged_evening(owner, language):
         enter_result(owner, first, Score.of([0, 0, 0, 0], 1).without([3]))
         mark_no_show(owner, second, second.entries)
         add_late_entry(owner, event, NewEntry([Person("Zoé")]))
-    return [
-        (describe_subject(line, event), describe_logged([line.before, line.after], event), line.reason)
-        for line in event.log.exclude(change="round.paired")
-    ]
+    return [tell(line, event) for line in event.log.exclude(change__in=["round.paired", "event.created"])]
 
 
 @pytest.mark.parametrize("reader", ["en", "fr"])
@@ -84,3 +87,66 @@ def test_the_engines_wording_is_logged_in_both_languages_and_an_announcement_as_
             "Ada wins",
             "Avertissement",
         )
+
+
+@pytest.fixture
+def every_kind():
+    """Loading the routes declares every app's changes."""
+    assert get_resolver().url_patterns
+    return KINDS.values()
+
+
+def lines_of(entry, event, language="fr"):
+    with translation.override(language):
+        told = tell(entry, event)
+    return " | ".join([told.sentence, *told.details]).replace("\u00a0", " ")
+
+
+@pytest.mark.usefixtures("every_kind")
+@pytest.mark.parametrize(
+    ("change", "stored", "french"),
+    [
+        ("round.published", {"subject": "Round 2", "about": {"round": 2}}, "Ada a publié la ronde 2."),
+        ("entry.dropped", {"subject": "Éric", "reason": "Train"}, "Ada a noté l’abandon d’Éric. | Motif : Train"),
+        ("entry.dropped", {"subject": "Ada", "after": {"status": "dropped"}}, "Ada a abandonné le tournoi."),
+        ("entry.checked_in", {"subject": "Zoé", "after": {"checked_in": True}}, "Ada a pointé Zoé."),
+        ("entry.checked_in", {"subject": "Zoé", "after": {"checked_in": False}}, "Ada a annulé le pointage de Zoé."),
+        (
+            "payment.refunded",
+            {"subject": "Zoé", "after": {"amount": "-7.10", "method": "cash"}},
+            "Ada a remboursé 7,10 € à Zoé. | Moyen de paiement : Espèces",
+        ),
+        (
+            "event.edited",
+            {"before": {"entry_fee": "5.00", "venue": ""}, "after": {"entry_fee": "7.50", "venue": "Cave"}},
+            "Ada a modifié les réglages du tournoi. | Frais d’inscription : 5 € → 7,50 € · Lieu : – → Cave",
+        ),
+        ("repeat.skipped", {"subject": "2027-02-01"}, "Ada a sauté la date du 1er février 2027."),
+        ("announcement.made", {"subject": "100 %(actor)s"}, "Ada a annoncé : « 100 %(actor)s »"),
+        (
+            "result.corrected",
+            {"subject": "Ronde 1, table 2 · Léa / Zoé", "before": "Léa gagne 2–0", "after": "Zoé gagne 2–1"},
+            "Ronde 1, table 2 · Léa / Zoé : Ada a corrigé le résultat en « Zoé gagne 2–1 ». | Avant : Léa gagne 2–0",
+        ),
+        ("later.kind", {}, "Ada a fait une modification que cette version ne connaît pas (later.kind)."),
+    ],
+)
+def test_the_log_reads_as_sentences(change, stored, french):
+    assert lines_of(LogEntry(change=change, actor_name="Ada", **stored), make_event()) == french
+
+
+def test_every_kind_of_change_is_a_sentence(every_kind):
+    for change in every_kind:
+        for sentence in map(str, filter(None, (change.sentence, change.own, change.undone))):
+            assert re.fullmatch(r".*%\((actor|subject|round)\)s.*[.”]", sentence), change.code
+
+
+@pytest.mark.usefixtures("every_kind")
+@pytest.mark.parametrize("file", STORED, ids=lambda file: file.stem)
+def test_what_a_release_logged_fills_its_sentence(file):
+    event = bring_in(file.read_bytes())
+    for entry in event.log.all():
+        with translation.override("fr"):
+            sentence = tell(entry, event).sentence
+        assert entry.change in KINDS
+        assert not re.search(r"(?<!\d)–|%\(|[{}]", sentence)

@@ -17,8 +17,12 @@ from tournaments.queries.standings import last_complete_round
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-MADE = Change("adjustment.made", _("Points adjusted"), for_everyone=True)
-TAKEN_BACK = Change("adjustment.taken_back", _("Adjustment taken back"), for_everyone=True)
+MADE = Change("adjustment.made", _("%(actor)s adjusted the points of %(subject)s: %(points)s."), for_everyone=True)
+TAKEN_BACK = Change(
+    "adjustment.taken_back",
+    _("%(actor)s took back an adjustment to the points of %(subject)s: %(points)s."),
+    for_everyone=True,
+)
 
 MOST_FOR_ONE_PLAYER = 100
 

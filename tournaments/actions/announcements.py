@@ -19,10 +19,12 @@ from tournaments.queries.repairs import refuse_unless_current
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ANNOUNCED = Change("announcement.made", _("Announcement"), for_everyone=True)
-WITHDRAWN = Change("announcement.removed", _("Announcement removed"), for_everyone=True)
-REMINDED = Change("round.reminded", _("Outstanding tables reminded"), for_everyone=True)
-MAIL_CHOSEN = Change("event.mail_chosen", _("Settings changed"), for_everyone=True)
+ANNOUNCED = Change("announcement.made", _("%(actor)s announced: “%(subject)s”"), for_everyone=True)
+WITHDRAWN = Change("announcement.removed", _("%(actor)s removed the announcement “%(subject)s”"), for_everyone=True)
+REMINDED = Change(
+    "round.reminded", _("%(actor)s reminded the tables of %(round)s that have no result."), for_everyone=True
+)
+MAIL_CHOSEN = Change("event.mail_chosen", _("%(actor)s changed the event’s settings."), for_everyone=True)
 
 MAX_ANNOUNCEMENT = 300
 MAX_SHOWN = 5

@@ -19,9 +19,11 @@ from tournaments.queries.stages import draft_round
 from tournaments.signals import event_copied_again
 from web.errors import ActionRefusedError
 
-STRUCTURE_COPIED = Change("event.structure_copied", _("Structure taken from another date"), for_everyone=True)
+STRUCTURE_COPIED = Change(
+    "event.structure_copied", _("%(actor)s took the structure from another date."), for_everyone=True
+)
 EXTRAS_COPIED = Change(
-    "event.extras_copied", _("Prices, prizes and questions taken from another date"), for_everyone=True
+    "event.extras_copied", _("%(actor)s took the prices, prizes and questions from another date."), for_everyone=True
 )
 
 # `question` only mirrors one of the questions, which go with the extras.

@@ -28,7 +28,12 @@ from tournaments.signals import merge_undone, profiles_merged
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-IDENTIFIED = Change("player.identified", _("Player identified"))
+IDENTIFIED = Change(
+    "player.identified",
+    _("%(actor)s matched %(subject)s with the directory."),
+    undone=_("%(actor)s counted %(subject)s as somebody new."),
+    shows_values=False,
+)
 DESK, ORGANISER = Permission.MANAGE_ENTRIES, Permission.MANAGE_EVENT
 Kind = ProfileNote.Kind
 

@@ -17,13 +17,34 @@ from tournaments.queries.registration import places_left
 from tournaments.queries.stages import current_round
 from web.errors import ActionRefusedError
 
-PROMOTED = Change("entry.promoted", _("Moved up from the waiting list"))
+PROMOTED = Change("entry.promoted", _("%(actor)s gave a place to %(after)s, from the waiting list."))
 STATUS_CHANGES = {
-    Entry.Status.ACTIVE: Change("entry.reinstated", _("Player reinstated")),
-    Entry.Status.WAITING: Change("entry.waitlisted", _("Put on the waiting list")),
-    Entry.Status.WITHDRAWN: Change("entry.withdrawn", _("Registration withdrawn")),
-    Entry.Status.DROPPED: Change("entry.dropped", _("Player dropped")),
-    Entry.Status.DISQUALIFIED: Change("entry.disqualified", _("Player disqualified")),
+    Entry.Status.ACTIVE: Change(
+        "entry.reinstated",
+        _("%(actor)s gave %(subject)s a place in the event."),
+        own=_("%(actor)s came back into the event."),
+    ),
+    Entry.Status.WAITING: Change(
+        "entry.waitlisted",
+        _("%(actor)s put %(subject)s on the waiting list."),
+        own=_("%(actor)s joined the waiting list."),
+        shows_values=False,
+    ),
+    Entry.Status.WITHDRAWN: Change(
+        "entry.withdrawn",
+        _("%(actor)s withdrew %(subject)s from the event."),
+        own=_("%(actor)s withdrew from the event."),
+        shows_values=False,
+    ),
+    Entry.Status.DROPPED: Change(
+        "entry.dropped",
+        _("%(actor)s dropped %(subject)s from the event."),
+        own=_("%(actor)s dropped from the event."),
+        shows_values=False,
+    ),
+    Entry.Status.DISQUALIFIED: Change(
+        "entry.disqualified", _("%(actor)s disqualified %(subject)s."), shows_values=False
+    ),
 }
 
 

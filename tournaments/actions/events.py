@@ -34,15 +34,15 @@ from web.errors import ActionRefusedError
 from web.pictures import prepare_picture
 from web.text import one_line
 
-CREATED = Change("event.created", _("Event created"))
-PUBLISHED = Change("event.published", _("Event published"), for_everyone=True)
-PICTURE_CHANGED = Change("event.picture_changed", _("Picture changed"), for_everyone=True)
-EDITED = Change("event.edited", _("Settings changed"), for_everyone=True)
-FINISHED = Change("event.finished", _("Event finished"), for_everyone=True)
-WINNER_NAMED = Change("event.winner_named", _("Winner named by staff"))
-CANCELLED = Change("event.cancelled", _("Event cancelled"), for_everyone=True)
-REOPENED = Change("event.reopened", _("Event reopened"), for_everyone=True)
-CODE_RENEWED = Change("event.join_code_renewed", _("Join code renewed"))
+CREATED = Change("event.created", _("%(actor)s created the event “%(subject)s”."))
+PUBLISHED = Change("event.published", _("%(actor)s published the event."), for_everyone=True)
+PICTURE_CHANGED = Change("event.picture_changed", _("%(actor)s changed the event’s picture."), for_everyone=True)
+EDITED = Change("event.edited", _("%(actor)s changed the event’s settings."), for_everyone=True)
+FINISHED = Change("event.finished", _("%(actor)s finished the event."), shows_values=False, for_everyone=True)
+WINNER_NAMED = Change("event.winner_named", _("%(actor)s named %(subject)s the winner."))
+CANCELLED = Change("event.cancelled", _("%(actor)s cancelled the event."), shows_values=False, for_everyone=True)
+REOPENED = Change("event.reopened", _("%(actor)s reopened the event."), shows_values=False, for_everyone=True)
+CODE_RENEWED = Change("event.join_code_renewed", _("%(actor)s made a new join code."))
 
 PICTURE_SIDE = 1200
 
@@ -79,9 +79,13 @@ REGISTRATION_SETTINGS = (
 )
 _OWN_TO_AN_EVENT = {"id", "weekend", "slug", "name", "status", "join_code", "revision", "version", "created_at"}
 _OWN_TO_A_STAGE = {"id", "event", "is_open", "building_ends_at", "cut_checked_at", "set_by_attendance"}
-INVITED = Change("staff.invited", _("Staff invited"))
-JOINED = Change("staff.joined", _("Staff joined"))
-REMOVED = Change("staff.removed", _("Staff removed"))
+INVITED = Change("staff.invited", _("%(actor)s invited somebody to the staff (%(role)s)."))
+JOINED = Change("staff.joined", _("%(actor)s joined the staff (%(role)s)."))
+REMOVED = Change(
+    "staff.removed",
+    _("%(actor)s removed %(subject)s from the staff (%(role)s)."),
+    own=_("%(actor)s left the staff (%(role)s)."),
+)
 
 EVENT_ROLES = [role for role in Role if role != Role.OWNER]
 

@@ -27,8 +27,8 @@ from tournaments.transfer.rows import Loader, rows_of
 from web.errors import ActionRefusedError
 from web.text import localise
 
-EXPORTED = Change("event.exported", _("Event exported"))
-IMPORTED = Change("event.imported", _("Event imported from a file"))
+EXPORTED = Change("event.exported", _("%(actor)s exported the event’s file."))
+IMPORTED = Change("event.imported", _("%(actor)s imported the event from a file."))
 
 
 def export_event(actor: User, event: Event) -> bytes:

@@ -28,11 +28,20 @@ from tournaments.signals import guest_adopted
 from web.errors import ActionRefusedError
 from web.text import absolute_url
 
-LINKED = Change("player.linked", _("Account linked"))
-LINK_OPENED = Change("player.link_opened", _("Private link opened"))
-LINK_REVOKED = Change("player.link_revoked", _("Private link revoked"))
-LINKS_MAILED = Change("player.links_mailed", _("Private links sent"))
-CLAIM_REFUSED = Change("player.claim_refused", _("Request for an entry refused"))
+LINKED = Change(
+    "player.linked",
+    _("%(actor)s linked %(subject)s to an account."),
+    own=_("%(actor)s linked their entry to their account."),
+    undone=_("%(actor)s unlinked the account of %(subject)s."),
+)
+LINK_OPENED = Change(
+    "player.link_opened",
+    _("%(actor)s opened the private link of %(subject)s."),
+    own=_("%(actor)s opened their private link."),
+)
+LINK_REVOKED = Change("player.link_revoked", _("%(actor)s revoked the private link of %(subject)s."))
+LINKS_MAILED = Change("player.links_mailed", _("%(actor)s emailed players their private links."))
+CLAIM_REFUSED = Change("player.claim_refused", _("%(actor)s refused a phone that asked to play as %(subject)s."))
 
 CODES = range(100, 1000)
 MOST_CLAIMS_A_PLAYER = 10

@@ -23,8 +23,8 @@ from tournaments.queries.imported import kept_entries, same_standings
 from tournaments.signals import entries_deleting
 from web.errors import ActionRefusedError
 
-IMPORTED = Change("standings.imported", _("Standings imported"), for_everyone=True)
-CORRECTED = Change("standings.corrected", _("Standings corrected"), for_everyone=True)
+IMPORTED = Change("standings.imported", _("%(actor)s imported the standings."), for_everyone=True)
+CORRECTED = Change("standings.corrected", _("%(actor)s corrected the standings."), for_everyone=True)
 
 Chosen = Mapping[int, int | None]
 """By a row's index, the id of the profile that staff chose, or None for somebody new. Elsewhere the name decides."""

@@ -42,10 +42,12 @@ from tournaments.scores import Score, ScoreKind
 from tournaments.systems import system_of
 from web.errors import ActionRefusedError
 
-SEATED = Change("pairings.seated", _("Seated in a round already paired"))
-ROUNDS_MISSED = Change("entry.rounds_missed", _("Missed rounds recorded"), for_everyone=True)
-MARKED = Change("result.no_show", _("No-show"))
-UNDONE = Change("result.no_show_undone", _("No-show undone"))
+SEATED = Change("pairings.seated", _("%(actor)s seated a latecomer in %(round)s."))
+ROUNDS_MISSED = Change(
+    "entry.rounds_missed", _("%(actor)s recorded the rounds that %(subject)s missed."), for_everyone=True
+)
+MARKED = Change("result.no_show", _("%(subject)s: %(actor)s recorded a no-show for %(after)s."))
+UNDONE = Change("result.no_show_undone", _("%(subject)s: %(actor)s undid the no-show for %(before)s."))
 
 
 class Missed(StrEnum):

@@ -27,7 +27,7 @@ from tournaments.queries.mailings import event_readers, news_readers
 from web.errors import ActionRefusedError
 from web.text import absolute_url, one_line
 
-MAILED = Change("event.mailed", _("Mail sent to the players"))
+MAILED = Change("event.mailed", _("%(actor)s wrote to the players: “%(subject)s”"))
 MOST_A_DAY = 5
 """For each event, and for an organisation's news: the site's mail server answers for all that it sends."""
 

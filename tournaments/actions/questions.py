@@ -20,9 +20,9 @@ from tournaments.queries.questions import text_question_of
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ADDED = Change("question.added", _("Question added"), for_everyone=True)
-EDITED = Change("question.edited", _("Question changed"), for_everyone=True)
-REMOVED = Change("question.removed", _("Question removed"), for_everyone=True)
+ADDED = Change("question.added", _("%(actor)s added the question “%(subject)s”"), for_everyone=True)
+EDITED = Change("question.edited", _("%(actor)s changed the question “%(subject)s”"), for_everyone=True)
+REMOVED = Change("question.removed", _("%(actor)s removed the question “%(subject)s”"), for_everyone=True)
 
 TERMS = ("label", "kind", "choices", "is_required", "is_asked", "position")
 MOST_QUESTIONS = 20

@@ -40,12 +40,31 @@ from web.dates import format_date
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-REGISTERED = Change("entry.registered", _("Player registered"))
-CHECKED_IN = Change("entry.checked_in", _("Check-in"))
-PAID = Change("entry.paid", _("Entry fee"))
-ABSENT_REMOVED = Change("entry.absent_removed", _("Removed for not checking in"), for_everyone=True)
-EDITED = Change("entry.edited", _("Entry changed"))
-PLAYER_EDITED = Change("player.edited", _("Player’s details changed"))
+REGISTERED = Change(
+    "entry.registered", _("%(actor)s registered %(after)s."), own=_("%(actor)s registered."), shows_values=False
+)
+CHECKED_IN = Change(
+    "entry.checked_in",
+    _("%(actor)s checked %(subject)s in."),
+    own=_("%(actor)s checked in."),
+    undone=_("%(actor)s undid the check-in of %(subject)s."),
+    shows_values=False,
+)
+PAID = Change(
+    "entry.paid",
+    _("%(actor)s marked %(subject)s as paid."),
+    undone=_("%(actor)s marked %(subject)s as unpaid."),
+    shows_values=False,
+)
+ABSENT_REMOVED = Change(
+    "entry.absent_removed", _("%(actor)s withdrew those who had not checked in: %(before)s."), for_everyone=True
+)
+EDITED = Change(
+    "entry.edited", _("%(actor)s changed the entry of %(subject)s."), own=_("%(actor)s changed their entry.")
+)
+PLAYER_EDITED = Change(
+    "player.edited", _("%(actor)s changed the details of %(subject)s."), own=_("%(actor)s changed their details.")
+)
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,16 @@ from tournaments.queries.stages import current_round, draft_round
 from tournaments.signals import matches_replaced, pairings_changed
 from web.errors import ActionRefusedError
 
-SWAPPED = Change("pairings.swapped", _("Players swapped"))
-PAIRED_BY_HAND = Change("pairings.by_hand", _("Paired by hand"))
-RE_PAIRED = Change("pairings.re_paired", _("Tables paired again"))
-RANGES_SET = Change("event.tables_set", _("Tables chosen"))
-TABLE_FIXED = Change("entry.table_fixed", _("Fixed table"))
-MOVED = Change("pairings.moved", _("Match moved"))
+SWAPPED = Change("pairings.swapped", _("%(actor)s swapped two players in %(round)s."))
+PAIRED_BY_HAND = Change("pairings.by_hand", _("%(actor)s paired tables of %(round)s by hand."))
+RE_PAIRED = Change("pairings.re_paired", _("%(actor)s paired tables of %(round)s again."))
+RANGES_SET = Change("event.tables_set", _("%(actor)s chose the tables to use."))
+TABLE_FIXED = Change(
+    "entry.table_fixed",
+    _("%(actor)s kept table %(fixed_table)s for %(subject)s."),
+    undone=_("%(actor)s freed the fixed table of %(subject)s."),
+)
+MOVED = Change("pairings.moved", _("%(subject)s: %(actor)s moved the match to table %(table)s."))
 
 
 def swap_entries(

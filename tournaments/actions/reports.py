@@ -20,7 +20,7 @@ from tournaments.scores import Score, ScoreKind
 from web.database import prepared
 from web.errors import ActionRefusedError
 
-REPORTED = Change("result.reported", _("Result reported"), is_score=True)
+REPORTED = Change("result.reported", _("%(subject)s: %(actor)s reported “%(after)s”."), is_score=True)
 TABLES_A_TURN = 10
 
 

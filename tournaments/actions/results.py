@@ -21,11 +21,19 @@ from web.database import prepared
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-ENTERED = Change("result.entered", _("Result entered"), is_score=True)
-CORRECTED = Change("result.corrected", _("Result corrected"))
-DOUBTED = Change("result.doubted", _("Result put in doubt"), for_everyone=True)
-SEAT_ENTERED = Change("result.seat_entered", _("Seat result entered"))
-CLEARED = Change("result.cleared", _("Result cleared"))
+ENTERED = Change("result.entered", _("%(subject)s: %(actor)s entered “%(after)s”."), is_score=True)
+CORRECTED = Change(
+    "result.corrected",
+    _("%(subject)s: %(actor)s corrected the result to “%(after)s”."),
+    undone=_("%(subject)s: %(actor)s cleared the result."),
+)
+DOUBTED = Change("result.doubted", _("%(subject)s: %(actor)s marked the result as needing a check."), for_everyone=True)
+SEAT_ENTERED = Change(
+    "result.seat_entered",
+    _("%(subject)s: %(actor)s entered “%(after)s” for this seat."),
+    undone=_("%(subject)s: %(actor)s cleared this seat’s result."),
+)
+CLEARED = Change("result.cleared", _("%(subject)s: %(actor)s cleared the result."))
 
 
 def enter_result(

@@ -42,10 +42,10 @@ from tournaments.systems import system_of
 from web.database import analyze_tables
 from web.errors import ActionRefusedError
 
-DRAFT_SEATED = Change("stage.draft_seated", _("Draft seated"), for_everyone=True)
-PAIRED = Change("round.paired", _("Round paired"))
-DISCARDED = Change("round.discarded", _("Draft pairings discarded"))
-PUBLISHED = Change("round.published", _("Round published"), for_everyone=True)
+DRAFT_SEATED = Change("stage.draft_seated", _("%(actor)s seated the draft."), for_everyone=True)
+PAIRED = Change("round.paired", _("%(actor)s paired %(round)s."))
+DISCARDED = Change("round.discarded", _("%(actor)s discarded the draft pairings of %(round)s."))
+PUBLISHED = Change("round.published", _("%(actor)s published %(round)s."), shows_values=False, for_everyone=True)
 
 # Short enough to survive JSON readers that hold numbers as doubles.
 SEED_BITS = 52
@@ -58,10 +58,10 @@ _WHY_NOT_PAIR = {
     Step.FINISH: _("Every round has been played."),
     Step.DONE: _("This event is over."),
 }
-STARTED = Change("clock.started", _("Clock started"), for_everyone=True)
-PAUSED = Change("clock.paused", _("Clock paused"), for_everyone=True)
-SET = Change("clock.set", _("Clock set"), for_everyone=True)
-EXTENDED = Change("clock.extended", _("Time extension"))
+STARTED = Change("clock.started", _("%(actor)s started the clock of %(round)s."), for_everyone=True)
+PAUSED = Change("clock.paused", _("%(actor)s paused the clock of %(round)s."), for_everyone=True)
+SET = Change("clock.set", _("%(actor)s set the clock of %(round)s."), for_everyone=True)
+EXTENDED = Change("clock.extended", _("%(subject)s: %(actor)s set the extra time to %(after)s."))
 
 
 def take_snapshots(rounds: Sequence[Round]) -> None:

@@ -37,17 +37,22 @@ from tournaments.queries.standings import proposed_cut
 from web.database import analyze_tables
 from web.errors import ActionRefusedError
 
-SCORING_CHANGED = Change("stage.scoring_changed", _("Scoring changed"), for_everyone=True)
-ADDED = Change("stage.added", _("Stage added"), for_everyone=True)
-EDITED = Change("stage.edited", _("Stage changed"), for_everyone=True)
-REMOVED = Change("stage.removed", _("Stage removed"), for_everyone=True)
-CUT_MADE = Change("stage.cut_made", _("Cut confirmed"), for_everyone=True)
-CUT_KEPT = Change("stage.cut_kept", _("Cut kept as it was made"), for_everyone=True)
-CUT_UNDONE = Change("stage.cut_undone", _("Cut undone"), for_everyone=True)
+SCORING_CHANGED = Change("stage.scoring_changed", _("%(subject)s: %(actor)s changed the scoring."), for_everyone=True)
+ADDED = Change("stage.added", _("%(actor)s added a stage (%(subject)s)."), for_everyone=True)
+EDITED = Change("stage.edited", _("%(actor)s changed a stage (%(subject)s)."), for_everyone=True)
+REMOVED = Change("stage.removed", _("%(actor)s removed a stage (%(subject)s)."), for_everyone=True)
+CUT_MADE = Change("stage.cut_made", _("%(actor)s confirmed the cut: %(after)s."), for_everyone=True)
+CUT_KEPT = Change("stage.cut_kept", _("%(actor)s kept the cut as it was made."), for_everyone=True)
+CUT_UNDONE = Change("stage.cut_undone", _("%(actor)s undid the cut."), for_everyone=True)
 
 MAX_STAGES = 8
 ADDED_STAGE_ROUNDS = 3
-BUILDING_TIMED = Change("stage.building_timed", _("Building clock set"), for_everyone=True)
+BUILDING_TIMED = Change(
+    "stage.building_timed",
+    _("%(actor)s set the clock for deck building."),
+    undone=_("%(actor)s removed the clock for deck building."),
+    for_everyone=True,
+)
 
 
 def set_scoring(actor: User, stage: Stage, scoring: Scoring, *, seen_version: int | None = None) -> None:

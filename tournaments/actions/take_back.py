@@ -26,8 +26,8 @@ from tournaments.signals import (
 )
 from web.errors import ActionRefusedError
 
-TAKEN_BACK = Change("round.taken_back", _("Round taken back"), for_everyone=True)
-RESTORED = Change("round.restored", _("Round restored"), for_everyone=True)
+TAKEN_BACK = Change("round.taken_back", _("%(actor)s took back %(round)s."), shows_values=False, for_everyone=True)
+RESTORED = Change("round.restored", _("%(actor)s restored %(round)s."), shows_values=False, for_everyone=True)
 
 
 def take_back_round(actor: User, round_: Round, reason: str) -> None:

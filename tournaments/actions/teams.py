@@ -46,8 +46,8 @@ from tournaments.scores import Score, ScoreKind, check_score
 from tournaments.signals import result_proposed, seat_result_proposed, seat_results_changed
 from web.errors import ActionRefusedError
 
-RESIZED = Change("event.team_size_changed", _("Team size changed"), for_everyone=True)
-SEAT_REPORTED = Change("result.seat_reported", _("Seat result reported"))
+RESIZED = Change("event.team_size_changed", _("%(actor)s changed the size of the teams."), for_everyone=True)
+SEAT_REPORTED = Change("result.seat_reported", _("%(subject)s: %(actor)s reported “%(after)s” for this seat."))
 
 
 def set_team_size(actor: User, event: Event, size: int) -> None:

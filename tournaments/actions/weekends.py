@@ -22,8 +22,8 @@ from tournaments.signals import result_changed, tables_freed
 from web.errors import ActionRefusedError
 from web.text import one_line
 
-JOINED = Change("event.weekend_joined", _("Added to a weekend"), for_everyone=True)
-LEFT = Change("event.weekend_left", _("Taken out of a weekend"), for_everyone=True)
+JOINED = Change("event.weekend_joined", _("%(actor)s added the event to the weekend “%(subject)s”."), for_everyone=True)
+LEFT = Change("event.weekend_left", _("%(actor)s took the event out of the weekend “%(subject)s”."), for_everyone=True)
 
 SETTINGS = ("name", "venue", "time_zone", "tables")
 WEEKEND_ROLES = [role for role in Role if role != Role.OWNER]

@@ -19,14 +19,13 @@ from django.utils.translation import gettext as _
 
 from engine.standings import TIEBREAKERS, Standing
 from engine.standings.scoring import HEAD_TO_HEAD
-from tournaments.audit import LABELS
 from tournaments.clock import Clock, clock_of
 from tournaments.forms.events import EventSearchForm
 from tournaments.forms.results import ScoreForm, as_form_data, choice_of
 from tournaments.guest_sessions import guest_set_aside
 from tournaments.links import link_path
-from tournaments.log_wording import describe_logged, describe_subject
-from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage
+from tournaments.log_wording import tell
+from tournaments.models import Entry, Event, Match, Round, Stage
 from tournaments.queries.registration import claim_of, headcount_of, pending_claims, place_in_line
 from tournaments.queries.rounds import SeatRow
 from tournaments.queries.stages import cut_of, is_skipped, planned_rounds
@@ -41,7 +40,7 @@ register = template.Library()
 _ranks: VersionedCache[dict[int, int]] = VersionedCache(32)
 register.filter(as_form_data)
 register.filter(choice_of)
-register.filter(describe_subject)
+register.filter(tell)
 register.filter(link_path)
 register.filter(guest_set_aside)
 register.filter(headcount_of)
@@ -161,16 +160,6 @@ def event_listing(context: template.Context) -> dict[str, Any]:
     form, past = EventSearchForm(request.GET), "past" in request.GET
     page = paged(request, form.events(past=past, among=among), 24)
     return {"request": request, "organisation": organisation, "page": page, "past": past, "form": form}
-
-
-@register.filter
-def change_label(entry: LogEntry) -> str:
-    return str(LABELS.get(entry.change, entry.change))
-
-
-@register.filter
-def logged(value: Any, event: Event) -> str:
-    return describe_logged(value, event)
 
 
 @register.filter

@@ -15,11 +15,19 @@ from tournaments.locking import event_locked, event_locked_for
 from tournaments.models import Event, Match, Player
 from web.errors import ActionRefusedError
 
-FEATURED = Change("stream.match_chosen", _("Feature match chosen"))
-UNFEATURED = Change("stream.match_removed", _("Feature match taken off the stream"))
-SCORED = Change("stream.scored", _("Feature match’s score changed"))
-AGREED = Change("stream.agreed", _("Agreed to appear on the stream"))
-WITHDRAWN = Change("stream.agreement_withdrawn", _("No longer agrees to appear on the stream"))
+FEATURED = Change("stream.match_chosen", _("%(subject)s: %(actor)s chose this match for the stream."))
+UNFEATURED = Change("stream.match_removed", _("%(subject)s: %(actor)s took this match off the stream."))
+SCORED = Change("stream.scored", _("%(subject)s: %(actor)s set the stream’s score to %(after)s."))
+AGREED = Change(
+    "stream.agreed",
+    _("%(actor)s noted that %(subject)s agrees to appear on the stream."),
+    own=_("%(actor)s agreed to appear on the stream."),
+)
+WITHDRAWN = Change(
+    "stream.agreement_withdrawn",
+    _("%(actor)s noted that %(subject)s no longer agrees to appear on the stream."),
+    own=_("%(actor)s no longer agrees to appear on the stream."),
+)
 
 
 def stream_group(event_id: int) -> str:
