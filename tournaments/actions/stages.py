@@ -21,6 +21,7 @@ from tournaments.models import Event, Qualifier, Stage
 from tournaments.models.event import YEARS
 from tournaments.models.stage import MAX_MINUTES
 from tournaments.queries.consistency import refuse_unless_consistent
+from tournaments.queries.cuts import changed_cuts
 from tournaments.queries.rounds import Step, progress_of
 from tournaments.queries.stages import (
     current_stage,
@@ -218,19 +219,22 @@ def make_cut(actor: User, event: Event, seen: Sequence[int] | None = None) -> St
         return stage
 
 
-def keep_cut(actor: User, stage: Stage, reason: str) -> None:
+def keep_cut(actor: User, stage: Stage, reason: str, *, seen: str | None = None) -> None:
     """Let a cut stand although the standings have changed since."""
     event = stage.event
     with event_locked_for(actor, Permission.RUN_ROUNDS, event, stage):
-        refuse_unless_cut_made(stage, reason)
+        refuse_unless_cut_made(stage, reason, seen)
         stage.cut_checked_at = timezone.now()
         stage.save(update_fields=["cut_checked_at"])
         record(event, actor, CUT_KEPT, stage, reason=reason)
 
 
-def refuse_unless_cut_made(stage: Stage, reason: str) -> None:
+def refuse_unless_cut_made(stage: Stage, reason: str, seen: str | None) -> None:
+    """`seen` is the fingerprint of the problem that staff were shown."""
     if stage.number == 1 or not stage.is_open:
         raise ActionRefusedError(gettext("This cut is not made."), "no_cut")
+    if seen is not None and seen not in (cut.fingerprint for cut in changed_cuts(stage.event) if cut.stage == stage):
+        raise ActionRefusedError(gettext("Somebody changed this meanwhile. Look at it again."), "stale")
     refuse_without_reason(reason)
 
 

@@ -59,12 +59,12 @@ def take_back_round(actor: User, round_: Round, reason: str) -> None:
         settle_tables(actor, event)
 
 
-def reopen_cut(actor: User, stage: Stage, reason: str) -> None:
+def reopen_cut(actor: User, stage: Stage, reason: str, *, seen: str | None = None) -> None:
     """Take back every round since a stage's cut and undo that cut, so that it can be made on corrected results."""
     event = stage.event
     with event_locked_for(actor, Permission.RUN_ROUNDS, event, stage):
         refuse_if_over(event)
-        refuse_unless_cut_made(stage, reason)
+        refuse_unless_cut_made(stage, reason, seen)
         _discard_any_draft(actor, event, reason)
         for later in event.stages.filter(is_open=True, number__gte=stage.number).reverse():
             for round_ in later.rounds.published().reverse():

@@ -123,6 +123,7 @@ class ProblemOfEvent(Output):
     match = serializers.IntegerField(source="match.pk", allow_null=True)
     stage = serializers.IntegerField(source="stage.number", allow_null=True)
     entries = EntryName(many=True)
+    fingerprint = serializers.CharField(help_text="Of a cut in question: send it as `seen` to keep or reopen that cut.")
 
     def get_blocks(self, problem: Problem) -> list[str]:
         return [step.value for step in Step if step in problem.blocks]

@@ -82,6 +82,10 @@ class CutUndoing(Reason):
     seen_stage = IntegerField(1, required=False, help_text="Refuse unless the current stage has this number.")
 
 
+class CutSettling(Reason):
+    seen = serializers.CharField(max_length=16, required=False, help_text="The problem's `fingerprint`.")
+
+
 class Cut(Input):
     seen = serializers.ListField(
         child=IntegerField(1), required=False, help_text="Refuse unless these entries make the cut, in this order."
@@ -149,16 +153,16 @@ def undo_cut(request: EventRequest) -> None:
     stages.undo_cut(request.actor, request.event, **request.data)
 
 
-@api.post(f"{STAGE}cut/reopen/", RUN, body=Reason)
+@api.post(f"{STAGE}cut/reopen/", RUN, body=CutSettling)
 def reopen_cut(request: EventRequest, stage: int) -> None:
     """Take back every round since this stage's cut and undo it, so that it can be made on corrected results."""
-    take_back.reopen_cut(request.actor, request.stage(stage), request.data["reason"])
+    take_back.reopen_cut(request.actor, request.stage(stage), **request.data)
 
 
-@api.post(f"{STAGE}cut/keep/", RUN, body=Reason)
+@api.post(f"{STAGE}cut/keep/", RUN, body=CutSettling)
 def keep_cut(request: EventRequest, stage: int) -> None:
     """Let this stage's cut stand although the standings have changed since."""
-    stages.keep_cut(request.actor, request.stage(stage), request.data["reason"])
+    stages.keep_cut(request.actor, request.stage(stage), **request.data)
 
 
 @api.get(f"{STAGE}draft-seats/", Audience.PUBLIC, DraftSeatSerializer, paged=True)

@@ -49,6 +49,8 @@ class Problem:
     match: Match | None = None
     stage: Stage | None = None
     entries: Sequence[Entry] = ()
+    fingerprint: str = ""
+    """Of a cut in question. The form that settles it sends this back."""
 
 
 def problems_of(event: Event, progress: Progress | None = None) -> list[Problem]:
@@ -116,15 +118,17 @@ def _published_matches(event: int) -> MatchQuerySet:
 
 def _outdated_cuts(event: Event) -> Iterator[Problem]:
     for cut in changed_cuts(event):
-        stage = cut.stage
+        stage, seen = cut.stage, cut.fingerprint
         if cut.is_wrong:
             words = {"in": list_names(cut.wrongly_out) or "–", "out": list_names(cut.wrongly_in) or "–"}
             message = _("The standings have changed since the cut. Should be in: %(in)s. Should be out: %(out)s.")
             entries = cut.wrongly_out + cut.wrongly_in
-            yield Problem(ProblemKind.WRONG_CUT, message % words, _EVERY_STEP, stage=stage, entries=entries)
+            yield Problem(
+                ProblemKind.WRONG_CUT, message % words, _EVERY_STEP, stage=stage, entries=entries, fingerprint=seen
+            )
         elif stage.is_elimination and stage.rounds.published().count() <= 1 and not event.is_over:
             message = _("The standings have changed since the cut. The same players are in, with other seeds.")
-            yield Problem(ProblemKind.WRONG_SEEDS, message, stage=stage)
+            yield Problem(ProblemKind.WRONG_SEEDS, message, stage=stage, fingerprint=seen)
 
 
 def _before_publishing(event: Event, progress: Progress) -> Iterator[Problem]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import pairwise
 
 from django.db.models import Q
@@ -20,6 +21,13 @@ class ChangedCut:
     def is_wrong(self) -> bool:
         """Otherwise the same entries are in, with other seeds."""
         return bool(self.wrongly_in or self.wrongly_out)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with what staff are asked about, and with the rounds that making the cut again would take back."""
+        rounds = list(self.stage.event.rounds.published().values_list("pk", flat=True))
+        entries = [entry.pk for entry in (*self.wrongly_in, *self.wrongly_out)]
+        return sha256(repr((self.stage.cut_checked_at, rounds, entries)).encode()).hexdigest()[:16]
 
 
 def changed_cuts(event: Event) -> Iterator[ChangedCut]:

@@ -152,7 +152,8 @@ def uncut(request: EventHttpRequest, event: Event) -> HttpResponse:
 def settle_cut(request: EventHttpRequest, event: Event, stage: int) -> HttpResponse:
     """Make again, or keep, a cut that the standings no longer give."""
     action = reopen_cut if "again" in request.POST else keep_cut
-    action(signed_in(request), get_object_or_404(event.stages.all(), pk=stage), request.POST.get("reason", ""))
+    found = get_object_or_404(event.stages.all(), pk=stage)
+    action(signed_in(request), found, request.POST.get("reason", ""), seen=request.POST.get("seen_cut"))
     return redirect("tournaments:cut" if action is reopen_cut else "tournaments:control", event.slug)
 
 

@@ -162,6 +162,26 @@ def test_staff_may_keep_a_cut_with_a_reason():
     assert (problems_of(event), play_out(event).champion) == ([], entry(event, 1))
 
 
+def test_a_cut_is_not_made_again_from_a_page_left_open_while_a_colleague_settled_it():
+    event, staff = wrong_cut()
+    form = staff.form("again", "control")
+    form.send(reason="Wrong player", again="")
+    make_cut(owner_of(event), event)
+    final = play_round(event)
+    assert "changed this meanwhile" in form.send(reason="Wrong player", again="")
+    assert event.rounds.published().last() == final
+
+
+def test_a_cut_is_kept_only_for_the_change_that_staff_were_shown():
+    event, staff = wrong_cut()
+    form, api, path = staff.form("again", "control"), Api(owner_of(event)), f"events/{event.slug}/"
+    body = {"reason": "P004 has gone home", "seen": api.get(f"{path}progress/")["problems"][0]["fingerprint"]}
+    win(event.rounds.get(number=1), 2, reason="Reversed too")
+    assert "changed this meanwhile" in form.send(reason=body["reason"])
+    assert failure(api("POST", f"{path}stages/2/cut/keep/", body)) == (409, "stale")
+    assert final_standings(event).champion is None
+
+
 def test_a_restored_first_round_brings_its_own_bracket_back():
     event, owner = bracket(8)
     first = play_round(event)
