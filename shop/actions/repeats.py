@@ -25,7 +25,7 @@ from shop.queries.repeats import (
     rules_for,
     start_of,
 )
-from tournaments.actions.copies import copy_parts, left_to_attendance, parts_of, refuse_if_begun
+from tournaments.actions.copies import copy_parts, parts_of, refuse_if_begun
 from tournaments.actions.events import cancel_event, copy_event, delete_event, publish_event, reopen_event
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked, lock
@@ -100,7 +100,7 @@ def repeat_event(actor: User, event: Event, *, every: str, until: date, skipped:
 def _copy_to(actor: User, source: Event, occurrence: Occurrence) -> Event:
     copy = copy_event(actor, source, name=source.name, starts_at=start_of(occurrence, source), is_draft=True)
     for stage in source.stages.all():
-        copy.stages.filter(number=stage.number).update(**left_to_attendance(stage))
+        copy.stages.filter(number=stage.number).update(**stage.left_to_attendance)
     if not source.is_draft:
         publish_event(actor, copy, in_chat=False)
     return copy

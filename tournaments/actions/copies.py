@@ -49,12 +49,7 @@ def parts_of(event: Event) -> dict[str, Any]:
 
 
 def _as_planned(stage: Stage, shift: timedelta) -> dict[str, Any]:
-    return stage_settings(stage, shift) | left_to_attendance(stage)
-
-
-def left_to_attendance(stage: Stage) -> dict[str, None]:
-    """The settings that were empty until round 1 fixed them for the day's attendance."""
-    return dict.fromkeys({"planned_rounds", "cut"} & {*stage.set_by_attendance})
+    return stage_settings(stage, shift) | stage.left_to_attendance
 
 
 def copy_parts(actor: User, source: Event, event: Event, names: Collection[str], start: datetime) -> None:

@@ -287,7 +287,9 @@ def copy_event(actor: User, source: Event, *, name: str, starts_at: datetime, is
     event.full_clean()
     event.save()
     for stage in source.stages.all():
-        Stage.objects.create(event=event, is_open=stage.number == 1, **stage_settings(stage, shift))
+        # A preset sizes each evening for its own attendance.
+        settings = stage_settings(stage, shift) | (stage.left_to_attendance if source.preset else {})
+        Stage.objects.create(event=event, is_open=stage.number == 1, **settings)
     copy_questions(source, event)
     event.leagues.set(League.objects.filter(events=source))
     for each in source.league_weights.all():

@@ -125,8 +125,7 @@ def start_event(event: Event) -> None:
 def return_to_registration(event: Event) -> None:
     """Undo `start_event`: rounds and cuts that followed the attendance follow it again."""
     for stage in event.stages.all():
-        emptied = {name: None for name in ("planned_rounds", "cut") if name in stage.set_by_attendance}
-        event.stages.filter(pk=stage.pk).update(set_by_attendance=[], **emptied)
+        event.stages.filter(pk=stage.pk).update(set_by_attendance=[], **stage.left_to_attendance)
     event.status = Event.Status.REGISTRATION
     event.save(update_fields=["status"])
 

@@ -132,6 +132,11 @@ class Stage(models.Model):
         return replace(self.format, team_size=self.event.team_size, wins_needed=self.wins_needed)
 
     @property
+    def left_to_attendance(self) -> dict[str, None]:
+        """The settings that round 1 fixed for the day's attendance, with the empty values that they had before."""
+        return dict.fromkeys({"planned_rounds", "cut"} & {*self.set_by_attendance})
+
+    @property
     def version(self) -> int:
         """A checksum of the settings. A form that saw another one is refused."""
         values = [self.number, self.scoring_settings, *(getattr(self, name) for name in STAGE_SETTINGS)]

@@ -105,8 +105,8 @@ def edit(request: EventHttpRequest, event: Event) -> HttpResponse:
             update_event(signed_in(request), event, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("tournaments:settings", event.slug)
-    may_delete = may(request.user, Permission.CREATE_EVENTS, event.organisation)
-    context = {"form": form, "picture_form": PictureForm(), "may_delete": may_delete}
+    may_create_events = may(request.user, Permission.CREATE_EVENTS, event.organisation)
+    context = {"form": form, "picture_form": PictureForm(), "may_create_events": may_create_events}
     return render(request, "tournaments/settings/general.html", context)
 
 

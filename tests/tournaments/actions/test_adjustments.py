@@ -7,7 +7,8 @@ from tests.support.api import Api
 from tests.support.factories import finish_round, make_event, owner_of, play_round, start_round
 from tests.support.floor import entry, round_of
 from tournaments.actions.adjustments import adjust_points, take_back_adjustment
-from tournaments.actions.events import finish_event
+from tournaments.actions.events import copy_event, finish_event
+from tournaments.actions.registration import add_walk_ins
 from tournaments.actions.results import enter_result
 from tournaments.actions.rounds import pair_round
 from tournaments.actions.stages import add_stage, keep_cut, make_cut
@@ -142,6 +143,13 @@ def test_an_adjustment_that_changes_the_cut_stops_the_playoff_until_it_is_taken_
 def test_a_shop_evening_has_three_or_four_rounds_and_no_cut(players, rounds):
     event = make_event(walk_ins=players, preset="shop_evening")
     assert (planned_rounds(event.stages.first()), next_stage(event)) == (rounds, None)
+
+
+def test_a_copy_of_a_shop_evening_follows_its_own_attendance():
+    start_round(quiet := make_event(walk_ins=4, preset="shop_evening"))
+    busy = copy_event(owner_of(quiet), quiet, name="Next week", starts_at=quiet.starts_at)
+    add_walk_ins(owner_of(quiet), busy, list("ABCDEFGHI"))
+    assert (planned_rounds(busy.stages.first()), next_stage(busy)) == (4, None)
 
 
 def test_an_adjustment_outlives_the_round_after_which_it_was_made():

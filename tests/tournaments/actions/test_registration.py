@@ -13,6 +13,7 @@ from decklists.actions.formats import create_house_format, use_house_format
 from notifications.models import OutboxMessage
 from online.actions.settings import configure_remote_play
 from tests.support.factories import make_event, make_staff, make_user, owner_of, play_round, start_round
+from tests.support.forms import Person
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import copy_event, update_event
 from tournaments.actions.registration import (
@@ -183,6 +184,8 @@ def test_a_copy_keeps_settings_and_wall_clock_times_but_no_people():
     next_week = datetime(2027, 4, 2, 19, tzinfo=PARIS)
     with pytest.raises(PermissionDenied):
         copy_event(organiser_here, source, name="Again", starts_at=next_week)
+    offered = ["Copy the event" in Person(each, source).read("settings") for each in (owner, organiser_here)]
+    assert offered == [True, False]
     copy = copy_event(owner, source, name="Again", starts_at=next_week.astimezone(UTC))
     copy.refresh_from_db()
     assert (copy.status, copy.capacity, copy.starts_at, copy.list_deadline) == (
