@@ -262,3 +262,10 @@ def test_lifting_a_leaders_disqualification_after_the_cut_asks_about_the_cut():
     assert f"Should be in: {hall.players[0].name}." in Person(hall.head_judge, hall.event).read("control")
     with refused("wrong_cut"):
         pair_round(hall.head_judge, hall.event)
+
+
+def test_an_old_loss_that_becomes_a_disqualification_points_at_todays_table(hall):
+    penalty = hall.give(0, "3.2")
+    match = next_round(hall).matches.get(seats__entry=hall.players[0].entry)
+    amend_penalty(hall.head_judge, penalty, Decision("4.8", reason="It was on purpose"))
+    assert [(each.kind, each.match) for each in problems_of(hall.event)] == [("left_at_table", match)]

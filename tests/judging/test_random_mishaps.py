@@ -422,6 +422,9 @@ class Day:
             assert standings.champion == in_it[0]
         elif standings.champion and not stage.qualifiers.filter(entry__status=Entry.Status.DISQUALIFIED).exists():
             assert lives[standings.champion.pk] > 0, "The champion lost the final"
+        unbeaten = [entry for entry, left in lives.items() if left > 0]
+        if len(unbeaten) == 1 and unbeaten[0] in [row.entry.pk for row in standings.rows]:
+            assert standings.champion.pk == unbeaten[0], "Whoever beat all the others is champion, even after a drop"
 
 
 @pytest.mark.django_db

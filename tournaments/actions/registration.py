@@ -350,7 +350,7 @@ def remove_absent(actor: User, event: Event, *, seen_count: int | None = None) -
         refuse_after_registration(event)
         if not event.takes_check_ins:
             raise ActionRefusedError(gettext("Check-in is not open."), "check_in_closed")
-        absent = event.entries.expected().filter(checked_in_at=None)
+        absent = event.entries.absent()
         removed = list(absent)
         if seen_count not in (None, len(removed)):
             why = gettext("Entries not checked in are now %(count)s, not %(seen)s. Nobody was removed.")

@@ -78,7 +78,7 @@ def rename_in_snapshots(entry: Entry) -> None:
             snapshot.save(update_fields=["tables"])
 
 
-def seat_draft_pods(actor: User, stage: Stage) -> None:
+def seat_draft_pods(actor: User, stage: Stage, *, may_replace: bool = True) -> None:
     """Seat a draft: the first at random, a later one by the standings. Seating again is logged too."""
     event = stage.event
     with event_locked_for(actor, Permission.RUN_ROUNDS, event, stage):
@@ -87,9 +87,11 @@ def seat_draft_pods(actor: User, stage: Stage) -> None:
             raise ActionRefusedError(gettext("This stage has no draft to seat."), "cannot_seat")
         if stage != current_stage(event) or has_rounds(stage):
             raise ActionRefusedError(gettext("A draft is seated before its first round is paired."), "cannot_seat")
+        if not may_replace and stage.draft_seats.exists():
+            raise ActionRefusedError(gettext("The draft was seated meanwhile. Its seats are unchanged."), "stale")
         if entrants_of(stage).count() < 2:
             raise ActionRefusedError(gettext("Pairing needs at least two players."), "too_few_entries")
-        draw_draft_seats(actor, stage, secrets.randbits(52))
+        draw_draft_seats(actor, stage, secrets.randbits(SEED_BITS))
         hold_draft_tables(event, entrants_of(stage).count() // stage.scoring.pod_size)
 
 

@@ -22,6 +22,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         """The entries that have a place or wait for one."""
         return self.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
 
+    def absent(self) -> "EntryQuerySet":
+        """The expected entries that have not checked in."""
+        return self.expected().filter(checked_in_at=None)
+
     def taking_part(self) -> "EntryQuerySet":
         """The entries that have, or had, a place in the event."""
         return self.exclude(status__in=[Entry.Status.WAITING, Entry.Status.WITHDRAWN])

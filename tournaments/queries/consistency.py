@@ -177,11 +177,12 @@ def _left_at_table(progress: Progress) -> Iterator[Problem]:
     if progress.round is None or progress.step != Step.PLAY:
         return
     silent = progress.round.matches.outstanding().filter(reports=None)
-    seats = progress.round.seats.filter(match__in=silent, entry__status=Entry.Status.DROPPED)
-    for seat in seats.exclude(entry__no_shows__round=progress.round).select_related("entry", "match__round")[
-        :NAMES_SHOWN
-    ]:
-        message = _("%(name)s has dropped, and table %(table)s has no result. Enter it, or record a no-show.")
+    # A pod plays on without somebody who is disqualified.
+    left = [Entry.Status.DROPPED, *([Entry.Status.DISQUALIFIED] if progress.stage.scoring.pod_size == 2 else [])]
+    gone = progress.round.seats.filter(match__in=silent, entry__status__in=left)
+    seats = gone.exclude(entry__no_shows__round=progress.round).select_related("entry", "match__round")
+    for seat in seats[:NAMES_SHOWN]:
+        message = _("%(name)s has left the event, and table %(table)s has no result. Enter it, or record a no-show.")
         words = {"name": seat.entry, "table": seat.match.table}
         yield Problem(ProblemKind.LEFT_AT_TABLE, message % words, match=seat.match, entries=[seat.entry])
 

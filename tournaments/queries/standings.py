@@ -41,6 +41,11 @@ class Row:
     scoring: Scoring = field(repr=False)
     """What the standing was computed from."""
 
+    def is_level_with(self, other: "Row") -> bool:
+        """Whether only the draw of lots separates the two."""
+        own, theirs = self.standing, other.standing
+        return (own.points, own.tiebreakers) == (theirs.points, theirs.tiebreakers)
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -52,6 +57,8 @@ class Standings:
     """Only in final standings, and only if first place is certain and not shared."""
     is_provisional: bool = False
     """A result that they count is missing or in doubt, or a cut no longer follows from the standings."""
+    lost_the_lot: Sequence[Entry] = ()
+    """Those who are level with the champion on everything, in an event that no bracket decided."""
 
     @property
     def leaders(self) -> list[Row]:
@@ -141,7 +148,10 @@ def final_standings(event: Event) -> Standings:
         or any(cut.is_wrong for cut in changed_cuts(event))
     )
     champion = rows[0].entry if rows and has_winner and not is_provisional else None
-    return replace(standings, rows=rows, is_final=True, champion=champion, is_provisional=is_provisional)
+    level = [row.entry for row in takewhile(rows[0].is_level_with, rows[1:])] if champion and not bracket else []
+    return replace(
+        standings, rows=rows, is_final=True, champion=champion, is_provisional=is_provisional, lost_the_lot=level
+    )
 
 
 def latest_standings(event: Event) -> Standings:

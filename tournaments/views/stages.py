@@ -133,9 +133,7 @@ def cut(request: EventHttpRequest, event: Event) -> HttpResponse:
         return redirect("tournaments:control", event.slug)
     rows = proposed_cut(stage, cut_of(stage))
     missing = still_in(event)[len(rows) :][:RUNNERS_UP_SHOWN]
-    tied = bool(rows and missing) and all(
-        getattr(rows[-1].standing, name) == getattr(missing[0].standing, name) for name in ("points", "tiebreakers")
-    )
+    tied = bool(rows and missing) and rows[-1].is_level_with(missing[0])
     tiebreakers = [TIEBREAKERS[key] for key in rows[0].scoring.tiebreakers] if rows else []
     context = {"stage": stage, "rows": rows, "missing": missing, "tied": tied, "tiebreakers": tiebreakers}
     context["problems"] = problems_of(event)
@@ -173,7 +171,7 @@ def pods(request: EventHttpRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.RUN_ROUNDS, POST)
 def seat_pods(request: EventHttpRequest, event: Event) -> HttpResponse:
-    seat_draft_pods(signed_in(request), _stage_shown(request, event))
+    seat_draft_pods(signed_in(request), _stage_shown(request, event), may_replace="again" in request.POST)
     return redirect("tournaments:pods", event.slug)
 
 

@@ -190,3 +190,20 @@ def test_a_restored_first_round_brings_its_own_bracket_back():
     pair_round(owner, event)
     restore_round(owner, first)
     assert bracket_of(stage_of(event, 1)) == drawn
+
+
+@pytest.mark.parametrize(("wins", "level"), [((0, 0, 0, 0), 3), ((1, 0, 0, 0), 0)])
+def test_a_first_place_that_the_lot_decided_says_so(client, wins, level):
+    event = make_event(walk_ins=4, format_key="commander", rounds=1, cut=0)
+    enter_result(owner_of(event), start_round(event).matches.get(), Score.of(wins, draws=int(not any(wins))))
+    assert len(play_out(event).lost_the_lot) == level
+    assert ("A draw of lots decided first place" in client.get(event.get_absolute_url()).text) == bool(level)
+
+
+@pytest.mark.parametrize("system", ["single_elimination", "double_elimination"])
+def test_a_winner_who_drops_with_the_last_report_is_champion(system):
+    event, owner = bracket(2, system, rounds=int(system == "double_elimination"))
+    final = start_round(event)
+    drop_entry(owner, entry(event, 1))
+    finish_round(final)
+    assert play_out(event).champion == entry(event, 1)

@@ -10,7 +10,8 @@ from tests.support.floor import at, refused
 from tests.support.forms import Person
 from tests.support.structures import change, make_team_event, stage_of
 from tournaments.actions.events import update_event
-from tournaments.actions.repairs import move_match
+from tournaments.actions.registration import register
+from tournaments.actions.repairs import move_match, swap_entries
 from tournaments.actions.reports import accept_reports, report_result
 from tournaments.actions.results import clear_result, enter_result
 from tournaments.actions.teams import enter_seat_results
@@ -200,3 +201,37 @@ def test_stale_seats_say_what_came_meanwhile_and_keep_what_was_chosen(trios):
     assert "wins 2–0–1" in form.send(**{"seats-B": "1-2"})
     form.again().send()
     assert [str(duel.score) for duel in seat_duels(table(trios))] == ["2–0–1", "1–2", "None"]
+
+
+def test_a_form_for_a_table_that_was_paired_again_says_so(event, staff):
+    old, player = table(event), Person(users_at(table(event))[0], event)
+    forms = [
+        staff.form("absent", "result", old.pk),
+        staff.form("minutes", "judging:table", old.pk),
+        player.form("question", "seat"),
+    ]
+    swap_entries(owner_of(event), old.round, old.entries[0], table(event, 2).entries[0], "Brothers")
+    for form, way_back in zip(forms, ("control", "control", "seat"), strict=True):
+        page = form.person.post(form.action, form).text
+        said = ("Nothing was saved", "This table has been paired again", f'primary" href="{staff.address(way_back)}"')
+        assert [words in page for words in said] == [True] * 3
+
+
+def test_a_draft_is_seated_again_only_on_purpose():
+    event = make_event(walk_ins=8, format_key="draft")
+    staff, seats = Person(owner_of(event), event), stage_of(event, 1).draft_seats
+    form = staff.form(staff.address("seat_pods"), "control")
+    form.send()
+    first = set(seats.all())
+    assert ("seated meanwhile" in form.send(), set(seats.all())) == (True, first)
+    staff.form("again", "control").send(again="")
+    assert (seats.count(), event.log.filter(change="stage.draft_seated").count()) == (8, 2)
+
+
+def test_control_removes_only_as_many_absentees_as_it_showed():
+    event = make_event(players=[make_user()], walk_ins=2, check_in="desk")
+    staff = Person(owner_of(event), event)
+    form = staff.form(staff.address("remove_absent"), "control")
+    register(make_user(), event)
+    assert ("are now 2, not 1" in form.send(), event.entries.active().count()) == (True, 4)
+    assert "2 entries withdrawn" in form.again().send()
