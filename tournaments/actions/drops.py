@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.permissions import Permission, require
 from tournaments import live
+from tournaments.actions.hall import free_tables_if_deserted
 from tournaments.actions.profiles import separate_namesakes
 from tournaments.audit import Change, record
 from tournaments.confirmations import take_back_messages, tell_of_place
@@ -76,6 +77,7 @@ def drop_entry(actor: User, entry: Entry, reason: str = "") -> None:
         played = event.has_started and entry.is_active
         set_status(actor, entry, Entry.Status.DROPPED if played else Entry.Status.WITHDRAWN, reason)
         fill_places(event)
+        free_tables_if_deserted(event)
 
 
 def set_status(actor: User | None, entry: Entry, status: Entry.Status, reason: str = "") -> None:

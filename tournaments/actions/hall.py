@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from engine.pairing.tables import LAST_TABLE, describe_tables, number_tables, parse_ranges
 from tournaments import live
+from tournaments.actions.profiles import lock_directory
 from tournaments.models import Event, HeldTable, Weekend
 from tournaments.queries.hall import Hall, tables_needed
 from tournaments.queries.rounds import Progress, Step, progress_of
@@ -80,10 +81,19 @@ def hold_tables(event: Event, also: Collection[int] = ()) -> None:
     hall = Hall(weekend)
     before, after = set(hall.held_by(event)), _tables_to_hold(hall, event, also)
     event.held_tables.filter(number__in=before - after).delete()
-    HeldTable.objects.bulk_create(HeldTable(weekend=weekend, event=event, number=table) for table in after - before)
+    added = sorted(after - before)
+    HeldTable.objects.bulk_create(HeldTable(weekend=weekend, event=event, number=table) for table in added)
     live.refresh_weekend(weekend.pk)
     if before - after:
         tables_freed.send(Weekend, weekend=weekend)
+
+
+def free_tables_if_deserted(event: Event) -> None:
+    """Free the tables of an event in which too few players are left for another round."""
+    if event.weekend_id and progress_of(event).step in (Step.REGISTER, Step.FINISH):
+        # The caller may need the directory next, whose lock comes before the hall's.
+        lock_directory(event.organisation_id)
+        hold_tables(event)
 
 
 def _tables_to_hold(hall: Hall, event: Event, also: Collection[int]) -> set[int]:
@@ -96,6 +106,10 @@ def _tables_to_hold(hall: Hall, event: Event, also: Collection[int]) -> set[int]
     if progress.step == Step.FINISH or (is_waiting and not has_sat_down and not keeps_its_own):
         return set()
     used = {table for table in (*also, *_tables_in_use(progress)) if not hall.other_holder(table, event)}
+    is_limited_start = progress.stage.is_limited and not progress.stage.rounds.published().exists()
+    if progress.step == Step.PAIR and is_limited_start and (has_sat_down or is_waiting):
+        # Its players are drafting or building there, although no match says so.
+        used.update(hall.held_by(event))
     spare = hall.open_to(event, urgent=False)
     fixed = event.entries.active().exclude(fixed_table=None).values_list("fixed_table", flat=True)
     used.update(table for table in fixed if table and not hall.other_holder(table, event))

@@ -123,7 +123,8 @@ def draft_tables(stage: Stage) -> dict[int, list[int]]:
     """Each draft pod's tables, among those that its event holds. Empty outside a weekend."""
     if stage.event.weekend_id is None:
         return {}
-    held = list(stage.event.held_tables.values_list("number", flat=True))
+    # In the order taken, so that a table added during the draft moves no pod.
+    held = list(stage.event.held_tables.order_by("pk").values_list("number", flat=True))
     tables = {}
     for pod, seats in stage.draft_seats.order_by("pod").values_list("pod").annotate(Count("id")):
         count = max(1, seats // stage.scoring.pod_size)

@@ -11,6 +11,7 @@ from engine.pairing.tables import describe_tables
 from tests.support.factories import finish_round, make_event, make_user, owner_of, play_round, start_round
 from tests.support.floor import at, entry, refused
 from tests.support.weekend import add_event, assert_no_clash, held, make_weekend, tables_of
+from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import cancel_event, copy_event, reopen_event
 from tournaments.actions.latecomers import add_late_entry
 from tournaments.actions.registration import NewEntry, Person
@@ -20,7 +21,7 @@ from tournaments.actions.rounds import pair_round, publish_round, seat_draft_pod
 from tournaments.actions.stages import make_cut, update_stage
 from tournaments.actions.take_back import restore_round, take_back_round
 from tournaments.actions.weekends import add_to_weekend, delete_weekend, remove_from_weekend, update_weekend
-from tournaments.queries.hall import Hall
+from tournaments.queries.hall import Hall, draft_tables
 
 pytestmark = pytest.mark.django_db
 
@@ -125,6 +126,27 @@ def test_a_draft_holds_its_tables_once_seated():
     with refused("hall_full"):
         seat_draft_pods(owner, late.stages.first())
     assert held(draft) == tables_of(start_round(draft)) == [5, 6, 7, 8]
+
+
+def test_a_seated_draft_stays_at_its_tables_whatever_else_changes():
+    main, weekend, owner = hall_of("1-10")
+    draft = add_event(weekend, "Draft", 8, format_key="draft")
+    seat_draft_pods(owner, draft.stages.first())
+    cancel_event(owner, main)
+    for number in (1, 2):
+        drop_entry(owner, entry(draft, number))
+    fix_table(owner, entry(draft, 3), 1)
+    assert (held(draft), draft_tables(draft.stages.first())) == ([1, 5, 6, 7, 8], {1: [5, 6, 7, 8]})
+
+
+def test_an_event_that_its_players_leave_frees_its_tables():
+    main, _weekend, owner = hall_of("1-10", 4)
+    play_round(main)
+    for number in (1, 2):
+        drop_entry(owner, entry(main, number))
+    assert held(main) == [1, 2]
+    drop_entry(owner, entry(main, 3))
+    assert held(main) == []
 
 
 @pytest.mark.parametrize("way", ["joins late", "restored", "reopened", "result cleared"])
