@@ -14,7 +14,7 @@ from django.utils.translation import gettext, ngettext, pgettext_lazy
 from scheduling.models import Arrangement, Offer, OwnZone, Schedule, lineup_of
 from scheduling.times import next_weekly
 from tournaments.actions.events import REOPENED
-from tournaments.clock import round_end
+from tournaments.actions.files import IMPORTED
 from tournaments.models import Entry, Event, Match, Round
 from tournaments.models.stage import DAY
 from tournaments.queries.consistency import problems_of
@@ -59,7 +59,8 @@ class MatchTimes:
 
     @property
     def deadline(self) -> datetime | None:
-        end = round_end(self.match.round)
+        """None while the round's clock is stopped."""
+        end = self.match.round.clock_ends_at
         return end and end + self.match.extension
 
     @property
@@ -147,19 +148,19 @@ def round_days_of(event: Event) -> int | None:
     return current_stage(event).round_minutes // DAY or None
 
 
-def planned_end(round_: Round) -> datetime:
-    """Return when a round of days that is published now ends.
+def planned_end(round_: Round, opening: datetime) -> datetime:
+    """Return when a round of days that opens then ends.
 
     A weekly hour shortens a late round by five days at most, and leaves it two days at least. A round published before
     the previous one's end is counted from that end, so the weeks keep their numbers.
     """
-    event, now = round_.event, timezone.now()
+    event = round_.event
     schedule, length = schedule_of(event), timedelta(minutes=round_.stage.round_minutes)
     if schedule.ends_on is None or schedule.ends_at_hour is None:
-        return now + length
+        return opening + length
     previous = event.rounds.published().filter(number=round_.number - 1).first()
     previous_end = previous.clock_ends_at if previous else None
-    start = previous_end if previous_end and now < previous_end < now + MOST_SHORTENING else now
+    start = previous_end if previous_end and opening < previous_end < opening + MOST_SHORTENING else opening
     earliest = start + max(LEAST_ROUND, length - MOST_SHORTENING)
     return next_weekly(earliest, schedule.ends_on, schedule.ends_at_hour, event.zone)
 
@@ -191,7 +192,11 @@ def why_wait(round_: Round) -> Wait | None:
         return Wait("finish", gettext("The last round is over. Finish the event."))
     if progress.step != Step.PAIR or progress.stage != round_.stage:
         return Wait("stage", gettext("This stage is over. Staff start the next one."))
-    was_reopened = event.log.filter(change=REOPENED.code, at__gt=round_.published_at).exists()
+    since = event.log.filter(at__gt=round_.published_at)
+    if since.filter(change=IMPORTED.code).exists():
+        # It may be an old copy, and its players would be told of pairings that do not count.
+        return Wait("imported", gettext("This event was imported during this round, so staff pair the next one."))
+    was_reopened = since.filter(change=REOPENED.code).exists()
     if was_reopened or event.rounds.filter(number__gt=round_.number, pk__gt=round_.pk).exists():
         return Wait("undone", gettext("Staff undid what followed this round, so they pair the next one."))
     return None

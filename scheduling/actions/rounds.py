@@ -5,19 +5,18 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.permissions import ROLES_ALLOWED, Permission
+from accounts.permissions import Permission
 from engine.errors import InputError
 from notifications.mail import Mail, queue_mail
 from notifications.push import Notification, queue_pushes
 from scheduling.models import Schedule
-from scheduling.queries import Wait, ended_round, planned_end, round_days_of, schedule_of, why_wait
+from scheduling.queries import Wait, ended_round, planned_end, round_days_of, round_to_arrange, schedule_of, why_wait
 from scheduling.signals import round_days_set
 from tournaments.actions.rounds import STARTED, draw_round, publish_draft
 from tournaments.actions.stages import update_stage
@@ -27,6 +26,8 @@ from tournaments.locking import event_locked, event_locked_for, refuse_if_over
 from tournaments.models import Event, Round
 from tournaments.models.stage import DAY
 from tournaments.queries.consistency import problems_of
+from tournaments.queries.events import staff_of
+from tournaments.queries.rounds import is_unfinished
 from tournaments.queries.stages import current_stage
 from web.errors import ActionRefusedError
 from web.text import absolute_url
@@ -36,7 +37,7 @@ WAITING = Change("schedule.waiting", _("After %(round)s, the next round waits fo
 
 
 def configure_schedule(actor: User, event: Event, **values: Any) -> Schedule:
-    """Save `Schedule`'s fields and `round_days`, the length of the rounds to come. Published rounds keep their end."""
+    """Save `Schedule`'s fields and `round_days`, the length of the rounds to come. A round of days keeps its end."""
     with event_locked_for(actor, Permission.MANAGE_EVENT, event):
         refuse_if_over(event)
         days_before = round_days_of(event)
@@ -58,18 +59,23 @@ def set_round_days(actor: User, event: Event, days: int | None) -> None:
 
     Without `days`, rounds that lasted days go back to the length in the game's policy.
     """
-    timing = event.game.policy.timing(event.format)
+    timing, was_short = event.game.policy.timing(event.format), not round_to_arrange(event)
     for stage in event.stages.filter(number__gte=current_stage(event).number):
         if days:
             update_stage(actor, stage, round_minutes=days * DAY)
         elif stage.lasts_days:
             usual = timing.playoff_minutes if stage.is_elimination else timing.swiss_minutes
             update_stage(actor, stage, round_minutes=usual)
+    if was_short and (round_ := round_to_arrange(event)) and is_unfinished(round_):
+        # Its clock still counts the minutes of a short round, in which no time could be agreed.
+        start_long_round(actor, round_)
 
 
 def start_long_round(actor: User | None, round_: Round) -> None:
-    """Start the clock of a round of days as it is published: one started later would move the end players were told."""
-    round_.clock_ends_at, round_.clock_left = planned_end(round_), None
+    """Start the clock of a round of days. A restored round gets back its first end, unless that has passed."""
+    now = timezone.now()
+    end = planned_end(round_, round_.published_at or now)
+    round_.clock_ends_at, round_.clock_left = end if end > now else planned_end(round_, now), None
     round_.save(update_fields=["clock_ends_at", "clock_left"])
     record(round_.event, actor, STARTED, round_, after=str(clock_of(round_)))
 
@@ -119,11 +125,9 @@ def _has_extension_left(round_: Round) -> bool:
 
 
 def _tell_staff(round_: Round) -> None:
-    event, roles = round_.event, ROLES_ALLOWED[Permission.RUN_ROUNDS]
-    here = Q(pk__in=event.staff.filter(role__in=roles).values("user"))
-    everywhere = Q(pk__in=event.organisation.staff.filter(role__in=roles).values("user"))
+    event = round_.event
     control = reverse("tournaments:control", args=[event.slug])
-    for user in User.objects.filter(here | everywhere, is_active=True):
+    for user in staff_of(event, Permission.RUN_ROUNDS):
         with translation.override(user.language):
             title, wait = str(WAITING.label), _cause(round_)
             shown = Notification(title, f"{event} · {wait.message}", control, f"{event.slug}:waiting")

@@ -10,12 +10,14 @@ from scheduling.actions.rounds import configure_schedule
 from scheduling.tasks import pair_ended_rounds
 from scheduling.times import next_weekly
 from tests.support.browser import form_on
-from tests.support.factories import finish_round, make_event, owner_of, start_round
+from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tests.support.floor import refused, round_of, win
 from tests.support.leagues import SUNDAY, make_league, take_mail, utc
+from tests.support.weekend import make_weekend
 from tournaments.actions.events import copy_event, finish_event, reopen_event
-from tournaments.actions.rounds import pair_round, pause_clock
-from tournaments.actions.take_back import take_back_round
+from tournaments.actions.files import export_event, import_event
+from tournaments.actions.rounds import pair_round, pause_clock, start_clock
+from tournaments.actions.take_back import restore_round, take_back_round
 from tournaments.models import Result
 
 pytestmark = pytest.mark.django_db
@@ -82,9 +84,12 @@ def test_a_round_published_early_ends_a_week_after_the_previous_one(event, move_
 def test_a_missing_result_is_waited_for_and_staff_are_told_once(event, move_to, client):
     round_, owner = event.rounds.get(), owner_of(event)
     win(round_, 1)
+    make_weekend(event).staff.create(user=(helper := make_user()), role="scorekeeper")
     move_to(END)
     pair_ended_rounds()
-    assert "1 table has no result" in take_mail("waits for the staff")[owner.email]
+    told = take_mail("waits for the staff")
+    assert told.keys() == {owner.email, helper.email}
+    assert "1 table has no result" in told[owner.email]
     pair_ended_rounds()
     assert (take_mail(), Result.objects.count(), event.rounds.count()) == ({}, 1, 1)
     client.force_login(owner)
@@ -134,6 +139,41 @@ def test_a_paused_clock_pairs_nothing(event, move_to):
     move_to(END)
     pair_ended_rounds()
     assert event.rounds.count() == 1
+
+
+def test_a_paused_round_shows_no_end(event, client):
+    client.force_login(event.players.first().user)
+    pages = [f"/events/{event.slug}/{page}/" for page in ("seat", "match-time")]
+    assert all("Play before Sunday" in client.get(page).text for page in pages)
+    pause_clock(owner_of(event), event.rounds.get())
+    assert not any("Play before" in client.get(page).text for page in pages)
+
+
+@pytest.mark.parametrize(("restored", "end"), [(utc("03-23", 12), END), (utc("03-25", 12), utc("03-31", 18))])
+def test_a_restored_round_ends_at_the_weekly_hour(event, move_to, restored, end):
+    take_back_round(owner_of(event), round_ := event.rounds.get(), "By mistake")
+    move_to(restored)
+    restore_round(owner_of(event), round_)
+    assert ends(event) == [end]
+
+
+def test_a_round_published_before_rounds_lasted_days_becomes_one(move_to):
+    move_to(MONDAY)
+    event = make_event(walk_ins=4, time_zone="Europe/Paris")
+    start_clock(owner_of(event), start_round(event))
+    configure_schedule(owner_of(event), event, round_days=7, ends_on=SUNDAY, ends_at_hour=time(20))
+    assert ends(event) == [END]
+
+
+def test_an_imported_copy_pairs_nothing_by_itself(event, move_to):
+    finish_round(event.rounds.get())
+    owner = owner_of(event)
+    copy = import_event(owner, event.organisation, export_event(owner, event))
+    copy.log.filter(change="event.imported").update(at=END)
+    move_to(END)
+    pair_ended_rounds()
+    assert (len(ends(event)), len(ends(copy))) == (2, 1)
+    assert "was imported" in take_mail("waits for the staff")[owner.email]
 
 
 def test_the_settings_reach_the_rooms_and_a_copy(client):

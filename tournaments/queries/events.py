@@ -4,7 +4,7 @@ from django.db.models import Case, Count, Q, QuerySet, When
 from django.utils import timezone
 
 from accounts.models import Membership, Organisation, User
-from accounts.permissions import Actor
+from accounts.permissions import ROLES_ALLOWED, Actor, Permission
 from engine.folding import fold
 from engine.games import event_games
 from tournaments.models import Entry, Event, EventRole, Player, WeekendRole
@@ -25,6 +25,14 @@ def events_staffed_by(user: User) -> QuerySet[Event]:
         | Q(pk__in=EventRole.objects.filter(user=user).values("event"))
         | Q(weekend__in=WeekendRole.objects.filter(user=user).values("weekend"))
     )
+
+
+def staff_of(event: Event, permission: Permission) -> QuerySet[User]:
+    """Return those who have a permission in an event, by a role in it, its weekend or its organisation."""
+    holders = Q()
+    for grants in (event.staff, event.organisation.staff, WeekendRole.objects.filter(weekend__events=event)):
+        holders |= Q(pk__in=grants.filter(role__in=ROLES_ALLOWED[permission]).values("user"))
+    return User.objects.filter(holders, is_active=True)
 
 
 def events_played_by(user: User) -> QuerySet[Event]:
