@@ -46,7 +46,7 @@ def weekend_staff_group(weekend_id: int) -> str:
 
 
 def refresh_weekend(weekend_id: int) -> None:
-    """Refresh a weekend's own pages: its schedule, its queues and its hall."""
+    """Refresh a weekend's own pages: its schedule, its queues, its hall and its stream."""
     send([weekend_group(weekend_id)], {"type": "refresh", "spread": 1000})
 
 
@@ -65,6 +65,8 @@ def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = Fal
         # A full hall fetches over a few seconds rather than in the same instant.
         spread = event.entries.count() * SPREAD_MS_AN_ENTRY
         send([everyone_group(event.pk)], {"type": "refresh", "spread": spread})
+        if event.weekend_id:
+            refresh_weekend(event.weekend_id)
     else:
         ids = [entry.pk for entry in entries]
         outdate_seats(ids)

@@ -68,6 +68,9 @@ player_moved = Signal()
 tables_freed = Signal()
 """`weekend`: some of its hall's tables may have come free. The hall is locked."""
 
+player_replaced = Signal()
+"""`player`: another account or another name took its place, so it may be another person."""
+
 guest_adopted = Signal()
 """`guest`, `account`: a guest has signed in to an account, which takes over what they had."""
 

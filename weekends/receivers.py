@@ -4,10 +4,10 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from accounts.models import User
-from tournaments import live, signals
-from tournaments.models import Event, Match, Weekend
+from tournaments import signals
+from tournaments.models import Match, Player, Weekend
 from weekends.actions.pods import start_pods
-from weekends.actions.stream import refresh_stream
+from weekends.actions.stream import refresh_stream, store_agreement
 from weekends.models import Ticket
 
 
@@ -18,10 +18,9 @@ def start_pods_on_freed_tables(weekend: Weekend, **_sent: object) -> None:
         transaction.on_commit(lambda: start_pods(weekend), robust=True)
 
 
-@receiver(signals.event_edited)
-def refresh_schedule(event: Event, **_sent: object) -> None:
-    if event.weekend_id:
-        live.refresh_weekend(event.weekend_id)
+@receiver(signals.player_replaced)
+def forget_stream_agreement(player: Player, **_sent: object) -> None:
+    store_agreement(None, player, agrees=False)
 
 
 @receiver([signals.result_changed, signals.match_extended, signals.seat_results_changed])

@@ -8,7 +8,11 @@ from accounts.actions.personal_data import delete_account, export_account
 from tests.support.api import Api
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tests.support.floor import at, refused, round_of, win
+from tests.support.weekend import add_event, make_weekend
+from tournaments.actions.guests import open_private_link, relink_player, revoke_private_link
+from tournaments.actions.registration import update_entry
 from tournaments.actions.repairs import swap_entries
+from tournaments.links import link_path
 from weekends.actions.stream import feature_match, score_feature, set_stream_agreement
 
 pytestmark = pytest.mark.django_db
@@ -73,12 +77,37 @@ def test_the_result_replaces_the_score_and_the_next_round_starts_blank(table, cl
     assert shown(client, event) == ""
 
 
-@pytest.mark.parametrize("change", ["swap", "deletion"])
+@pytest.mark.parametrize("change", ["swap", "deletion", "other name", "other account", "revoked link"])
 def test_a_changed_table_leaves_the_stream(table, client, change):
     event, ada, match = table
     agree(event, ada)
-    if change == "swap":
-        swap_entries(owner_of(event), match.round, *event.entries.filter(number__in=[2, 3]), "Wrong seats")
-    else:
-        delete_account(ada)
+    owner, walk_in = owner_of(event), event.players.get(name="P001")
+    open_private_link(link_path(walk_in).split("/")[-2], None)
+    assert "P001" in shown(client, event)
+    {
+        "swap": lambda: swap_entries(owner, match.round, *event.entries.filter(number__in=[2, 3]), "Wrong seats"),
+        "deletion": lambda: delete_account(ada),
+        "other name": lambda: update_entry(owner, walk_in.entry, name="Somebody else"),
+        "other account": lambda: relink_player(owner, event.players.get(user=ada), make_user()),
+        "revoked link": lambda: revoke_private_link(owner, walk_in),
+    }[change]()
     assert shown(client, event) == ""
+
+
+def test_a_weekends_stream_follows_the_match_last_chosen_in_a_public_event(table, client):
+    event, ada, match = table
+    agree(event, ada)
+    owner, weekend = owner_of(event), make_weekend(event)
+    side, unlisted = add_event(weekend, "Side", 2), add_event(weekend, "Unlisted", 2, is_listed=False)
+
+    def names_after_choosing(match):
+        feature_match(owner, match)
+        text = client.get(f"{weekend.get_absolute_url()}stream/").text
+        return sorted(re.findall('class="name">(.*?)<', text))
+
+    assert names_after_choosing(start_round(unlisted).matches.get()) == ["Ada", "P001"]
+    assert names_after_choosing(other := start_round(side).matches.get()) == []
+    for player in side.players.all():
+        set_stream_agreement(owner, player, True)
+    assert names_after_choosing(other) == ["Side 1", "Side 2"]
+    assert names_after_choosing(match) == ["Ada", "P001"]

@@ -24,7 +24,7 @@ from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_
 from tournaments.models import Entry, EntryClaim, Event, Player, Round
 from tournaments.queries.events import is_competing
 from tournaments.queries.registration import players_without_account
-from tournaments.signals import guest_adopted
+from tournaments.signals import guest_adopted, player_replaced
 from web.errors import ActionRefusedError
 from web.text import absolute_url
 
@@ -74,6 +74,7 @@ def revoke_private_link(actor: User, player: Player) -> None:
         player.link_salt = new_token()
         if player.user and player.user.is_guest:
             player.user = None
+            player_replaced.send(Player, player=player)
         player.save(update_fields=["user", "link_salt"])
         record(player.event, actor, LINK_REVOKED, player.entry, entries=[player.entry])
 
@@ -116,8 +117,6 @@ def relink_player(actor: User, player: Player, account: User | None) -> None:
                 fill_places(event)
         before, after = {"account": player.user and player.user.name}, {"account": account and account.name}
         link_player(player, account)
-        # The wrong account's agreement was not this player's.
-        event.players.filter(pk=player.pk).update(stream_agreed_at=None)
         record(event, actor, LINKED, player.entry, before=before, after=after, entries=[player.entry])
 
 
@@ -139,7 +138,7 @@ def adopt_guest(account: User, guest: User) -> list[Player]:
             except ActionRefusedError:
                 kept.append(player)
                 continue
-            link_player(player, account)
+            link_player(player, account, is_same_person=True)
             before, after = {"account": guest.name}, {"account": account.name}
             record(player.event, account, LINKED, player.entry, before=before, after=after)
     guest.push_subscriptions.update(user=account)
@@ -160,8 +159,10 @@ def free_account(event: Event, account: User) -> None:
         )
 
 
-def link_player(player: Player, account: User | None) -> None:
+def link_player(player: Player, account: User | None, *, is_same_person: bool = False) -> None:
     """Give the player to an account, and revoke the private link unless that is a guest. The caller holds the lock."""
+    if player.user not in (None, account) and not is_same_person:
+        player_replaced.send(Player, player=player)
     player.user = account
     follow_account(player)
     if account:

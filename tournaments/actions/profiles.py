@@ -16,7 +16,7 @@ from tournaments.models import Directory, Entry, Event, Player, Profile
 from tournaments.names import folded
 from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.profiles import NameIndex
-from tournaments.signals import player_moved
+from tournaments.signals import player_moved, player_replaced
 from web.errors import ActionRefusedError
 
 
@@ -132,6 +132,8 @@ def follow_name(player: Player, name: str) -> None:
     lock_directory(event.organisation_id)
     player.refresh_from_db(fields=["profile", "is_matched_by_name"])
     profile, has_changed = player.profile, folded(name) != folded(player.name)
+    if has_changed:
+        player_replaced.send(Player, player=player)
     if profile is None or (player.user and not player.user.is_guest):
         return
     is_alone = not (profile.user_id or profile.players.exclude(pk=player.pk).exists() or profile.aliases.exists())

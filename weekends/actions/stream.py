@@ -14,6 +14,7 @@ from tournaments.audit import Change, record
 from tournaments.locking import event_locked, event_locked_for
 from tournaments.models import Event, Match, Player
 from web.errors import ActionRefusedError
+from weekends.queries.stream import streamed_event
 
 FEATURED = Change("stream.match_chosen", _("%(subject)s: %(actor)s chose this match for the stream."))
 UNFEATURED = Change("stream.match_removed", _("%(subject)s: %(actor)s took this match off the stream."))
@@ -36,6 +37,8 @@ def stream_group(event_id: int) -> str:
 
 def refresh_stream(event: Event) -> None:
     live.send([stream_group(event.pk)], {"type": "refresh", "spread": 0})
+    if event.weekend_id:
+        live.refresh_weekend(event.weekend_id)
 
 
 def feature_match(actor: User, match: Match) -> None:
@@ -48,8 +51,10 @@ def feature_match(actor: User, match: Match) -> None:
             clear_feature(actor, event)
             match.is_featured = True
             match.save(update_fields=["is_featured"])
-            record(event, actor, FEATURED, match, entries=match.entries)
-            refresh_stream(event)
+        elif not event.weekend or streamed_event(event.weekend) == event:
+            return
+        record(event, actor, FEATURED, match, entries=match.entries)
+        refresh_stream(event)
 
 
 def clear_feature(actor: User, event: Event) -> None:
@@ -86,8 +91,13 @@ def set_stream_agreement(actor: User, player: Player, agrees: bool) -> None:
             if agrees and player.user_id:
                 why = gettext("%(name)s must agree on their own page.") % {"name": player}
                 raise ActionRefusedError(why, "own_agreement_needed")
-        if agrees != (player.stream_agreed_at is not None):
-            player.stream_agreed_at = timezone.now() if agrees else None
-            player.save(update_fields=["stream_agreed_at"])
-            record(event, actor, AGREED if agrees else WITHDRAWN, player, entries=[player.entry])
-            refresh_stream(event)
+        store_agreement(actor, player, agrees=agrees)
+
+
+def store_agreement(actor: User | None, player: Player, *, agrees: bool) -> None:
+    """The caller holds the lock and has checked who may."""
+    if agrees != (player.stream_agreed_at is not None):
+        player.stream_agreed_at = timezone.now() if agrees else None
+        player.save(update_fields=["stream_agreed_at"])
+        record(player.event, actor, AGREED if agrees else WITHDRAWN, player, entries=[player.entry])
+        refresh_stream(player.event)

@@ -12,9 +12,11 @@ from web.api.endpoints import Endpoints
 from web.api.fields import Input, IntegerField, Output
 from web.pages import Audience
 from weekends.actions import stream
-from weekends.queries.stream import shown_feature
+from weekends.api.requests import WeekendRequest
+from weekends.queries.stream import shown_feature, weekend_feature
 
 api = Endpoints("Stream", EventRequest)
+of_weekend = Endpoints("Stream", WeekendRequest)
 
 
 class StreamSide(Output):
@@ -51,6 +53,12 @@ class StreamAgreement(Output):
 @api.get("stream/", Audience.PUBLIC, Stream)
 def get_stream(request: EventRequest) -> dict[str, Any]:
     return {"feature": shown_feature(request.event)}
+
+
+@of_weekend.get("stream/", Audience.PUBLIC, Stream)
+def get_weekend_stream(request: WeekendRequest) -> dict[str, Any]:
+    """The match last chosen in any event of the public schedule."""
+    return {"feature": weekend_feature(request.weekend)}
 
 
 @api.delete("stream/", Permission.RUN_ROUNDS)

@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from django.contrib.auth.models import AnonymousUser
+
 from engine.results import Outcome
 from tournaments.clock import Clock, clock_of
-from tournaments.models import Entry, Event, Match, Player, Result, Seat
+from tournaments.models import Entry, Event, LogEntry, Match, Player, Result, Seat, Weekend
 from tournaments.queries.stages import current_round
+from weekends.queries.schedule import events_shown
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,18 @@ def shown_feature(event: Event) -> Feature | None:
     """For the public: nothing, unless every player at the table agrees."""
     feature = feature_of(event)
     return feature if feature and feature.is_agreed else None
+
+
+def streamed_event(weekend: Weekend) -> Event | None:
+    """Return the event, among those of the public schedule, in which a feature match was last chosen."""
+    choices = LogEntry.objects.filter(event__in=events_shown(weekend, AnonymousUser()), change="stream.match_chosen")
+    last = choices.select_related("event").first()
+    return last.event if last else None
+
+
+def weekend_feature(weekend: Weekend) -> Feature | None:
+    event = streamed_event(weekend)
+    return shown_feature(event) if event else None
 
 
 def _outcomes_before(match: Match) -> defaultdict[int, Counter[str]]:

@@ -1,26 +1,35 @@
 """The stream's transparent page, and the page from which staff run it."""
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts.permissions import Permission
 from accounts.views.access import signed_in
-from tournaments.models import Event, Match
+from tournaments.models import Event, Match, Weekend
 from tournaments.queries.stages import current_round
 from tournaments.views.access import EventHttpRequest, event_page, seen
 from web.errors import ActionRefusedError
 from web.pages import POST, Audience, go_back, posted_number
 from web.text import whole_number
 from weekends.actions.stream import clear_feature, feature_match, score_feature, set_stream_agreement
-from weekends.queries.stream import feature_of, shown_feature
+from weekends.queries.stream import feature_of, shown_feature, weekend_feature
+from weekends.views.access import weekend_page
 
 
 @event_page(Audience.PUBLIC)
 @never_cache
 def stream(request: EventHttpRequest, event: Event) -> HttpResponse:
-    return render(request, "weekends/stream.html", {"feature": shown_feature(event)})
+    context = {"feature": shown_feature(event), "name": event.name, "socket": f"streams/{event.slug}"}
+    return render(request, "weekends/stream.html", context)
+
+
+@weekend_page(Audience.PUBLIC)
+@never_cache
+def weekend_stream(request: HttpRequest, weekend: Weekend) -> HttpResponse:
+    context = {"feature": weekend_feature(weekend), "name": weekend.name, "socket": f"weekends/{weekend.slug}"}
+    return render(request, "weekends/stream.html", context)
 
 
 @event_page(Permission.ENTER_RESULTS)
