@@ -1,4 +1,4 @@
-"""What happens because time has passed."""
+"""Propose no-shows, call time and send reminders when their deadlines pass."""
 
 from datetime import timedelta
 

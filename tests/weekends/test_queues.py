@@ -120,6 +120,26 @@ def test_the_first_pod_to_start_takes_a_player_out_of_the_other_queues():
     assert (names(pods(queue)[0].entries), names(other.tickets)) == ("AB", "Z")
 
 
+def test_somebody_who_signed_up_by_phone_and_at_the_desk_plays_one_pod():
+    _main, queue = queue_in_hall(size=2)
+    other = add_queue(queue.weekend, "Sealed", "sealed", size=4)
+    line_up(other, "AZ")
+    join_queue(create_guest("B"), other, queue.weekend.join_code)
+    join_queue(make_user("A"), queue)
+    line_up(queue, "B")
+    assert names(other.tickets) == "Z"
+
+
+@pytest.mark.parametrize("days", [7, -7])
+def test_outside_the_weekend_only_the_desks_code_lets_a_phone_in(days):
+    _main, queue = queue_in_hall()
+    Event.objects.update(starts_at=timezone.now() + timedelta(days=days))
+    with refused("code_needed"):
+        join_queue(ada := make_user("A"), queue)
+    join_queue(ada, queue, queue.weekend.join_code)
+    assert names(queue.tickets) == "A"
+
+
 def test_a_constructed_pod_is_paired_at_once_and_its_losers_may_queue_again():
     _main, queue = queue_in_hall(format_key="modern", size=4, system="single_elimination")
     line_up(queue, "ABCD")

@@ -183,8 +183,9 @@ def _rounds(queue: Queue, players: int) -> int | None:
 def _take_out_of_queues(weekend: Weekend, tickets: Sequence[Ticket]) -> None:
     """Out of the other queues too: nobody plays two pods at once. The desk's players are known by name."""
     accounts = Q(user__in=[ticket.user_id for ticket in tickets if ticket.user_id])
-    names = Q(user=None, folded_name__in=[ticket.folded_name for ticket in tickets if not ticket.user_id])
-    Ticket.objects.filter(accounts | names, queue__weekend=weekend).delete()
+    at_desk = Q(user=None, folded_name__in=[ticket.folded_name for ticket in tickets])
+    guests = Q(user__email=None, folded_name__in=[ticket.folded_name for ticket in tickets if not ticket.user_id])
+    Ticket.objects.filter(accounts | at_desk | guests, queue__weekend=weekend).delete()
 
 
 def _call_players(stage: Stage, tables: Sequence[int]) -> None:

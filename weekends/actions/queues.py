@@ -42,8 +42,8 @@ def save_queue(actor: User, weekend: Weekend, queue: Queue | None, **settings: A
         return queue
 
 
-def _offer_of(queue: Queue) -> tuple[str, str, str]:
-    return queue.game_key, queue.format_key, queue.fee
+def _offer_of(queue: Queue) -> tuple[str, ...]:
+    return queue.game_key, queue.game_name, queue.format_key, queue.fee
 
 
 def delete_queue(actor: User, queue: Queue) -> None:
@@ -55,7 +55,7 @@ def delete_queue(actor: User, queue: Queue) -> None:
 
 @transaction.atomic
 def join_queue(actor: User, queue: Queue, code: str = "") -> None:
-    """Join from one's own phone. Joining twice keeps the first place. A guest who is new here needs the desk's code."""
+    """Join from one's own phone. Joining twice keeps the first place. Some need the desk's `code`."""
     lock_account(actor)
     weekend = queue.weekend
     with queues_locked(weekend, queue):
@@ -64,7 +64,7 @@ def join_queue(actor: User, queue: Queue, code: str = "") -> None:
         if not queue.is_open:
             raise ActionRefusedError(_("This queue is closed."), "queue_closed")
         if not (may_queue_without_code(actor, weekend) or is_weekend_code(weekend, code)):
-            raise ActionRefusedError(_("Without an account, scan the QR code at the desk."), "code_needed")
+            raise ActionRefusedError(_("To join, scan the QR code at the desk, or give your name there."), "code_needed")
         _add_ticket(queue, actor.name, user=actor)
 
 

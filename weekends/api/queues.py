@@ -79,7 +79,7 @@ class NewTicket(Input):
 
 
 class QueueCode(Input):
-    code = TextField(100, help_text="The desk's. A guest who plays in none of the weekend's events needs it.")
+    code = TextField(100, help_text="The desk's. A new guest needs it, and so does anyone outside the weekend's days.")
 
 
 class QueueGuest(Input):

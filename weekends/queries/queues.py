@@ -1,16 +1,20 @@
 """Who waits in a weekend's queues, and who may join them."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
 from accounts.permissions import Actor
 from tournaments.models import Entry, Event, Match, Player, Weekend
-from tournaments.queries.hall import OVER
+from tournaments.queries.hall import OVER, SET_ASIDE_FOR
 from tournaments.queries.rounds import may_play_again
 from weekends.models import Queue, Ticket
+
+OPEN_AFTER_A_START = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -49,13 +53,21 @@ def is_weekend_code(weekend: Weekend, code: str) -> bool:
 
 
 def may_queue_without_code(actor: Actor, weekend: Weekend) -> bool:
-    """An account may, and so may a guest who already plays or waits here."""
-    if not isinstance(actor, User):
+    """While the weekend is under way, an account may, and so may a guest who already plays or waits here."""
+    if not isinstance(actor, User) or not _is_under_way(weekend):
         return False
     if not actor.is_guest:
         return True
     plays = actor.players.filter(event__weekend=weekend)
     return plays.exists() or actor.tickets.filter(queue__weekend=weekend).exists()
+
+
+def _is_under_way(weekend: Weekend) -> bool:
+    """Otherwise, eight people who sign up from home a week early would start a pod and owe its fee."""
+    now = timezone.now()
+    is_near = Q(starts_at__range=(now - OPEN_AFTER_A_START, now + SET_ASIDE_FOR))
+    events = weekend.events.filter(is_draft=False).exclude(status=Event.Status.CANCELLED)
+    return events.filter(is_near | Q(status=Event.Status.RUNNING, pod=None)).exists()
 
 
 def pod_being_played(ticket: Ticket) -> Event | None:
