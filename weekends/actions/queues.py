@@ -64,7 +64,9 @@ def join_queue(actor: User, queue: Queue, code: str = "") -> None:
         if not queue.is_open:
             raise ActionRefusedError(_("This queue is closed."), "queue_closed")
         if not (may_queue_without_code(actor, weekend) or is_weekend_code(weekend, code)):
-            raise ActionRefusedError(_("To join, scan the QR code at the desk, or give your name there."), "code_needed")
+            raise ActionRefusedError(
+                _("To join, scan the QR code at the desk, or give your name there."), "code_needed"
+            )
         _add_ticket(queue, actor.name, user=actor)
 
 
