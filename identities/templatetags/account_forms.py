@@ -14,6 +14,7 @@ _LABELS = {
     "password": _("Password"),
     "password1": _("Password"),
     "password2": _("The same, once more"),
+    "recipient": _("Email"),
 }
 _NEW_PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 

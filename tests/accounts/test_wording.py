@@ -89,7 +89,7 @@ def test_proving_oneself_and_using_a_second_factor(reads, client):
     asked = reads("/accounts/2fa/totp/activate/", "Email me a code")
     by_code = asked.context["reauthentication_alternatives"][0]["url"]
     reads(by_code, "Use my password")
-    typing = reads(by_code, "Ask for a new code", send="").request["PATH_INFO"]
+    typing = reads(by_code, "Ask for a new code", recipient=sam.email).request["PATH_INFO"]
     reads(typing, "This code is wrong, or has been used.", code="wrong")
     reads(typing, "My events", code=mailed(r"^[A-Z0-9-]+$"))
     reads("/accounts/2fa/", "Turn the second factor on")
