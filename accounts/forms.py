@@ -54,7 +54,7 @@ class ProfileForm(forms.Form):
     name = LineField(
         label=_("Name"),
         max_length=100,
-        help_text=_("Events that have not started take a new name. Others keep the old."),
+        help_text=_("A new name shows in the events that have not started. The others keep the old one."),
     )
 
 
@@ -94,7 +94,7 @@ class TokenForm(forms.Form):
         min_value=1,
         max_value=MOST_DAYS,
         required=False,
-        help_text=_("Empty means never."),
+        help_text=_("Leave it empty for a token that never expires."),
     )
 
     def __init__(self, data: Any, user: User) -> None:

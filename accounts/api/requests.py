@@ -168,7 +168,7 @@ class ApiRequest(BaseRequest):
             why = _("This idempotency key was used for a different request.")
             raise ApiError(HTTPStatus.UNPROCESSABLE_ENTITY, "idempotency_key_reused", why)
         if not stored.sealed:
-            why = _("This write was done. Its answer is no longer kept.")
+            why = _("This request already succeeded, but its response is no longer stored.")
             raise ApiError(HTTPStatus.GONE, "already_done", why)
         return json.loads(seal.decrypt(stored.sealed)), True
 

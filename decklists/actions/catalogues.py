@@ -106,7 +106,7 @@ def add_cards(actor: User | None, game: Game, cards: Sequence[Card], organisatio
     _require_keeper(actor, organisation)
     by_key = {storable(card.key)[:MAX_KEY_LENGTH]: card for card in cards}
     if not by_key:
-        raise ActionRefusedError(_("The table holds no card."), "no_cards")
+        raise ActionRefusedError(_("The table of cards is empty."), "no_cards")
     for format_key in sorted({key for card in cards for key in card.legalities}):
         game.format(format_key)  # A misspelt format would leave the card illegal without a word.
     published = PublishedCards(game.key).find({name_key(card.name) for card in cards})

@@ -378,5 +378,5 @@ def _free_code(taken: set[str]) -> str:
         if f"H{number}" not in taken:
             return f"H{number}"
     raise ActionRefusedError(
-        gettext("A scale holds at most %(limit)s infractions.") % {"limit": MOST_INFRACTIONS}, "too_many"
+        gettext("A house scale holds at most %(limit)s infractions.") % {"limit": MOST_INFRACTIONS}, "too_many"
     )

@@ -98,7 +98,7 @@ def _arrangement_locked(actor: User, match: Match) -> Iterator[tuple[Arrangement
             raise PermissionDenied
         round_ = round_to_arrange(event)
         if round_ != match.round or round_ is None or match.result:
-            raise ActionRefusedError(gettext("This match is not one to arrange, or it is over."), "not_to_arrange")
+            raise ActionRefusedError(gettext("This match has no time to agree on, or it is over."), "not_to_arrange")
         match.round = round_
         yield Arrangement.objects.get_or_create(round=round_, lineup=lineup_of(match.entries))[0], entry
 

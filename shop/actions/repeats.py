@@ -67,11 +67,11 @@ def planned_occurrences(event: Event, every: str, until: date) -> list[Occurrenc
     """The dates that `repeat_event` would add."""
     first = as_first_occurrence(event)
     if every not in rules_for(first.day):
-        raise ActionRefusedError(gettext("The event’s own date does not fit this way to repeat."), "bad_rule")
+        raise ActionRefusedError(gettext("The event’s own date does not fit this frequency."), "bad_rule")
     _refuse_if_too_far(event, until)
     if planned := occurrences_after(first, every, until, event):
         return planned
-    raise ActionRefusedError(gettext("No date is to come before this end. Choose a later one."), "no_date")
+    raise ActionRefusedError(gettext("No upcoming date falls before this end. Choose a later one."), "no_date")
 
 
 def _refuse_if_too_far(event: Event, until: date) -> None:

@@ -151,7 +151,7 @@ def relink_player(request: EventRequest, player: int) -> Player:
     request.refuse_if_stale(player_details(found))
     account = User.objects.filter(email__iexact=email.lower(), is_active=True).first() if email else None
     if email and account is None:
-        raise ActionRefusedError(_("No account has this address."), "no_account")
+        raise ActionRefusedError(_("No account has this email address."), "no_account")
     guests.relink_player(request.actor, found, account)
     return found
 

@@ -75,7 +75,7 @@ class ScoringForm(forms.Form):
     floor = forms.CharField(
         label=pgettext_lazy("tiebreaker", "Floor"),
         max_length=20,
-        help_text=_("The least that a percentage counts for, such as 1/3 or 0.33."),
+        help_text=_("A lower percentage is raised to this value, such as 1/3 or 0.33."),
     )
     floor_own_gw = forms.BooleanField(label=_("Floor a player’s own game-win percentage too"), required=False)
     uneven = forms.ChoiceField(

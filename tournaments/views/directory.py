@@ -208,7 +208,7 @@ def announce_doubts(request: EventHttpRequest, entries: Sequence[Entry]) -> None
     event, added = request.viewer.event, {entry.pk for entry in entries}
     doubts = [each for each in queries.doubts_in(event) if each.player.entry_id in added]
     if matched := [each.player.name for each in doubts if each.matched]:
-        said = _("Taken for earlier players of the same name: %(names)s. If one is somebody else, open “Who is who”.")
+        said = _("Matched to earlier players of the same name: %(names)s. If one is somebody else, open “Who is who”.")
         messages.info(request, said % {"names": _some(matched)})
     if (new := [each.player.name for each in doubts if not each.matched]) and may(
         request.user, DESK, event.organisation

@@ -62,7 +62,7 @@ def exception_handler(error: Exception, context: Mapping[str, Any]) -> Response:
         case django.PermissionDenied():
             return exception_handler(exceptions.PermissionDenied(), context)
         case UnknownValueError():
-            body = _about_fields("not_found", {error.field: [_("Nothing here goes by this value.")]})
+            body = _about_fields("not_found", {error.field: [_("Nothing matches this value.")]})
             return Response(body, HTTPStatus.NOT_FOUND)
         case Http404():
             return exception_handler(exceptions.NotFound(), context)
