@@ -1,3 +1,5 @@
+"""Deck checks, from drawing a table to recording the finding."""
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _

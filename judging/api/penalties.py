@@ -40,7 +40,6 @@ api = Endpoints("Penalties", EventRequest)
 JUDGE, HEAD_JUDGE = Permission.JUDGE, Permission.HEAD_JUDGE
 PENALTY = "penalties/<int:penalty>/"
 SANCTIONS = [sanction.value for sanction in Sanction]
-events = Endpoints("Penalties", EventRequest)
 houses = Endpoints("Penalties", OrganisationRequest)
 SCALE = "scales/<slug:game>/"
 
@@ -249,12 +248,12 @@ class HouseRuleSerializer(Input):
     resets_daily = serializers.BooleanField(default=False)
 
 
-@events.get("scale/", JUDGE, ScaleSerializer)
+@api.get("scale/", JUDGE, ScaleSerializer)
 def get_scale(request: EventRequest) -> Scale:
     return scale_of(request.event)
 
 
-@events.get("penalties/report/", HEAD_JUDGE, query=SheetType, media_types=("text/csv", XLSX))
+@api.get("penalties/report/", HEAD_JUDGE, query=SheetType, media_types=("text/csv", XLSX))
 def export_penalties(request: EventRequest) -> HttpResponse:
     """Every version of every penalty, notes included."""
     return spreadsheet(request, report_rows(request.event), "penalties", _("Penalties"))

@@ -1,3 +1,5 @@
+"""The event's deck checks, and the page on which a judge carries one out."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render

@@ -30,10 +30,11 @@ from judging.queries.floor import (
 )
 from judging.queries.penalties import rulings_of, scale_of, unfounded_upgrades
 from tournaments.actions.results import is_being_played
-from tournaments.models import Event, Match, Player, Round
+from tournaments.models import Event, Player, Round
 from tournaments.queries.consistency import unsettled_results
 from tournaments.queries.stages import current_round
 from tournaments.views.access import EventHttpRequest, event_page, seen
+from tournaments.views.results import published_match
 from web.errors import ActionRefusedError
 from web.pages import POST, Audience, go_back, paged, searched
 from web.text import whole_number
@@ -41,11 +42,6 @@ from web.text import whole_number
 LATENESS_SHOWN_SECONDS = 20 * 60
 BOARD_PAGE = 50
 LATEST_SHOWN = 5
-
-
-def match_of(event: Event, match: int) -> Match:
-    matches = Match.objects.filter(round__in=event.rounds.published()).select_related("round__stage", "round__event")
-    return get_object_or_404(matches, pk=match)
 
 
 @event_page(Permission.JUDGE)
@@ -89,7 +85,7 @@ def _lateness(event: Event, round_: Round) -> dict[str, object]:
 
 @event_page(Permission.JUDGE)
 def table(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
-    played = match_of(event, match)
+    played = published_match(event, match)
     players = Player.objects.filter(entry__seats__match=played).select_related("entry")
     rulings = list(rulings_of(event).filter(penalty__player__in=players, is_rescinded=False))
     context = {
@@ -119,7 +115,7 @@ def board(request: EventHttpRequest, event: Event) -> HttpResponse:
 
 @event_page(Permission.JUDGE, POST)
 def watch(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
-    watch_table(signed_in(request), match_of(event, match), watching="leave" not in request.POST)
+    watch_table(signed_in(request), published_match(event, match), watching="leave" not in request.POST)
     return go_back(request, event.get_absolute_url())
 
 
@@ -129,13 +125,13 @@ def turn(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
     number = whole_number(typed, digits=3)
     if number is None and typed != "-1":
         raise ActionRefusedError(_("Choose a turn."), "bad_turn")
-    count_turn(signed_in(request), match_of(event, match), number)
+    count_turn(signed_in(request), published_match(event, match), number)
     return go_back(request, event.get_absolute_url())
 
 
 @event_page(Permission.JUDGE, POST)
 def extend(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
-    played = match_of(event, match)
+    played = published_match(event, match)
     if minutes := MinutesForm(request.POST).value():
         grant_extension(signed_in(request), played, minutes, "")
         messages.success(request, _("%(match)s: +%(minutes)s min.") % {"match": played, "minutes": minutes})
@@ -144,7 +140,7 @@ def extend(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
 
 @event_page(Audience.PLAYER, POST)
 def call(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
-    call_judge(signed_in(request), match_of(event, match), request.POST.get("question", ""))
+    call_judge(signed_in(request), published_match(event, match), request.POST.get("question", ""))
     return go_back(request, event.get_absolute_url())
 
 
@@ -157,7 +153,7 @@ def cancel(request: EventHttpRequest, event: Event, call: int) -> HttpResponse:
 @event_page(Permission.JUDGE, POST)
 def attend(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
     """Open a call for a raised hand, so that the time that the judge spends is counted."""
-    call_judge(signed_in(request), match_of(event, match))
+    call_judge(signed_in(request), published_match(event, match))
     return redirect("judging:table", event.slug, match)
 
 

@@ -64,6 +64,11 @@ SET = Change("clock.set", _("%(actor)s set the clock of %(round)s."), for_everyo
 EXTENDED = Change("clock.extended", _("%(subject)s: %(actor)s set the extra time to %(after)s."))
 
 
+def take_snapshot(round_: Round) -> None:
+    """Store a published round's tables. Whoever changes them calls this, in the same transaction."""
+    take_snapshots([round_])
+
+
 def take_snapshots(rounds: Sequence[Round]) -> None:
     """Store the tables of these rounds, which belong to one event, for the public pages."""
     for round_, tables in zip(rounds, tables_of_each(rounds), strict=True):
@@ -222,11 +227,6 @@ def publish_draft(actor: User | None, round_: Round, accepted: Collection[str] |
     alerts.announce_tables(round_)
     webhooks.post_round(round_)
     round_published.send(Round, round=round_, actor=actor)
-
-
-def take_snapshot(round_: Round) -> None:
-    """Store a published round's tables. Whoever changes them calls this, in the same transaction."""
-    take_snapshots([round_])
 
 
 def _refuse_unless_draft(round_: Round) -> None:

@@ -1,3 +1,5 @@
+"""Pairing, publishing and taking back a round, its clock, and checking its draw."""
+
 from typing import Any
 
 from django.db.models import QuerySet

@@ -1,3 +1,5 @@
+"""Stages, their scoring, their cuts and their draft seats."""
+
 from typing import Any
 
 from django.db.models import QuerySet

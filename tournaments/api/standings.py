@@ -1,3 +1,5 @@
+"""Standings, the sums behind their tiebreakers, and the bracket."""
+
 from typing import Any
 
 from django.http import Http404

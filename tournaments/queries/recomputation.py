@@ -16,7 +16,7 @@ _KEPT_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Change:
+class AddedMatch:
     table: int | None
     names: list[str]
     is_manual: bool
@@ -26,7 +26,7 @@ class Change:
 class Recomputation:
     as_drawn: int
     """How many matches are as the seed gave them."""
-    added: list[Change]
+    added: list[AddedMatch]
     """Played, but not given by the seed."""
     removed: list[list[str]]
     """Given by the seed, but not played."""
@@ -48,7 +48,7 @@ def recompute(round_: Round) -> Recomputation | None:
 
     expected, actual = set(map(frozenset, drawn)), set(map(frozenset, seated.values()))
     added = [
-        Change(table, names(seated[match]), manual)
+        AddedMatch(table, names(seated[match]), manual)
         for match, table, manual in round_.matches.values_list("id", "table", "is_manual")
         if frozenset(seated[match]) not in expected
     ]

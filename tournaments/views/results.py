@@ -129,7 +129,7 @@ def accept(request: EventHttpRequest, event: Event, round_id: int) -> HttpRespon
 
 @event_page(Permission.ENTER_RESULTS, POST)
 def seat_results(request: EventHttpRequest, event: Event, match: int) -> HttpResponse:
-    played = get_object_or_404(Match.objects.filter(round__in=event.rounds.published()), pk=match)
+    played = published_match(event, match)
     form = SeatResultsForm(request.POST, played)
     if form.is_valid():
         with refusals_on(form):

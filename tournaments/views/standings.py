@@ -1,3 +1,5 @@
+"""The public standings and bracket, and a player's chances of making the cut."""
+
 from collections.abc import Hashable
 
 from django.http import HttpResponse
