@@ -117,7 +117,7 @@ def _report_error(actor: User, person: Person, room: Room, where: str, traceback
         record(room.event, None, FAILED, room)
     if room.event and person.role == "player":
         with suppress(ActionRefusedError):
-            call_judge_to_room(actor, room, str(FAILED.label))
+            call_judge_to_room(actor, room, gettext("The referee failed, and one move was undone"))
 
 
 def _current_game(seating: Seating, person: Person, number: int) -> GameId:

@@ -129,7 +129,7 @@ def _tell_staff(round_: Round) -> None:
     control = reverse("tournaments:control", args=[event.slug])
     for user in staff_of(event, Permission.RUN_ROUNDS):
         with translation.override(user.language):
-            title, wait = str(WAITING.label), _cause(round_)
+            title, wait = gettext("The next round waits for the staff"), _cause(round_)
             shown = Notification(title, f"{event} · {wait.message}", control, f"{event.slug}:waiting")
             queue_pushes([(pk, shown) for pk in user.push_subscriptions.values_list("pk", flat=True)])
             if user.email and settings.MAIL_SERVER:
