@@ -6,6 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.models import Organisation
 from tournaments.models import Event
+from web.markup import check_markdown
 
 LONGEST_LEGAL_TEXT = 50_000
 
@@ -18,6 +19,10 @@ class LegalTexts(models.Model):
 
     class Meta:
         abstract = True
+
+    def clean(self) -> None:
+        check_markdown(self.legal)
+        check_markdown(self.privacy)
 
 
 class SiteTexts(LegalTexts):
@@ -49,6 +54,10 @@ class Storefront(LegalTexts):
 
     def __str__(self) -> str:
         return str(self.organisation)
+
+    def clean(self) -> None:
+        super().clean()
+        check_markdown(self.description)
 
     @property
     def logo_path(self) -> str:

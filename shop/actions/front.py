@@ -55,4 +55,5 @@ def update_site_texts(actor: User, *, legal: str | None = None, privacy: str | N
     texts = lock_site_texts()
     texts.legal = texts.legal if legal is None else legal
     texts.privacy = texts.privacy if privacy is None else privacy
+    texts.clean()
     texts.save()

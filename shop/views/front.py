@@ -99,7 +99,8 @@ def edit_site_legal(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         form = LegalForm(request.POST, lock_site_texts())
         if form.is_valid():
-            update_site_texts(signed_in(request), **form.cleaned_data)
-            messages.success(request, _("Saved."))
-            return redirect("shop:edit_site_legal")
+            with refusals_on(form):
+                update_site_texts(signed_in(request), **form.cleaned_data)
+                messages.success(request, _("Saved."))
+                return redirect("shop:edit_site_legal")
     return render(request, "shop/edit_site_legal.html", {"form": form})

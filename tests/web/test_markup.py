@@ -1,6 +1,9 @@
-import pytest
+import re
 
-from web.markup import markdown_as_line, render_markdown
+import pytest
+from django.core.exceptions import ValidationError
+
+from web.markup import check_markdown, markdown_as_line, render_markdown
 
 REL = 'rel="nofollow noopener"'
 
@@ -28,3 +31,18 @@ def test_text_is_formatted_and_plain_text_reads_as_typed(typed, shown):
 
 def test_a_preview_has_the_words_alone():
     assert markdown_as_line("# Dungeons & dice\n- **one**\n- <two>") == "Dungeons & dice one <two>"
+
+
+WIDE_TABLE = "|a" * 300 + "\r" + "|-" * 300 + "\r" + "<b>\r" * 300
+
+
+@pytest.mark.parametrize("heavy", [WIDE_TABLE, "[" * 6000, "a.fr " * 6000, "- a\n" * 6000], ids=range(4))
+def test_heavy_text_is_refused_or_shown_plain(heavy):
+    with pytest.raises(ValidationError, match="Simplify"):
+        check_markdown(heavy)
+    assert set(re.findall(r"<(\w+)", render_markdown(heavy))) <= {"p", "br"}
+
+
+def test_the_longest_ordinary_legal_notice_is_not_heavy():
+    article = "## Article 3\r\n\r\n" + "Le client accepte les **conditions** de vente : voir example.org. " * 3
+    check_markdown((f"{article}\r\n\r\n" * 300)[:50_000])

@@ -21,6 +21,7 @@ from engine.standings.leagues import LeagueRules
 from tournaments.models.weekend import Weekend, WeekendRole
 from tournaments.names import last_name_first
 from web.database import prepared
+from web.markup import check_markdown
 from web.text import localise, one_line
 from web.time_zones import validate_time_zone as validate_time_zone  # The first migration imports it from here.
 
@@ -223,6 +224,7 @@ class Event(models.Model):
         super().clean_fields(exclude)
 
     def clean(self) -> None:
+        check_markdown(self.description)
         for field in self._meta.fields:
             moment = getattr(self, field.attname)
             if isinstance(moment, datetime) and moment.year not in YEARS:
