@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -22,7 +23,7 @@ from tournaments.actions.stages import add_default_stages
 from tournaments.audit import Change, record, update_fields
 from tournaments.confirmations import tell_of_cancellation, tell_of_move
 from tournaments.locking import event_locked, event_locked_for, lock, refuse_if_over
-from tournaments.models import Entry, Event, EventRole, League, Picture, Profile, Stage
+from tournaments.models import Entry, EntryClaim, Event, EventRole, League, Picture, Profile, Stage
 from tournaments.models.event import new_join_code
 from tournaments.placings import store_placings
 from tournaments.queries.consistency import refuse_if_round_changed, refuse_unless_consistent
@@ -199,10 +200,21 @@ def delete_event(actor: User, event: Event, *, seen_entries: int | None = None) 
         event_deleting.send(Event, event=event)
         live.refresh(event, everyone=True)
         profiles = list(Profile.objects.filter(players__event=event))
+        guests = _guests_of(event)
         Event.objects.filter(pk=event.pk).delete()
+        # A guest who plays, asks or queues elsewhere still needs the account.
+        User.objects.filter(pk__in=guests, players=None, claims=None, tickets=None).delete()
         lock_directory(event.organisation_id)
         discard_empty_profiles(profiles)
         _forget_picture(event.picture_id)
+
+
+def _guests_of(event: Event) -> list[int]:
+    """With those who have lost their entry, which only the log remembers."""
+    claims = EntryClaim.objects.filter(player__event=event)
+    here = Q(pk__in=event.players.values("user")) | Q(pk__in=claims.values("user"))
+    guests = User.objects.filter(here | Q(pk__in=event.log.values("actor")), email=None)
+    return list(guests.values_list("pk", flat=True))
 
 
 def renew_join_code(actor: User, event: Event) -> None:

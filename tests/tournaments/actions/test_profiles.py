@@ -7,13 +7,14 @@ from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 
 from accounts.actions.people import update_profile
+from accounts.models import User
 from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of
 from tournaments.actions.directory import add_note
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import delete_event
 from tournaments.actions.files import export_event, import_event
-from tournaments.actions.guests import adopt_guest, relink_player
+from tournaments.actions.guests import adopt_guest, claim_entry, relink_player
 from tournaments.actions.latecomers import undrop_entry
 from tournaments.actions.registration import add_walk_ins, join_as_guest, register, update_entry
 from tournaments.models import Event, League, Player, Profile
@@ -96,6 +97,16 @@ def test_deleting_an_event_forgets_those_who_had_nothing_else(first):
     add_note(owner, walk_in(trial, "Noted").profile, "Call back")
     delete_event(owner, trial)
     assert [each.name for each in Profile.objects.all()] == ["Noted", "Regular"]
+
+
+def test_a_deleted_event_takes_the_guests_who_have_nothing_else(first):
+    trial = next_event(first)
+    register(regular := join_as_guest(first, "Regular"), trial, has_code=True)
+    join_as_guest(trial, "Test")
+    claim_entry(walk_in(trial, "Claimed"), None)
+    register(account := make_user(), trial)
+    delete_event(owner_of(first), trial)
+    assert set(User.objects.all()) == {owner_of(first), regular, account}
 
 
 def test_one_person_is_not_chosen_twice_for_an_event(first):
