@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
 from decimal import Decimal
 
 from django.db.models import QuerySet
@@ -53,6 +54,13 @@ def copy_prices_and_prizes(source: Event, event: Event, **_sent: object) -> None
         event.prices.create(name=price.name, amount=price.amount, until=until)
     for terms in source.prizes.values(*TERMS):
         event.prizes.create(**terms)
+
+
+@receiver(signals.deadlines_shifted)
+def shift_early_prices(event: Event, shift: timedelta, **_sent: object) -> None:
+    for price in event.prices.all():
+        price.until = price.until and price.until.astimezone(event.zone) + shift
+        price.save(update_fields=["until"])
 
 
 @receiver(signals.event_deleting)

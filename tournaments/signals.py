@@ -35,6 +35,9 @@ event_copied_again = Signal()
 event_rescheduled = Signal()
 """`event`: its start or its time zone changed."""
 
+deadlines_shifted = Signal()
+"""`event`, `shift` (on the wall clock): it has moved with its deadlines. An app moves its own."""
+
 event_finished = Signal()
 """`event`."""
 

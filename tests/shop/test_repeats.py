@@ -221,3 +221,11 @@ def test_questions_house_formats_and_remote_play_follow_and_answers_stay(owner, 
         ("Pizza?", 0),
     ]
     assert (later.house_formats.get().house.name, later.remote.mode) == ("Tiny", "table")
+
+
+def test_an_early_price_keeps_its_distance_from_a_date_that_moves(owner, event):
+    add_price(owner, event, "Early", Decimal(8), event.starts_at - timedelta(days=2))
+    repeat_event(owner, event, every="week", until=date(2100, 3, 26))
+    update_event(owner, event, starts_at=datetime(2100, 3, 23, 20, tzinfo=PARIS))
+    change_following(owner, event, ["starts_at"])
+    assert Event.objects.last().prices.get().until == datetime(2100, 3, 28, 20, tzinfo=PARIS)

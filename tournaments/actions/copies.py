@@ -16,7 +16,7 @@ from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
 from tournaments.models import DraftSeat, Entry, Event, League, Stage
 from tournaments.queries.stages import draft_round
-from tournaments.signals import event_copied_again
+from tournaments.signals import deadlines_shifted, event_copied_again
 from web.errors import ActionRefusedError
 
 STRUCTURE_COPIED = Change(
@@ -63,9 +63,11 @@ def copy_parts(actor: User, source: Event, event: Event, names: Collection[str],
         settings = {name: wanted[name] for name in SETTINGS}
         settings |= {name: wanted["starts_at"] + gap for name, gap in settings.items() if isinstance(gap, timedelta)}
         update_event(actor, event, **settings)
+        shift = wanted["starts_at"] - own["starts_at"]
         for stage in event.stages.exclude(starts_at=None):
-            stage.starts_at = stage_settings(stage, wanted["starts_at"] - own["starts_at"])["starts_at"]
+            stage.starts_at = stage_settings(stage, shift)["starts_at"]
             stage.save(update_fields=["starts_at"])
+        deadlines_shifted.send(Event, event=event, shift=shift)
         use_picture(actor, event, wanted[PICTURE])
         if wanted[STRUCTURE] != own[STRUCTURE]:
             _copy_structure(actor, source, event)
