@@ -188,11 +188,20 @@ def add_line(
     event, entry, signed = balance.event, balance.entry, signed_by(actor)
     line = event.payments.create(entry=entry, kind=kind, method=method, amount=amount, corrects=corrects, **signed)
     if method == Method.CREDIT:
-        customer = customer or open_customer(entry.players.all()[0])
+        customer = customer or _confirmed_customer(entry)
         move_credit(customer, -amount, CreditLine.Reason.ENTRY, payment=line, note=event.name, **signed)
     _store_bill(entry, balance.bill, balance.settled + amount)
     record(event, actor, CHANGES[kind], entry, after={"amount": amount, "method": method}, entries=[entry])
     return line
+
+
+def _confirmed_customer(entry: Entry) -> Customer:
+    """Anybody can give a name, so a name alone neither spends credit nor is refunded in it."""
+    player = entry.players.get(position=0)
+    if player.is_matched_by_name:
+        why = gettext("Only the name says that this credit is theirs. Confirm who %(name)s is first.")
+        raise ActionRefusedError(why % {"name": entry}, "unconfirmed")
+    return open_customer(player)
 
 
 def _set_price(actor: User, entry: Entry, price: Price | None) -> None:

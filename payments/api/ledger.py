@@ -159,7 +159,10 @@ def list_entry_payments(request: EventRequest, entry: int) -> QuerySet[Payment]:
 
 @api.post(f"{ENTRY}payments/", DESK, PaymentSerializer, body=NewPayment, creates=True)
 def record_payment(request: EventRequest, entry: int) -> Payment:
-    """All or part of what is left to pay. More than that fails with `more_than_owed`."""
+    """All or part of what is left to pay. More than that fails with `more_than_owed`.
+
+    The credit of a player who is only matched by name fails with `unconfirmed`, until staff confirm who they are.
+    """
     return ledger.record_payment(request.actor, request.entry(entry), **request.data)
 
 

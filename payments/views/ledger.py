@@ -19,7 +19,6 @@ from payments.queries.online import UNDECIDED, noteworthy_checkouts, refundable_
 from tournaments.models import Entry, Event
 from tournaments.views.access import EventHttpRequest, event_page, seen
 from tournaments.views.files import spreadsheet_response
-from web.errors import ActionRefusedError
 from web.pages import POST, Audience, go_back, paged
 from web.text import whole_number
 
@@ -80,11 +79,7 @@ def entry_ledger(request: EventHttpRequest, event: Event, number: int) -> HttpRe
 
 @event_page(DESK, POST)
 def pay(request: EventHttpRequest, event: Event, number: int) -> HttpResponse:
-    entry, given = _entry(event, number), cleaned(PaymentForm(request.POST))
-    if given["method"] == Method.CREDIT and entry.players.all()[0].is_matched_by_name:
-        why = _("Only the name says that this credit is theirs. Confirm who %(name)s is first.")
-        raise ActionRefusedError(why % {"name": entry}, "unconfirmed")
-    ledger.record_payment(signed_in(request), entry, **given)
+    ledger.record_payment(signed_in(request), _entry(event, number), **cleaned(PaymentForm(request.POST)))
     messages.success(request, _("Payment recorded."))
     return redirect("payments:entry", event.slug, number)
 

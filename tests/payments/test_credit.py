@@ -8,7 +8,8 @@ from payments.actions.credit import adjust_credit
 from payments.actions.ledger import correct_payment, pay_with_own_credit, record_payment
 from payments.actions.prizes import add_prize, hand_over, take_back_prize
 from payments.models import CreditLine, Customer
-from tests.support.directory import next_event, walk_in
+from tests.support.api import Api, failure
+from tests.support.directory import confirm_everybody, next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of, play_round
 from tests.support.money import give_credit
 from tournaments.actions.directory import identify_player, merge_profiles, undo_merge
@@ -47,6 +48,7 @@ def test_undoing_a_merge_gives_the_credit_back_by_new_lines(first):
     lines = list(CreditLine.objects.values())
 
     later = walk_in(next_event(first, entry_fee=Decimal(4)), "Emma D.")
+    confirm_everybody(later.event)
     record_payment(owner, later.entry, Decimal(4), "credit")
     adjust_credit(owner, old, Decimal(-6), "From a page left open")
     with pytest.raises(ActionRefusedError, match=r"spent 1\s€"):
@@ -95,7 +97,13 @@ def test_the_desk_confirms_a_name_before_it_spends_the_credit(first, client):
     base, payment = again.event.get_absolute_url(), {"amount": "5", "method": "credit", "seen_lines": 0}
     client.force_login(owner_of(first))
     assert "Confirm who Emma is first" in client.post(f"{base}money/1/pay/", payment, follow=True).text
+    path = f"events/{again.event.slug}/entries/1/"
+    api = Api(owner_of(first))
+    assert failure(api("POST", f"{path}payments/", {"amount": "5", "method": "credit"}))[1] == "unconfirmed"
+    assert api("POST", f"{path}payments/", {"amount": "1", "method": "cash"}).status_code == 201
+    assert failure(api("POST", f"{path}refunds/", {"amount": "1", "method": "credit"}))[1] == "unconfirmed"
+    payment |= {"amount": "4", "seen_lines": 1}
     assert balances() == [20]
     client.post(f"{base}desk/who-is-who/confirm/", {"seen_match": f"{again.pk}:{again.profile_id}"})
     client.post(f"{base}money/1/pay/", payment)
-    assert balances() == [15]
+    assert balances() == [16]

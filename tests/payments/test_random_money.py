@@ -11,7 +11,9 @@ from payments.actions.prices import add_price
 from payments.models import Method, Payment
 from payments.queries.ledger import takings_of
 from payments.queries.prizes import awards_of
+from tests.support.directory import confirm_everybody
 from tests.support.factories import make_event, owner_of, play_round
+from tournaments.actions.directory import merge_profiles, undo_merge
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import copy_event, finish_event
 from tournaments.actions.latecomers import undrop_entry
@@ -33,16 +35,19 @@ class Shop:
         prizes.add_prize(self.owner, self.past, first_rank=1, last_rank=3, amount=Decimal("4.01"), share=70)
         self.next = copy_event(self.owner, self.past, name="Next", starts_at=self.past.starts_at)
         add_walk_ins(self.owner, self.next, ["P001", "P002", "P003"])
+        confirm_everybody(self.next)
         self.member = add_price(self.owner, self.next, "Member", Decimal(3))
         play_round(self.past)
         finish_event(self.owner, self.past)
         self.customers = [credit.open_customer(player) for player in self.past.players.all()]
+        self.customers.append(credit.add_customer(self.owner, self.past.organisation, "Another spelling", "EUR"))
         self.gifts, self.known = 0, []
 
     def step(self):
         pick, owner = self.random.choice, self.owner
         winner, coming = pick(self.past.entries.all()), pick(self.next.entries.all())
         entry, amount, method = pick([winner, coming]), Decimal(self.random.randint(1, 400)) / 100, pick(Method.values)
+        people = list(self.past.organisation.profiles.order_by("pk"))
         actions = {
             "pay": lambda: ledger.record_payment(owner, entry, amount, method),
             "spend": lambda: ledger.record_payment(owner, coming, amount, "credit"),
@@ -57,6 +62,8 @@ class Shop:
             "take back": lambda: prizes.take_back_prize(owner, winner),
             "adjust": lambda: self.adjust(pick([amount, -amount])),
             "merge": lambda: credit.merge_customers(owner, *self.random.sample(self.customers, 2)),
+            "merge people": lambda: merge_profiles(owner, *self.random.sample(people, 2)),
+            "undo merge": lambda: undo_merge(owner, next((each for each in people if each.merged_into), people[0])),
         }
         name = pick(list(actions))
         try:
@@ -102,7 +109,7 @@ def test_every_balance_equals_its_ledger(seed):
     for _step in range(STEPS):
         done[shop.step()] += 1
         shop.check()
-    assert len(done) == 12, done
+    assert len(done) == 14, done
     kept = sum(min(each.paid, each.bill.amount) for each in takings_of(shop.past).balances)
     pot = cents(kept) * 70 // 100
     assert sum(cents(award.credit) for award in awards_of(shop.past)) == 3 * 401 + pot

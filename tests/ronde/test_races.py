@@ -22,6 +22,7 @@ from payments.actions.online import connect_stripe, reconcile, start_checkout
 from payments.actions.prizes import add_prize, hand_over
 from tests.support.api import Api
 from tests.support.decks import LEGAL, make_list_event, player_of
+from tests.support.directory import confirm_everybody
 from tests.support.factories import make_event, make_staff, make_user, owner_of, play_round
 from tests.support.floor import at, draft_of, entry, meetings, round_of
 from tests.support.money import give_credit
@@ -275,6 +276,7 @@ def test_the_customers_lock_keeps_credit_from_paying_two_events(guarded, monkeyp
         entry(event, 1),
         *add_walk_ins(owner, copy_event(owner, event, name="B", starts_at=event.starts_at), ["P001"]),
     ]
+    confirm_everybody(entries[1].event)
     race = Race(guarded=guarded)
 
     def give_way_at_the_customer(execute, sql, *arguments):

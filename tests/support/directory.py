@@ -4,7 +4,7 @@ from itertools import cycle, islice, product
 
 from payments.models import Customer
 from tests.support.factories import make_event, make_user, owner_of
-from tournaments.actions.directory import add_note, add_profile, bar_profile, merge_profiles
+from tournaments.actions.directory import add_note, add_profile, bar_profile, confirm_players, merge_profiles
 from tournaments.actions.events import create_event
 from tournaments.actions.profiles import new_profile
 from tournaments.actions.registration import NewEntry, Person, add_entries
@@ -19,6 +19,10 @@ def next_event(event, name="Next week", game="magic", format_key="modern", **det
 
 def walk_in(event, name, **known):
     return add_entries(owner_of(event), event, [NewEntry([Person(name, **known)])])[0].players.get()
+
+
+def confirm_everybody(event):
+    confirm_players(owner_of(event), event, dict(event.players.values_list("pk", "profile")))
 
 
 def fill_directory(player, note):
