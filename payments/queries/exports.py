@@ -1,17 +1,21 @@
 """The ledgers as one sheet, for the accountant."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
+from typing import TypeVar
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import Organisation
 from payments.models import CreditLine, Line, Method, Payment, Payout
+from tournaments.actions.files import IMPORTED
 from tournaments.exports import Cell, Rows
 from tournaments.models import Event
 
 _Dated = tuple[datetime, list[Cell]]
+_Line = TypeVar("_Line", Payment, Payout)
 
 
 def event_ledger_rows(event: Event) -> Rows:
@@ -33,15 +37,27 @@ def organisation_ledger_rows(organisation: Organisation, first: date | None = No
 def _event_lines(of: Q) -> list[_Dated]:
     lines = [
         _dated(line, line.event, line.entry.label, line.get_kind_display(), Method(line.method), line.amount)
-        for line in Payment.objects.filter(of).select_related("event", "entry")
+        for line in _once_each(Payment.objects.filter(of))
     ]
-    for payout in Payout.objects.filter(of).select_related("event", "entry"):
+    for payout in _once_each(Payout.objects.filter(of)):
         lines += [
             _dated(payout, payout.event, payout.entry.label, _("Prize"), method, -amount)
             for method, amount in ((Method.CASH, payout.cash), (Method.CREDIT, payout.credit))
             if amount
         ]
     return lines
+
+
+def _once_each(lines: QuerySet[_Line]) -> Iterator[_Line]:
+    """An event that went to a laptop comes back beside its original, with a copy of the lines that it left with."""
+    imported = set(
+        Event.objects.filter(pk__in=lines.values("event"), log__change=IMPORTED.code).values_list("pk", flat=True)
+    )
+    first_event: dict[object, int] = {}
+    for line in lines.select_related("event", "entry"):
+        same = line.at, line.entry.number
+        if first_event.setdefault(same, line.event_id) == line.event_id or line.event_id not in imported:
+            yield line
 
 
 def _dated(line: Line, event: Event, name: str, kind: str, method: Method, amount: Decimal) -> _Dated:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from payments.actions.ledger import choose_price, correct_payment, record_payment, record_refund
 from payments.actions.prices import add_price
+from payments.queries.exports import event_ledger_rows, organisation_ledger_rows
 from payments.queries.ledger import balance_of, takings_of
 from tests.support.api import Api, failure
 from tests.support.browser import form_on
@@ -16,7 +17,7 @@ from tests.support.factories import make_event, make_user, owner_of, start_round
 from tests.support.floor import entry
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import cancel_event, copy_event, update_event
-from tournaments.actions.files import export_event
+from tournaments.actions.files import export_event, import_event
 from tournaments.actions.registration import add_walk_ins, import_roster, mark_paid, remove_absent
 from web.errors import ActionRefusedError
 
@@ -178,3 +179,13 @@ def test_the_accountants_export_adds_up_to_the_takings(client):
         rows = csv.DictReader(io.StringIO(client.get(address).content.decode("utf-8-sig")))
         assert [row["Amount"] for row in rows] == ["7.10", "", "-2.00"]
     assert len(client.get(whole, {"last": "2001-01-01"}).content.splitlines()) == 1
+
+
+def test_an_event_that_comes_back_from_a_laptop_counts_once_for_the_accountant():
+    event = make_event(walk_ins=2, entry_fee=FEE)
+    pay(event, 1)
+    laptop = bring_in(export_event(owner_of(event), event))
+    pay(laptop, 2, 3)
+    back = import_event(owner_of(event), event.organisation, export_event(owner_of(laptop), laptop))
+    for rows in (organisation_ledger_rows(event.organisation), event_ledger_rows(back)):
+        assert [row[5] for row in rows[1:]] == [FEE, 3]
