@@ -1,7 +1,9 @@
 """Where an event asks to be paid on registering, a place is held while its player pays, then freed."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +19,7 @@ from tournaments.locking import event_locked
 from tournaments.models import Entry, Event, Player
 from tournaments.queries.registration import places_left
 from web.dates import format_date
+from web.errors import ActionRefusedError
 
 HELD_FOR = timedelta(minutes=30)
 HELD_AFTER_WAITING = timedelta(days=1)
@@ -75,11 +78,14 @@ def free_lapsed_place(hold: Hold) -> None:
 
 def give_place_back(entry: Entry) -> None:
     """For a payment that comes after its hold, if a place is still free. The caller holds the lock."""
-    event, lapsed = entry.event, Hold.objects.filter(entry=entry, has_lapsed=True)
+    # Without its account, its player was erased or has registered another team.
+    event, lapsed = entry.event, Hold.objects.filter(entry=entry, has_lapsed=True, entry__players__user__isnull=False)
     is_open = event.status == Event.Status.REGISTRATION and places_left(event) != 0
     if is_open and entry.status == Entry.Status.WITHDRAWN and entry.withdrawn_at is None and lapsed.exists():
-        set_status(None, entry, Entry.Status.ACTIVE)
-        lapsed.delete()
+        # Somebody who was barred meanwhile stays out, and their payment must still be recorded.
+        with suppress(ActionRefusedError), transaction.atomic():
+            set_status(None, entry, Entry.Status.ACTIVE)
+            lapsed.delete()
 
 
 def _in_force() -> QuerySet[Hold]:

@@ -8,7 +8,7 @@ import logging
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from django.core.exceptions import PermissionDenied
@@ -133,7 +133,10 @@ def try_to_reconcile(checkouts: Iterable[Checkout]) -> bool:
             reconcile(checkout)
         except ActionRefusedError as refusal:
             logger.warning("Checkout %s could not be read from Stripe: %s", checkout.pk, refusal.code)
-            Checkout.objects.filter(pk=checkout.pk).update(check_at=timezone.now() + SOON)
+            # Stripe refuses for good those of another key, such as the test key that came before.
+            is_final = isinstance(refusal, StripeRefusedError)
+            check_at = _next_check(checkout) if is_final else timezone.now() + SOON
+            Checkout.objects.filter(pk=checkout.pk).update(check_at=check_at)
             answered = False
     return answered
 
@@ -164,10 +167,15 @@ def reconcile(checkout: Checkout, *, close: bool = False) -> None:
     if checkout.status == Checkout.Status.PAID:
         _reconcile_refunds(checkout, stripe)
     with event_locked(entry.event):
-        is_unsettled = unsettled_checkouts().filter(pk=checkout.pk).exists()
-        is_watched = checkout.status == Checkout.Status.PAID and timezone.now() < checkout.created_at + WATCHED_FOR
-        checkout.check_at = timezone.now() + (SOON if is_unsettled else LATER) if is_unsettled or is_watched else None
+        checkout.check_at = _next_check(checkout)
         checkout.save(update_fields=["check_at"])
+
+
+def _next_check(checkout: Checkout) -> datetime | None:
+    now = timezone.now()
+    if unsettled_checkouts().filter(pk=checkout.pk).exists():
+        return now + SOON
+    return now + LATER if checkout.status == Checkout.Status.PAID and now < checkout.created_at + WATCHED_FOR else None
 
 
 def _stripe_for(event: Event, currency: str) -> Stripe:

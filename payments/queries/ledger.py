@@ -47,7 +47,7 @@ class Balance:
 
     @property
     def to_refund(self) -> Decimal:
-        return self.paid if self._gets_all_back else max(ZERO, self.paid - self.bill.amount)
+        return max(ZERO, self.paid - (ZERO if self._gets_all_back else self.bill.amount))
 
     @property
     def standing_lines(self) -> list[Payment]:

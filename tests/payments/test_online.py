@@ -15,6 +15,7 @@ from django.test import Client
 from django.utils import timezone
 from stripe import WebhookSignature
 
+from accounts.actions.personal_data import delete_account
 from payments.actions import online
 from payments.actions.ledger import record_payment, record_refund
 from payments.models import Checkout, Hold, OnlineRefund, StripeAccount
@@ -27,7 +28,9 @@ from tests.support.event_file import rows_in
 from tests.support.factories import make_event, make_user, owner_of
 from tests.support.processes import environment
 from tests.support.stripe import KEY, WEBHOOK_SECRET
+from tournaments.actions.directory import bar_profile
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.events import cancel_event
 from tournaments.actions.files import export_event
 from tournaments.actions.registration import mark_paid, register
 from web.errors import ActionRefusedError
@@ -295,3 +298,35 @@ def test_keys_are_checked_encrypted_and_never_given_back(event, stripe, client):
     session = checkout(join(event))
     online.disconnect_stripe(owner, event.organisation)
     assert not stripe.pay(session)
+
+
+@pytest.mark.parametrize("fate", ["barred", "erased"])
+def test_a_late_payment_of_somebody_who_cannot_come_back_is_recorded_and_refunded(event, stripe, fate):
+    ada = join(event)
+    stripe.pay(page := checkout(ada), at_once=False)
+    later(holds_end=True)
+    player = ada.players.get()
+    bar_profile(owner_of(event), player.profile, "Rude") if fate == "barred" else delete_account(player.user)
+    stripe.clear(page)
+    later()
+    assert (state(ada), [line.amount for line in ada.payments.all()]) == (("withdrawn", False), [FEE, -FEE])
+
+
+def test_somebody_who_was_refunded_twice_does_not_lower_what_others_are_owed(event, stripe):
+    ada, owner = join(event), owner_of(event)
+    stripe.pay(page := checkout(ada))
+    later()
+    record_payment(owner, event.entries.get(number=1), FEE, "cash")
+    cancel_event(owner, event)
+    record_refund(owner, event.entries.get(pk=ada.pk), FEE, "cash")
+    stripe.refund(f"pi_{page}", 710)
+    later()
+    assert (takings_of(event).paid, takings_of(event).to_refund) == (0, FEE)
+
+
+def test_a_payment_that_the_key_no_longer_knows_is_not_asked_for_every_minute(event, stripe, monkeypatch):
+    stripe.pay(checkout(join(event)))
+    later()
+    monkeypatch.setattr(stripe, "answer", lambda *_request: (404, {"error": {"type": "invalid_request_error"}}))
+    later()
+    assert Checkout.objects.get().check_at > timezone.now() + timedelta(hours=1)
