@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MARKDOWN_HELP = _("You can use Markdown: **bold**, # a heading, - a list, [a link](https://example.org).")
 _TAGS = {"p", "br", "hr", "a", "em", "strong", "s", "code", "pre", "blockquote", "ul", "ol", "li"}
 _TAGS |= {"h2", "h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"}
-MOST_MARKS = 5000
+MOST_MARKS = 6000
 _MARK = re.compile(r"[][*_~`<>&@:\n]|\.(?=\w)|[-+.)](?=[ \t]+[-+\d])")
 
 

@@ -36,7 +36,7 @@ def test_a_preview_has_the_words_alone():
 WIDE_TABLE = "|a" * 300 + "\r" + "|-" * 300 + "\r" + "<b>\r" * 300
 
 
-@pytest.mark.parametrize("heavy", [WIDE_TABLE, "[" * 6000, "a.fr " * 6000, "- a\n" * 6000], ids=range(4))
+@pytest.mark.parametrize("heavy", [WIDE_TABLE, "[" * 7000, "a.fr " * 7000, "- a\n" * 7000], ids=range(4))
 def test_heavy_text_is_refused_or_shown_plain(heavy):
     with pytest.raises(ValidationError, match="Simplify"):
         check_markdown(heavy)
