@@ -31,8 +31,10 @@ from ronde.health import site_status
 from ronde.startup import prepare_database
 from ronde.tasks import back_up
 from tests.support.api import code_now
-from tests.support.factories import finish_round, make_event, make_user, play_round, start_round
+from tests.support.factories import finish_round, make_event, make_user, owner_of, play_round, start_round
+from tests.support.pictures import opened, picture
 from tests.support.processes import environment, run_ronde
+from tournaments.actions.events import set_picture
 from tournaments.models import Event
 from web.encryption import decrypt
 
@@ -57,6 +59,7 @@ def rewritten(path, name, change):
 @pytest.fixture
 def event():
     event = make_event(walk_ins=7, name="Soirée d’été")
+    set_picture(owner_of(event), event, picture())
     play_round(event)
     start_round(event)
     return event
@@ -85,6 +88,7 @@ def test_a_backup_goes_to_a_damaged_laptop_and_back_unchanged_and_the_event_goes
     _, kept = restore_backup(tmp_path / "back.zip", replace=True)
     assert [user.name for user in User.objects.all()] == ["Owner"]
     assert len(contents(kept)["accounts.User.jsonl"]) == 2
+    assert opened(Event.objects.get().picture.content).size == (40, 20)
     finish_round(event.rounds.last())
     assert start_round(event).number == 3
 
