@@ -63,7 +63,7 @@ def find_entries(event: Event, words: str = "", group: str = "") -> QuerySet[Ent
     if group == "waiting":
         entries = event.entries.waiting()
     elif group == "unanswered":
-        entries = entries_owing_answers(event)
+        entries = entries.filter(pk__in=entries_owing_answers(event))
     real = event.players.exclude(real_name="").values_list("entry", "real_name")
     for word in words.replace(",", " ").split()[:5]:
         players = event.players.filter(Q(name__icontains=word) | Q(email__iexact=word) | Q(user__email=word.lower()))
