@@ -185,6 +185,11 @@ class Payout(Line):
     def __str__(self) -> str:
         return f"{self.entry}: {self.cash + self.credit}"
 
+    @property
+    def lacks_its_credit(self) -> bool:
+        """It came in an event file, which carries no store credit."""
+        return bool(self.credit) and not self.credit_lines.exists()
+
 
 class Customer(models.Model):
     """One person's store credit at an organisation, in one currency."""

@@ -2,8 +2,13 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
+from accounts.personal_data import owned_alone
+from payments.actions.online import forget_stripe
 from payments.models import CreditLine, Payment, Payout
+from payments.queries.online import unsettled_checkouts
 from tournaments.personal_data import profiles_of
 
 HANDLED = frozenset(f"payments.{field}" for field in ("Payment.actor", "Payout.actor", "CreditLine.actor"))
@@ -22,9 +27,16 @@ def export(user: User) -> dict[str, Any]:
     }
 
 
+def obstacles(user: User) -> list[str]:
+    under_way = unsettled_checkouts().filter(entry__event__organisation__in=owned_alone(user))
+    return [_("An online payment or refund is under way. Try again later.")] if under_way.exists() else []
+
+
 def erase(user: User, alias: str) -> None:
+    """An organisation that loses its last owner loses that person's Stripe keys."""
+    for organisation in owned_alone(user):
+        forget_stripe(organisation)
     for model in (Payment, Payout, CreditLine):
         model.objects.filter(actor=user).update(actor=None, actor_name=alias)
-    CreditLine.objects.filter(customer__profile__in=profiles_of(user), reason=CreditLine.Reason.ADJUSTMENT).update(
-        note=""
-    )
+    own = CreditLine.objects.filter(customer__profile__in=profiles_of(user))
+    own.filter(reason=CreditLine.Reason.ADJUSTMENT).update(note="")

@@ -74,6 +74,7 @@ class Stripe:
         with _explained():
             self.api.checkout.sessions.list({"limit": 1})
             self.api.refunds.list({"limit": 1})
+            self.api.payment_intents.list({"limit": 1})
 
     def create_session(self, amount: Decimal, title: str, reference: str, return_url: str) -> Session:
         price: Any = {
@@ -147,7 +148,10 @@ def _session(session: "stripe.checkout.Session") -> Session:
 
 
 def _bad_key() -> ActionRefusedError:
-    why = _("Stripe does not accept the organisation’s key. It needs write access to Checkout Sessions and refunds.")
+    why = _(
+        "Stripe does not accept the organisation’s key. "
+        "It needs write access to Checkout Sessions and refunds, and read access to PaymentIntents."
+    )
     return ActionRefusedError(why, "bad_key")
 
 

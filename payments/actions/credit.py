@@ -142,9 +142,7 @@ def refuse_if_lines_changed(seen: int | None, count: int) -> None:
 
 
 def _open(profile: Profile, currency: str) -> Customer:
-    return Customer.objects.get_or_create(organisation_id=profile.organisation_id, profile=profile, currency=currency)[
-        0
-    ]
+    return profile.customers.get_or_create(organisation_id=profile.organisation_id, currency=currency)[0]
 
 
 def _lock_both(one: Customer, other: Customer) -> None:

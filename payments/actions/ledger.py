@@ -11,10 +11,10 @@ from accounts.models import User
 from accounts.permissions import Permission
 from payments.actions.credit import move_credit, open_customer, refuse_if_lines_changed
 from payments.amounts import ZERO, check_amount, total
-from payments.models import Bill, CreditLine, Customer, Method, Payment, Price, signed_by
+from payments.models import Bill, CreditLine, Customer, Method, Payment, Price, StripeAccount, signed_by
 from payments.queries.credit import customer_of
 from payments.queries.ledger import Balance, balance_of, balances_of
-from payments.queries.online import refundable_online, takes_online_payments
+from payments.queries.online import refundable_online
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked, event_locked_for
 from tournaments.models import Entry, Event, Player
@@ -108,7 +108,9 @@ def record_refund(actor: User, entry: Entry, amount: Decimal, method: str, *, se
     with event_locked_for(actor, Permission.MANAGE_ENTRIES, entry.event, entry):
         check_amount(amount)
         balance = _balance_as_seen(entry, seen_lines)
-        if method == Method.ONLINE and takes_online_payments(entry.event) and refundable_online(entry):
+        # Even while its keys are missing: once they are back, Ronde reads the refund from Stripe.
+        has_stripe = StripeAccount.objects.filter(organisation=entry.event.organisation_id).exists()
+        if method == Method.ONLINE and has_stripe and refundable_online(entry):
             raise _moved_by_stripe()
         most = balance.paid - (ZERO if method == Method.CREDIT else max(ZERO, balance.by(Method.CREDIT)))
         most = most if method in REFUND_METHODS else ZERO

@@ -62,7 +62,11 @@ def connect_stripe(actor: User, organisation: Organisation, secret_key: str = ""
     stripe = Stripe(key)
     stripe.check_key()
     if under_way := unsettled_checkouts().filter(entry__event__organisation=organisation).first():
-        stripe.read_session(under_way.session_id)
+        try:
+            stripe.read_session(under_way.session_id)
+        except StripeRefusedError:
+            why = gettext("This key does not know a payment that is under way. Disconnect Stripe first, to close it.")
+            raise ActionRefusedError(why, "under_way") from None
     with transaction.atomic():
         StripeAccount.objects.update_or_create(
             organisation=organisation, defaults={"secret_key": key, "webhook_secret": secret}
@@ -80,6 +84,11 @@ def disconnect_stripe(actor: User, organisation: Organisation) -> None:
         reconcile(checkout, close=True)
     if checkouts.all().exists():
         raise ActionRefusedError(gettext("A payment or a refund is still under way. Try again later."), "under_way")
+    forget_stripe(organisation)
+
+
+def forget_stripe(organisation: Organisation) -> None:
+    """Delete its keys, and stop reading its payments. The caller has checked who may."""
     StripeAccount.objects.filter(organisation=organisation).delete()
     Checkout.objects.filter(entry__event__organisation=organisation).update(check_at=None)
 

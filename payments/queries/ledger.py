@@ -60,9 +60,9 @@ class Balance:
         event, entry = self.event, self.entry
         if event.status == Event.Status.CANCELLED:
             return True
-        if entry.status == Entry.Status.WITHDRAWN:
-            return not (event.refund_deadline and entry.withdrawn_at and entry.withdrawn_at > event.refund_deadline)
-        return entry.status == Entry.Status.WAITING and event.has_started
+        if event.refund_deadline and entry.withdrawn_at and entry.withdrawn_at > event.refund_deadline:
+            return False
+        return entry.status == Entry.Status.WITHDRAWN or (entry.status == Entry.Status.WAITING and event.has_started)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def awards_of(event: Event) -> list[Award]:
     awards = {row.entry.pk: Award(row.entry, row.rank) for row in rows}
     prizes = list(event.prizes.all())
     takings = takings_of(event) if any(prize.share for prize in prizes) else None
-    fees = takings.paid - takings.to_refund if takings else ZERO
+    fees = max(ZERO, takings.paid - takings.to_refund) if takings else ZERO
 
     by_place = list(awards.values())
     for prize in (each for each in prizes if each.ranks):
@@ -81,7 +81,7 @@ def awards_of(event: Event) -> list[Award]:
     for members in splits.values():
         (_pool_money if members[0].agreed is None else _pool_as_agreed)(members)
 
-    for payout in event.payouts.select_related("entry"):
+    for payout in event.payouts.select_related("entry").prefetch_related("credit_lines"):
         awards.setdefault(payout.entry_id, Award(payout.entry)).payouts.append(payout)
     return [award for award in awards.values() if not award.is_empty or award.handed_over or award.split]
 

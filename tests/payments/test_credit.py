@@ -9,7 +9,7 @@ from payments.actions.ledger import correct_payment, pay_with_own_credit, record
 from payments.actions.prizes import add_prize, hand_over, take_back_prize
 from payments.models import CreditLine, Customer
 from tests.support.api import Api, failure
-from tests.support.directory import confirm_everybody, next_event, walk_in
+from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of, play_round
 from tests.support.money import give_credit
 from tournaments.actions.directory import identify_player, merge_profiles, undo_merge
@@ -43,12 +43,11 @@ def win(event, player, amount):
 def test_undoing_a_merge_gives_the_credit_back_by_new_lines(first):
     owner, short, full = owner_of(first), walk_in(first, "Emma D."), walk_in(next_event(first), "Emma Dupont")
     old, kept = give_credit(short.entry, 12), give_credit(full.entry, 5)
+    later = walk_in(next_event(first, entry_fee=Decimal(4)), "Emma D.")
     merge_profiles(owner, short.profile, full.profile)
     assert balances() == [0, 17]
     lines = list(CreditLine.objects.values())
 
-    later = walk_in(next_event(first, entry_fee=Decimal(4)), "Emma D.")
-    confirm_everybody(later.event)
     record_payment(owner, later.entry, Decimal(4), "credit")
     adjust_credit(owner, old, Decimal(-6), "From a page left open")
     with pytest.raises(ActionRefusedError, match=r"spent 1\s€"):

@@ -10,6 +10,7 @@ from payments.actions.ledger import choose_price, correct_payment, record_paymen
 from payments.actions.prices import add_price
 from payments.queries.exports import event_ledger_rows, organisation_ledger_rows
 from payments.queries.ledger import balance_of, takings_of
+from shop.actions.front import update_storefront
 from tests.support.api import Api, failure
 from tests.support.browser import form_on
 from tests.support.event_file import bring_in, repack, rows_in
@@ -18,7 +19,8 @@ from tests.support.floor import entry
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import cancel_event, copy_event, update_event
 from tournaments.actions.files import export_event, import_event
-from tournaments.actions.registration import add_walk_ins, import_roster, mark_paid, remove_absent
+from tournaments.actions.latecomers import undrop_entry
+from tournaments.actions.registration import add_walk_ins, import_roster, mark_paid, register, remove_absent
 from web.errors import ActionRefusedError
 
 pytestmark = pytest.mark.django_db
@@ -113,6 +115,9 @@ def test_the_absent_lose_their_fee_after_the_deadline_and_those_left_waiting_do_
     event.entries.filter(number=1).update(checked_in_at=None)
     remove_absent(owner_of(event), event)
     assert totals(event) == ["14.20", "14.20", "0.00"]
+    # Joining the waiting list afterwards does not win the fee back.
+    undrop_entry(owner_of(event), entry(event, 1))
+    assert entry(event, 1).status == "waiting"
     start_round(event)
     assert totals(event) == ["14.20", "14.20", "7.10"]
 
@@ -189,3 +194,12 @@ def test_an_event_that_comes_back_from_a_laptop_counts_once_for_the_accountant()
     back = import_event(owner_of(event), event.organisation, export_event(owner_of(laptop), laptop))
     for rows in (organisation_ledger_rows(event.organisation), event_ledger_rows(back)):
         assert [row[5] for row in rows[1:]] == [FEE, 3]
+
+
+def test_a_receipt_has_the_shops_address_and_the_payers_real_name(client):
+    event = make_event(entry_fee=FEE)
+    update_storefront(owner_of(event), event.organisation, address="3 rue des Lices")
+    register(make_user("Ada King"), event, name="Countess")
+    client.force_login(owner_of(event))
+    receipt = client.get(f"{event.get_absolute_url()}money/1/receipt/").text.partition('<dl class="facts">')[2]
+    assert [words in receipt for words in ("3 rue des Lices", "Ada King", "Countess")] == [True, True, False]

@@ -330,3 +330,41 @@ def test_a_payment_that_the_key_no_longer_knows_is_not_asked_for_every_minute(ev
     monkeypatch.setattr(stripe, "answer", lambda *_request: (404, {"error": {"type": "invalid_request_error"}}))
     later()
     assert Checkout.objects.get().check_at > timezone.now() + timedelta(hours=1)
+
+
+def test_a_key_that_could_not_read_a_payment_is_refused(event, stripe, monkeypatch):
+    answer, owner = stripe.answer, owner_of(event)
+    checkout(join(event))
+    for hidden, status, cause in (("payment_intents", 403, "read access"), ("cs_test", 404, "Disconnect Stripe first")):
+
+        def restricted(method, path, given, hidden=hidden, status=status):
+            refusal = status, {"error": {"type": "invalid_request_error"}}
+            return refusal if hidden in path else answer(method, path, given)
+
+        monkeypatch.setattr(stripe, "answer", restricted)
+        with pytest.raises(ActionRefusedError, match=cause):
+            online.connect_stripe(owner, event.organisation, KEY)
+
+
+def test_a_refund_made_at_stripe_while_the_keys_are_missing_counts_once(event, stripe):
+    ada, owner = paid_entry(event, stripe), owner_of(event)
+    StripeAccount.objects.update(secret_key="")
+    stripe.refund(Checkout.objects.get().payment_intent, 710)
+    with pytest.raises(ActionRefusedError, match="through Stripe"):
+        record_refund(owner, ada, FEE, "online")
+    online.connect_stripe(owner, event.organisation, KEY)
+    later()
+    assert [line.amount for line in ada.payments.all()] == [FEE, -FEE]
+
+
+def test_the_last_owners_keys_go_with_their_account_once_no_money_is_under_way(event, stripe):
+    ada, owner = paid_entry(event, stripe), owner_of(event)
+    cancel_event(owner, event)
+    stripe.is_down = True
+    online.send_refund(owner, ada, FEE)
+    with pytest.raises(ActionRefusedError, match="under way"):
+        delete_account(owner)
+    stripe.is_down = False
+    later()
+    delete_account(owner)
+    assert (StripeAccount.objects.exists(), Checkout.objects.get().check_at, stripe.kept()) == (False, None, 0)

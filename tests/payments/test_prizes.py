@@ -10,10 +10,13 @@ from payments.actions.ledger import pay_with_own_credit, record_payment, record_
 from payments.actions.prizes import add_prize, hand_over, split_prizes, take_back_prize
 from payments.amounts import apportion
 from payments.queries.prizes import awards_of
+from tests.support.directory import confirm_everybody
+from tests.support.event_file import bring_in
 from tests.support.factories import finish_round, make_event, make_user, owner_of
 from tests.support.floor import entry, round_of
 from tests.support.money import give_credit
 from tournaments.actions.events import copy_event, finish_event, reopen_event
+from tournaments.actions.files import export_event
 from tournaments.actions.registration import join_as_guest, register
 from tournaments.actions.stages import make_cut
 from web.errors import ActionRefusedError
@@ -134,5 +137,21 @@ def test_typing_a_name_does_not_spend_its_credit():
     guest = join_as_guest(following, "p001")
     with pytest.raises(ActionRefusedError, match="no credit"):
         pay_with_own_credit(guest, guest.players.get())
+    confirm_everybody(following)
     record_payment(owner, entry(following, 1), Decimal("7.10"), "credit")
     assert event.organisation.customers.get().balance == Decimal("12.90")
+
+
+def test_the_sheet_says_when_a_prizes_credit_stayed_on_another_site(client):
+    laptop, owner = played()
+    add_prize(owner, laptop, first_rank=1, amount=Decimal(10))
+    finish_event(owner, laptop)
+    hand_over(owner, entry(laptop, 1))
+    event = bring_in(export_event(owner, laptop))
+    client.force_login(owner_of(event))
+    page = f"{event.get_absolute_url()}payouts/"
+    assert "carries no store credit" in client.get(page).text
+    client.post(f"{page}1/", {"undo": ""})
+    client.post(f"{page}1/")
+    assert "carries no store credit" not in client.get(page).text
+    assert event.organisation.customers.get().balance == 10

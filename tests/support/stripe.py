@@ -54,7 +54,7 @@ class StandIn:
         match method, path.strip("/").split("/")[1:]:
             case "POST", ["checkout", "sessions"]:
                 return 200, self._open_session(given)
-            case "GET", ["checkout", "sessions"]:
+            case "GET", ["checkout", "sessions"] | ["payment_intents"]:
                 return 200, _listed([])
             case "GET", ["checkout", "sessions", name] if name in self.sessions:
                 return 200, self._expanded(self.sessions[name])
