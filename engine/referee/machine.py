@@ -9,8 +9,8 @@ from engine.referee.state import Move, RefereeState, Task
 from engine.referee.table import RefereedTable
 from engine.table import machine
 from engine.table.actions import flow as manual
+from engine.table.actions import takebacks
 from engine.table.actions.request import Request, malformed
-from engine.table.actions.takebacks import Past
 from engine.table.faces import Json
 from engine.table.parts import IllegalMoveError, Person
 from engine.table.setup import Setup
@@ -40,7 +40,7 @@ def start(setup: Setup) -> RefereedStep:
     return RefereedStep(table.state, table.events)
 
 
-def apply(state: RefereeState, actor: Person, action: object, past: Past | None = None) -> RefereedStep:
+def apply(state: RefereeState, actor: Person, action: object, past: takebacks.Past | None = None) -> RefereedStep:
     """Apply one action or raise `IllegalMoveError`. Any other exception undoes the action, and the game goes on."""
     if not isinstance(action, dict):
         raise malformed("type")
@@ -55,6 +55,7 @@ def apply(state: RefereeState, actor: Person, action: object, past: Past | None 
         return RefereedStep(table.state, table.events)
     try:
         _ACTIONS[kind](table, request)
+        takebacks.review(table)
         flow.legal_moves(table.state)  # If listing them fails, this action is the one to undo.
     except IllegalMoveError:
         raise
@@ -108,7 +109,8 @@ def _check_fresh(table: RefereedTable, request: Request) -> None:
 def _note_actor(table: RefereedTable, seat: int) -> None:
     state = table.state
     state.seats[seat].acted_at = state.version - 1
-    state.request = state.correction = None
+    state.correction = None
+    takebacks.lapse(state, seat)
 
 
 _ACTIONS: dict[str, Callable[[RefereedTable, Request], None]] = {

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -176,6 +177,29 @@ def test_a_take_back_returns_to_the_question_and_another_answer_then_works():
     game.pick("Bolt")
     game.pick("No")
     assert (game.names("hand.0"), game.names("discard.0")) == (["Ogre"], ["Sieve", "Bolt"])
+
+
+def test_a_take_back_request_stands_until_its_author_plays_on():
+    game = Play({}, {"hand": ["Squire"]})
+    game.end(0)
+    game.do(0, "take_back")
+    game.play("Squire", 1)
+    assert game.state.request["waiting"] == [1]
+    game.end(1)
+    game.end(0)
+    assert game.state.request is None
+
+
+def test_a_judge_decides_a_waiting_take_back_once_a_die_is_rolled():
+    game = Play({}, {"hand": ["Wager"]})
+    game.history[0].setup = replace(game.state.setup, judged=True)
+    game.history[0].priority = 1
+    game.history[0].seats[0].acted_at = 0
+    game.stored = [write_state(None, game.state)]
+    game.do(0, "take_back")
+    assert not game.state.request["needs_judge"]
+    game.play("Wager", 1)
+    assert game.state.request["needs_judge"]
 
 
 def test_what_a_judge_does_during_a_question_outlasts_its_answer():
