@@ -1,5 +1,7 @@
 """Refuses abilities that are good English but that the referee would not carry out as they are written."""
 
+from msgspec.structs import astuple
+
 from engine.games.altered import vocabulary as v
 
 _OWN_RULES = ("scout", "also ", "rests on first day")
@@ -10,6 +12,8 @@ def is_playable(ability: v.Ability) -> bool:
     lasting = [node.passive for node in v.walk(ability) if isinstance(node, v.Lasting)]
     if any(_is_own(passive) or not _is_applicable(passive) for passive in lasting):
         return False
+    if not _has_its_die(ability):
+        return False
     match ability:
         case v.Reaction(trigger, _, condition, times):
             return not _asks((trigger, condition, times))
@@ -19,6 +23,14 @@ def is_playable(ability: v.Ability) -> bool:
             fixed = _is_own(passive) and not isinstance(passive, v.OnPlay)
             return not _asks(condition) and _is_applicable(passive) and not (fixed and condition)
     return True
+
+
+def _has_its_die(ability: v.Ability) -> bool:
+    """Whether an ability that reads a die's result also rolls one, or reacts to a roll."""
+    nodes = list(v.walk(ability))
+    reads = any("result" in astuple(node) for node in nodes)
+    rolled = any(isinstance(node, v.Trigger) and node.event in ("roll", "rolled") for node in nodes)
+    return not reads or rolled or v.Do("roll") in nodes
 
 
 def _asks(part: object) -> bool:

@@ -161,6 +161,7 @@ _CONSTANTS: dict[str, Any] = {
     "target_expedition": v.Expeditions("any", pick=1),
     "one_of_yours": v.Expeditions("any", "you", pick=1),
     "one_of_theirs": v.Expeditions("any", "opponent", pick=1),
+    "one_facing": v.Expeditions("facing", pick=1),
     "every_expedition": v.Expeditions("any"),
     "it_expedition": v.Expeditions("it"),
     "its_expedition": v.Expeditions("its"),

@@ -14,7 +14,7 @@ from engine.games.altered.referee.triggers import is_self_move, triggers_of
 from engine.referee.abilities import Abilities, Trigger
 from engine.referee.table import RefereedTable
 from engine.table.log import Glimpse
-from engine.table.state import Card
+from engine.table.state import EVERYONE, Card
 from engine.table.table import MOST_TOKENS
 from engine.text import Text
 
@@ -47,11 +47,11 @@ _PASSES = Text("{who} passes.", "{who} passe.")
 
 
 def emit_all(table: RefereedTable, events: Sequence[Happening], heard_by: Abilities | None = None) -> None:
-    """Emit the events of one step, each knowing those before it."""
+    """Emit the events of one step, each knowing the others."""
     heard_by = heard_by or table.abilities()
     for at, event in enumerate(events):
         if heard_by.triggers(event):
-            table.emit(replace(event, earlier=tuple(events[:at])), heard_by)
+            table.emit(replace(event, earlier=tuple(events[:at]), later=tuple(events[at + 1 :])), heard_by)
 
 
 def move(scope: Scope, trips: Iterable[Trip], how: str = "", depth: int = 0, by: int | None = None) -> list[Card]:
@@ -87,14 +87,14 @@ def move(scope: Scope, trips: Iterable[Trip], how: str = "", depth: int = 0, by:
 def _plan(scope: Scope, card: Card, zone: str, by: int | None) -> Moved | None:
     table, seat = scope.table, scope.actor if by is None else by
     if card.zone not in b.EXPEDITIONS:
-        return table.replace(Moved("move", seat, card, zone=zone), card.controller)
+        return table.replace(Moved("move", seat, card, zone=zone), scope.seat)
     board = b.look(table)
     if b.key_of(zone) == "reserve" and "fleeting" in card.marks:
         zone = f"discard.{card.owner}"  # 2.4.6.d
     left = board.expeditions(card)
     joined = () if zone not in b.BESIDE else (zone, b.BESIDE[zone])[: len(left)]
     event = Moved("move", seat, board.last_known(card), zone=zone, left=left, joined=joined, giants=board.giants)
-    return table.replace(event, card.controller)
+    return table.replace(event, scope.seat)
 
 
 def _carry_out(scope: Scope, event: Moved, how: str, depth: int, seasoned: list[int]) -> Moved:
@@ -113,7 +113,9 @@ def _carry_out(scope: Scope, event: Moved, how: str, depth: int, seasoned: list[
         tapped = key == "mana" and how != "ready"
         after = table.move(card, event.zone, depth=depth, counters=kept, marks=(), tapped=tapped, **controller)
     scope.note_move(card, after or card)
-    return replace(event, after=after, zone=event.zone if after else "gone")
+    if after and table.state.sees(None, after):
+        card = card._replace(shown_to=(EVERYONE,))  # The log may name it as the source of its reactions.
+    return replace(event, card=card, after=after, zone=event.zone if after else "gone")
 
 
 def _update_waiting(table: RefereedTable, events: list[Moved], how: str) -> None:
@@ -250,7 +252,7 @@ def set_status(scope: Scope, cards: Sequence[Card], status: str, on: bool) -> bo
     events = []
     for card in able:
         event = Gained("gain", scope.actor, card, details=(status,))
-        if not on or table.replace(event, card.controller):
+        if not on or table.replace(event, scope.seat):
             events.append(replace(event, after=table.set_mark(card, status, on)))
             table.log(_GAINS if on else _LOSES, card=card, what=w.NAMES[status], cite="7.3.13" if on else "7.3.15")
     if on:
@@ -290,15 +292,18 @@ def pay(table: RefereedTable, seat: int, mana: int) -> None:
         table.change(orb, tapped=True)
 
 
-def move_forward(table: RefereedTable, moves: dict[str, tuple[str, ...]]) -> list[str]:
-    """Move Expeditions at once, each for the terrains that it has won, or for none. Gives those that moved."""
+def move_forward(table: RefereedTable, seat: int, moves: dict[str, tuple[str, ...]]) -> list[str]:
+    """Move Expeditions at once, each for the terrains that it has won, or for none, and return those that moved.
+
+    `seat` orders the replacements (6.2.h).
+    """
     state, events = table.state, []
     for zone, terrains in moves.items():
         board = b.look(table)
         held = board.open_terrains(zone) is not None or (state.phase == "dusk" and board.is_defended(zone))
         if b.in_arena(state) or b.advance_of(state, zone) == b.LAST_REGION or (held and not terrains):
             table.log(_HELD, zone=table.zone_name(zone), cite="7.3.17")
-        elif event := table.replace(Travelled("advance", zone=zone, details=terrains, amount=1), b.seat_of(zone)):
+        elif event := table.replace(Travelled("advance", zone=zone, details=terrains, amount=1), seat):
             events.append(event)
     for event in events:
         regions = min(event.amount, b.LAST_REGION - b.advance_of(state, event.zone))

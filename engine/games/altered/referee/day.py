@@ -144,7 +144,8 @@ def _progress(table: RefereedTable) -> None:
             if board.characters(zone):
                 table.log(_TOTALS, zone=table.zone_name(zone), totals=w.totals(board.totals(zone)), cite="4.2.4.b")
         zones = [f"{side}.{seat}" for seat in _in_order(table) for side in b.SIDES]
-        moved = actions.move_forward(table, {zone: won for zone in zones if (won := board.winning_terrains(zone))})
+        winners = {zone: won for zone in zones if (won := board.winning_terrains(zone))}
+        moved = actions.move_forward(table, table.state.active, winners)
         failed = table.state.notes["turn"]["failed"] = [zone for zone in zones if zone not in moved]
         actions.emit_all(table, [Travelled("fail", zone=zone) for zone in failed])
     table.then("night")
@@ -185,8 +186,9 @@ def _rest(table: RefereedTable) -> None:
     actions.move(rules_scope(table, state.active), trips, "rest")
     if staying:
         table.log(_STAYS, cards=staying, cite="4.2.5.b")
-    for card in filter(None, map(table.current, staying)):
-        table.change(card, marks=tuple(mark for mark in card.marks if mark not in ("anchored", "asleep")))
+    for card in state.in_play():  # The Reserve too, where a Scout can gain a status (2.4.2, 2.4.3).
+        if "anchored" in card.marks or "asleep" in card.marks:
+            table.change(card, marks=tuple(mark for mark in card.marks if mark not in ("anchored", "asleep")))
     for zone in b.EXPEDITIONS:
         state.seats[b.seat_of(zone)].counters.pop(b.ascended_key(zone), None)
     state.notes["turn"]["rested"] = True

@@ -94,6 +94,17 @@ def _cost(scope: Scope, effect: v.Cost) -> bool:
     return run(scope, effect.effects)
 
 
+def _chosen_move(effect: v.Effect) -> v.Move | None:
+    """The step or its cost, if that is only to move cards which the player picks."""
+    step = effect.effects[0] if isinstance(effect, v.Cost) else effect
+    return step if isinstance(step, v.Move) and _choice_of(effect) else None
+
+
+def _pick_or_not(scope: Scope, move: v.Move) -> list[Card]:
+    scope.optional = True
+    return choices.choose(scope, move.what)
+
+
 def _by(scope: Scope, effect: v.By) -> bool:
     """Have players perform effects. All of them decide before any acts (6.1.h)."""
     seats, actor, first = list(scope.players(effect.who)), scope.actor, effect.effects[0]
@@ -113,6 +124,12 @@ def _by(scope: Scope, effect: v.By) -> bool:
         chosen = each(lambda: choices.choose(scope, first.what))
         scope.actor = actor
         did = steps.send(scope, first, [card for cards in chosen for card in cards])
+    elif together and isinstance(first, v.May) and (move := _chosen_move(first.effects[0])):
+        scope.purpose = w.permission(first.effects)
+        picked = dict(zip(seats, each(lambda: _pick_or_not(scope, move)), strict=True))
+        scope.actor = actor
+        did = steps.send(scope, move, [card for cards in picked.values() for card in cards])
+        each(lambda: picked[scope.actor] and run(scope, first.effects[1:]))
     elif together and isinstance(first, v.May) and not _choice_of(first.effects[0]):
         wanted = dict(zip(seats, each(lambda: _wants(scope, first)), strict=True))
         did = any(each(lambda: wanted[scope.actor] and run(scope, first.effects)))

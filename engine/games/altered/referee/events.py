@@ -21,7 +21,8 @@ class Happening(Event):
     details: tuple[str, ...] = ()
     amount: int = 0
     earlier: tuple["Happening", ...] = ()
-    """The others of its kind that came before it in the same step."""
+    later: tuple["Happening", ...] = ()
+    """The others of its kind in the same step, before and after it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -215,8 +215,8 @@ def _resolve_permanent(scope: Scope, way: Way, granted: list[tuple[Card, v.Effec
     table.emit(Played("play", way.seat, way.card, after), before)
     activated = False
     for source, perks in granted:
-        # Two effects that activate the same abilities do so once.
-        activates = any(isinstance(node, v.Activate) for node in v.walk(perks))
+        # By an official ruling, two effects that activate all its abilities do so once.
+        activates = any(isinstance(node, v.Activate) and not node.one for node in v.walk(perks))
         if not (activates and activated):
             bound = {"it": [after], "from_hand": origin == "hand"}
             table.add_reaction(Reaction(source, way.seat, b.encode(perks), bound, w.summary(perks)))  # 5.2.b

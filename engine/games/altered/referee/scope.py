@@ -27,6 +27,11 @@ def _zones(zone: str, seats: tuple[int, ...]) -> tuple[str, ...]:
     return tuple(f"{key}.{seat}" for seat in seats for key in keys)
 
 
+def _others(expeditions: Sequence[str]) -> list[str]:
+    """List the “other Expedition”. A Gigantic Character has none (7.4.4.k)."""
+    return [b.BESIDE[zone] for zone in expeditions if b.BESIDE[zone] not in expeditions]
+
+
 class Scope:
     """Cards are held as they were last seen. `known` gives what can be told of one, and `live` what can be acted on."""
 
@@ -138,14 +143,15 @@ class Scope:
                 return self.expeditions
             case "its":
                 return [zone for card in self.it for zone in self.board.expeditions(self.known(card))]
-            case "facing it" | "beside it":
-                return [(b.FACING if side == "facing it" else b.BESIDE)[zone] for zone in self.expeditions]
+            case "facing it":
+                return [b.FACING[zone] for zone in self.expeditions]
+            case "beside it":
+                return _others(self.expeditions)
         # A source that is marked Gigantic stands for an earlier moment, so it is taken as it was.
         mine = self.board.expeditions(self.source if "gigantic" in self.source.marks else self.known(self.source))
         if side in ("mine", "facing"):
             return mine if side == "mine" else [b.FACING[zone] for zone in mine]
-        other = [b.BESIDE[zone] for zone in mine if b.BESIDE[zone] not in mine]  # 7.4.4.k
-        return other if side == "other" else [b.FACING[zone] for zone in other]
+        return _others(mine) if side == "other" else [b.FACING[zone] for zone in _others(mine)]
 
     # Cards
 

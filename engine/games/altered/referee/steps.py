@@ -234,7 +234,7 @@ def _advance(scope: Scope, effect: v.Advance) -> bool:
     scope.expeditions = zones = scope.where(effect.where)
     if effect.regions < 0:
         return bool(actions.move_backward(scope.table, zones))
-    return bool(actions.move_forward(scope.table, dict.fromkeys(zones, ())))
+    return bool(actions.move_forward(scope.table, scope.seat, dict.fromkeys(zones, ())))
 
 
 def _ascend(scope: Scope, effect: v.Ascend) -> bool:

@@ -81,6 +81,16 @@ def _triggers(reaction: v.Reaction, table: RefereedTable, source: Card, event: H
     return scope.holds(reaction.condition) and scope.amount(reaction.times) > 0
 
 
+def _expedition_meant(reaction: v.Reaction, scope: Scope, event: Happening) -> str:
+    """After “one or more Expeditions”, “it” is any of them that meets the condition which follows."""
+    if reaction.trigger.once and isinstance(first := reaction.effects[0], v.If):
+        for other in (event, *event.later):
+            scope.expeditions = [other.zone]
+            if fits_event(scope, reaction.trigger, other) and scope.holds(first.condition):
+                return other.zone
+    return event.zone
+
+
 def _bind(reaction: v.Reaction, table: RefereedTable, source: Card, event: Happening) -> dict[str, Any]:
     bound: dict[str, Any] = {"support": True} if reaction.support else {}
     # An ability finds a card that it saw move, but not in a hidden zone (2.1.f).
@@ -90,7 +100,7 @@ def _bind(reaction: v.Reaction, table: RefereedTable, source: Card, event: Happe
     elif after and after.id != source.id:
         bound["me"] = after
     if event.name in ("advance", "fail"):
-        bound["expeditions"] = [event.zone]
+        bound["expeditions"] = [_expedition_meant(reaction, Scope(table, source), event)]
     elif event.name == "roll":
         bound["result"] = event.amount
     elif event.name == "gift":

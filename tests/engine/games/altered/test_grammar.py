@@ -57,6 +57,8 @@ def test_a_new_token_is_described_by_its_text():
         ("{J} Choose one:", "{J}"),
         ("{J} Create an Aerolith token in my Expedition.", "{J}"),
         ("{J} Draw a card.  • Resupply.", "Resupply"),
+        ("{J} Draw a card.  • 4+: Resupply.", "{J}"),
+        ("{J} I gain X boosts, where X is the result.", "{J}"),
         ("{J}", "{J}"),
         ("Draw a card.", "Draw"),
         ("Tough.", "Tough"),

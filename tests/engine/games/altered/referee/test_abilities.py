@@ -17,6 +17,15 @@ CHARACTERS = [
     ("Gigantic.", "H=It | H=Ant | arena=yes > end > winner = 0"),
     ("Gigantic.  When my Expedition moves forward — Draw a card.", "H=It deck=Ant,Ant | - > end > 0.hand = Ant"),
     ("Gigantic.  When my Expedition moves forward — Draw a card.", "H=It deck=Ant,Ant | C=Bot > end > 0.hand = -"),
+    ("Gigantic.  {H} My Expedition moves backwards one region. If it does, your other Expedition moves forward one "
+     "region.", "mana=1 hand=It advance=2,2 | - > It@H > 0.advance = 1,1"),
+    ("Gigantic.  {H} An Expedition facing mine moves backwards one region. If it does, its controller moves their "
+     "other Expedition forward one region.", "mana=1 hand=It | advance=2,2 > It@H > 1.advance = 1,3 | 3,1"),
+    ("Scout {0}.  {J} I gain Anchored.", "hand=It | - > It@H end > 0.R = It"),
+    ("{D} : The next Character played from your hand this turn activates one of its {R} abilities.",
+     "mana=1 hand=Comer R=It,It | - > support/It support/It Comer@H > 0.H = Comer+4"),
+    ("{J} Each player may put a card from their hand in Reserve to draw a card.",
+     "mana=1 hand=It,Ant deck=Bot | hand=Elm deck=Hut > It@H > 0.hand 1.hand = Ant Elm | Bot Elm | Ant Hut | Bot Hut"),
     ("Gigantic.  {J} Create a Brassbug Robot token in your other Expedition.", "mana=1 hand=It | - > It@H > 0.C = -"),
     ("Gigantic.  When I leave the Expedition zone — Create a Brassbug Robot token in my Expedition.",
      "H=It | - > end > 0.H 0.C = Brassbug - | - Brassbug"),
@@ -194,6 +203,9 @@ GEAR = [
      "H=It,Recruit deck=Bot | - > end > 0.advance 0.hand = 1,0 - | 0,0 Bot"),
 ]  # fmt: skip
 HEROES = [
+    *(("When one or more of your Expeditions moves forward — If there is no Character facing it, draw a card.",
+       f"hero=It H=Bot C=Bot deck=Elm,Elm | {facing} > end > 0.hand = {drawn}")
+      for facing, drawn in (("H=Ant", "Elm"), ("C=Ant", "Elm"), ("-", "Elm"), ("H=Ant C=Ant", "-"))),
     ("The first Character you play each Afternoon gains 1 boost.",
      "hero=It mana=2 hand=Ant,Ant | - > Ant@H pass Ant@C > 0.H 0.C = Ant+1 Ant"),
     ("Spells you play with Hand Cost {1} or less have Fleeting.", "hero=It mana=1 hand=Hush | - > Hush > 0.D = Hush"),

@@ -41,9 +41,9 @@ HERO = invent(
 DECK = Deck((DeckLine("hero", 1, HERO.name, HERO), *(DeckLine("main", 2, card.name, card) for card in CARDS)))
 
 
-def after(setting, card):
-    """The table once the first player has played the card."""
-    state, find = read_position(GAME, catalogue_of(*CARDS), position(setting))
+def after(setting, card, *more):
+    """The table once the first player has played the card. `more` are cards that only this test needs."""
+    state, find = read_position(GAME, catalogue_of(*CARDS, *more), position(setting))
     table = RefereedTable(state)
     flow.run(table)
     flow.make_move(table, GAME.referee.read_move(table, state.priority, {"play": card}, find)[0])
@@ -67,6 +67,27 @@ def test_a_tough_target_shows_its_price_and_the_log_says_what_happened():
     flow.answer(table, [0])
     assert lines(table)[1:4] == ["P0 pays 1 more to target Knight.", "P0 targets Knight.", "P0 discards Knight."]
     assert lines(table, "fr")[3] == "P0 défausse Knight."
+
+
+def test_both_players_choose_from_their_hands_before_either_card_is_shown():
+    share = invent("Share", "Spell", "0/0", "Each player may put a card from their hand in Reserve.")
+    table = after("hand=Share,Ant | hand=Elm", "Share", share)
+    flow.answer(table, [0])
+    assert table.state.pause.question.seat == 1
+    assert not table.state.within("reserve", 0)
+    flow.answer(table, [])
+    assert [card.face.name.en for card in table.state.within("reserve", 0)] == ["Ant", "Share"]
+
+
+def test_the_controller_of_an_effect_orders_its_replacements():
+    text = "If I would leave the Expedition zone, put me in my owner's {} instead."
+    ghost = invent("Ghost", "Character", "1/1 1/1/1", f"{text.format('hand')}  {text.format('Mana zone')}")
+    assert after("hand=Ban | H=Ghost", "Ban", ghost).state.pause.question.seat == 0
+
+
+def test_the_log_names_a_card_that_reacts_to_leaving_the_deck():
+    mole = invent("Mole", "Character", "1/1 1/1/1", "When I go to Reserve from anywhere — Exhaust me.")
+    assert "P0 resolves an ability of Mole." in lines(after("hand=Dig deck=Mole | -", "Dig", mole))
 
 
 def test_the_die_is_rolled_before_the_target_is_chosen():
