@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 from accounts.models import User
 from engine.text import Text
 from tournaments import live
-from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage
+from tournaments.models import Entry, Event, LogEntry, Match, Round, Stage, Weekend
 from tournaments.scores import Score
 from web.errors import ActionRefusedError
 from web.text import one_line
@@ -72,6 +72,29 @@ def record(
     )
     live.refresh(event, entries=entries, everyone=change.for_everyone, is_score=change.is_score)
     return entry
+
+
+def record_in_weekend(
+    weekend: Weekend,
+    actor: User | None,
+    change: Change,
+    subject: object = "",
+    *,
+    person: User | None = None,
+    before: Any = None,
+    after: Any = None,
+) -> None:
+    """Log a change that is no single event's, and refresh the weekend's pages. `subject` may name `person`."""
+    weekend.log.create(
+        actor=actor,
+        actor_name=actor.name if actor else "",
+        change=change.code,
+        subject=str(subject),
+        person=person,
+        before=_plain(before),
+        after=_plain(after),
+    )
+    live.refresh_weekend(weekend.pk)
 
 
 def logged_score(score: Score, names: Iterable[object]) -> dict[str, Any]:

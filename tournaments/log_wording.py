@@ -21,7 +21,7 @@ from engine.results import Outcome
 from engine.standings import TIEBREAKERS
 from engine.text import Text
 from tournaments.audit import KINDS
-from tournaments.models import Event, LogEntry
+from tournaments.models import Event, LoggedChange
 from tournaments.scores import Score, ScoreKind
 from web.dates import format_date
 from web.text import elide, format_money, localise
@@ -88,7 +88,7 @@ class Told:
     """The values that the sentence leaves out, and the reason."""
 
 
-def tell(entry: LogEntry, event: Event) -> Told:
+def tell(entry: LoggedChange, event: Event) -> Told:
     """Word a log entry with its `Change`'s sentence.
 
     A sentence may name `actor`, `subject` (or `round` or `day`, when the subject is one), the whole of `before` or
@@ -113,7 +113,7 @@ def tell(entry: LogEntry, event: Event) -> Told:
     return Told(sentence, details)
 
 
-def _sentence_for(entry: LogEntry) -> str:
+def _sentence_for(entry: LoggedChange) -> str:
     change = KINDS.get(entry.change)
     if change is None:
         return str(_UNKNOWN)
@@ -169,7 +169,7 @@ def describe_logged(value: Any, event: Event, name: str = "") -> str:
     return "" if value is None else _describe_code(str(value), event, name)
 
 
-def describe_subject(entry: LogEntry, event: Event) -> str:
+def describe_subject(entry: LoggedChange, event: Event) -> str:
     """The stored subject is in its author's language, so its first part is worded anew from `about`."""
     first, separator, rest = entry.subject.partition(" · ")
     match entry.about:

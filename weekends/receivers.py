@@ -5,7 +5,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from tournaments import signals
-from tournaments.models import Match, Player, Weekend
+from tournaments.models import Match, Player, Weekend, WeekendLogEntry
 from weekends.actions.pods import start_pods
 from weekends.actions.stream import refresh_stream, store_agreement
 from weekends.models import Ticket
@@ -33,3 +33,5 @@ def refresh_featured_match(match: Match, **_sent: object) -> None:
 def move_tickets(guest: User, account: User, **_sent: object) -> None:
     guest.tickets.exclude(queue__in=account.tickets.values("queue")).update(user=account)
     guest.tickets.all().delete()
+    WeekendLogEntry.objects.filter(actor=guest).update(actor=account)
+    WeekendLogEntry.objects.filter(person=guest).update(person=account)

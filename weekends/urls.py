@@ -8,6 +8,7 @@ _of_a_weekend = [
     path("", weekends.schedule, name="schedule"),
     path("hall/", weekends.hall, name="hall"),
     path("calls/", weekends.calls, name="calls"),
+    path("log/", weekends.log, name="log"),
     path("stream/", stream.weekend_stream, name="weekend_stream"),
     path("settings/", weekends.settings, name="settings"),
     path("delete/", weekends.delete, name="delete"),

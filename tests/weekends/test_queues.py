@@ -17,9 +17,10 @@ from tests.support.weekend import add_queue, held, line_up, make_weekend, tables
 from tournaments.actions.directory import bar_profile
 from tournaments.actions.guests import adopt_guest
 from tournaments.actions.registration import register
+from tournaments.actions.weekends import update_weekend
 from tournaments.models import Event
 from weekends.actions.pods import start_short_pod, start_waiting_pods
-from weekends.actions.queues import add_to_queue, join_queue, leave_queue, save_queue
+from weekends.actions.queues import add_to_queue, join_queue, leave_queue, remove_from_queue, save_queue
 
 pytestmark = pytest.mark.django_db
 
@@ -236,3 +237,28 @@ def test_a_place_follows_a_guest_to_their_account_and_goes_with_it():
     assert [row["queue__name"] for row in export_account(ada)["queues"]] == ["Draft"]
     delete_account(ada)
     assert queue.tickets.count() == 0
+    assert "Ada" not in str(list(queue.weekend.log.values()))
+
+
+def test_the_weekends_log_tells_who_changed_a_queue_and_who_lost_a_place(client):
+    _main, queue = queue_in_hall(size=2)
+    weekend, owner, ada = queue.weekend, owner_of(queue.weekend), make_user("Ada")
+    update_weekend(owner, weekend, tables="1-20")
+    save_queue(owner, weekend, queue, entry_fee=Decimal(5), currency="CAD", format_key="sealed")
+    join_queue(ada, queue)
+    leave_queue(ada, queue)
+    line_up(queue, "B")
+    remove_from_queue(owner, queue.tickets.get())
+    line_up(queue, "CD")
+    client.force_login(owner)
+    text = client.get(f"{weekend.get_absolute_url()}log/").text
+    for line in (
+        f"{owner.name} added the event “Main”.",
+        "Tables: 1-12 → 1-20",
+        "Entry fee: – → 5.00 CAD",
+        "Ada joined the queue “Draft”.",
+        "Ada left the queue “Draft”.",
+        f"{owner.name} took B out of the queue “Draft”.",
+        "Ronde started the pod “Draft 1”.",
+    ):
+        assert line in text

@@ -1,6 +1,6 @@
 from tournaments.models.directory import Bar, Directory, Mailing, Merge, Profile, ProfileNote
 from tournaments.models.entry import Entry, EntryClaim, Player
-from tournaments.models.event import Event, EventRole, League, LogEntry, Picture
+from tournaments.models.event import Event, EventRole, League, LogEntry, LoggedChange, Picture, WeekendLogEntry
 from tournaments.models.leagues import EventWeight, LeagueAdjustment
 from tournaments.models.match import Match, Report, Result, Seat, SeatReport, SeatResult
 from tournaments.models.question import Answer, Question
@@ -25,6 +25,7 @@ __all__ = [
     "League",
     "LeagueAdjustment",
     "LogEntry",
+    "LoggedChange",
     "Mailing",
     "Match",
     "Merge",
@@ -46,5 +47,6 @@ __all__ = [
     "SeatResult",
     "Stage",
     "Weekend",
+    "WeekendLogEntry",
     "WeekendRole",
 ]

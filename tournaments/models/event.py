@@ -336,10 +336,9 @@ class EventRole(RoleGrant):
         constraints = [models.UniqueConstraint(fields=["event", "user", "role"], name="one_event_grant_a_role")]
 
 
-class LogEntry(models.Model):
-    """One change to an event: who, when, before and after. Written by `tournaments.audit.record`."""
+class LoggedChange(models.Model):
+    """One change: who, when, before and after. Written by `tournaments.audit`."""
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="log")
     at = models.DateTimeField(default=timezone.now)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     actor_name = models.CharField(max_length=100, blank=True)
@@ -353,11 +352,29 @@ class LogEntry(models.Model):
     reason = models.CharField(max_length=500, blank=True)
 
     class Meta:
-        ordering = ["-id"]
-        indexes = [models.Index(fields=["event", "-id"], name="log_by_event")]
+        abstract = True
 
     def __str__(self) -> str:
         return f"{self.change}: {self.subject}"
+
+
+class LogEntry(LoggedChange):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="log")
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["event", "-id"], name="log_by_event")]
+
+
+class WeekendLogEntry(LoggedChange):
+    """A change to a weekend's settings, staff or queues."""
+
+    weekend = models.ForeignKey(Weekend, models.CASCADE, related_name="log")
+    person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    """The account that the subject names, so that deleting it erases the name."""
+
+    class Meta:
+        ordering = ["-id"]
 
 
 class League(models.Model):

@@ -19,7 +19,7 @@ from engine.games import Build
 from engine.pairing.tables import describe_tables
 from notifications.models import Topic
 from payments.actions.prizes import TERMS
-from tournaments import live, webhooks
+from tournaments import webhooks
 from tournaments.actions.events import CREATED
 from tournaments.actions.hall import hold_tables, lock_hall
 from tournaments.actions.profiles import lock_directory
@@ -27,7 +27,7 @@ from tournaments.actions.registration import NewEntry, Person, create_entries
 from tournaments.actions.rounds import SEED_BITS, draw_draft_seats, draw_round, publish_draft
 from tournaments.actions.stages import add_only_stage
 from tournaments.alerts import alert
-from tournaments.audit import record
+from tournaments.audit import Change, record, record_in_weekend
 from tournaments.locking import reload
 from tournaments.models import Event, Player, Stage, Weekend
 from tournaments.queries.bars import refuse_if_barred
@@ -35,6 +35,13 @@ from tournaments.queries.hall import Hall, draft_tables
 from tournaments.queries.questions import usual_names
 from web.errors import ActionRefusedError
 from weekends.models import Pod, Queue, Ticket
+
+STARTED = Change("queue.pod_started", _("%(actor)s started the pod “%(subject)s”."))
+PLACE_LOST = Change(
+    "queue.left",
+    _("%(actor)s took %(subject)s out of the queue “%(queue)s”."),
+    own=_("%(actor)s left the queue “%(queue)s”."),
+)
 
 
 @contextmanager
@@ -48,7 +55,13 @@ def queues_locked(weekend: Weekend, *rows: Queue | Ticket) -> Iterator[None]:
             reload(row)
         with timezone.override(ZoneInfo(weekend.time_zone)):
             yield
-        live.refresh_weekend(weekend.pk)
+
+
+def delete_ticket(actor: User | None, ticket: Ticket) -> None:
+    """The caller holds the lock and has checked who may."""
+    queue = ticket.queue
+    record_in_weekend(queue.weekend, actor, PLACE_LOST, ticket, person=ticket.user, before={"queue": queue.name})
+    ticket.delete()
 
 
 def start_waiting_pods() -> None:
@@ -99,7 +112,7 @@ def _first_in_line(queue: Queue) -> list[Ticket]:
         if len(tickets) == queue.size:
             break
         if is_barred(ticket):
-            ticket.delete()
+            delete_ticket(None, ticket)
         else:
             tickets.append(ticket)
     return tickets
@@ -125,6 +138,7 @@ def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -
     stage = add_only_stage(event, _system(queue), rounds=_rounds(queue, len(tickets)), minutes=queue.round_minutes)
     people = [_person(each, event) for each in tickets]
     create_entries(actor, event, [NewEntry([person]) for person in people])
+    record_in_weekend(queue.weekend, actor, STARTED, event, after={"tables": describe_tables(tables)})
     _take_out_of_queues(queue.weekend, tickets)
     hold_tables(event, also=tables)
     if stage.may_be_drafted:
@@ -185,7 +199,9 @@ def _take_out_of_queues(weekend: Weekend, tickets: Sequence[Ticket]) -> None:
     accounts = Q(user__in=[ticket.user_id for ticket in tickets if ticket.user_id])
     at_desk = Q(user=None, folded_name__in=[ticket.folded_name for ticket in tickets])
     guests = Q(user__email=None, folded_name__in=[ticket.folded_name for ticket in tickets if not ticket.user_id])
-    Ticket.objects.filter(accounts | at_desk | guests, queue__weekend=weekend).delete()
+    Ticket.objects.filter(pk__in=[ticket.pk for ticket in tickets]).delete()
+    for ticket in Ticket.objects.filter(accounts | at_desk | guests, queue__weekend=weekend):
+        delete_ticket(None, ticket)
 
 
 def _call_players(stage: Stage, tables: Sequence[int]) -> None:

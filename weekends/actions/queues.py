@@ -4,19 +4,30 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.actions.people import create_guest
 from accounts.models import User
 from accounts.permissions import Permission, require
 from accounts.queries import lock_account
 from tournaments.actions.registration import check_name
+from tournaments.audit import Change, record_in_weekend
 from tournaments.models import Weekend
 from tournaments.names import folded
 from web.errors import ActionRefusedError
 from web.text import one_line
-from weekends.actions.pods import is_barred, queues_locked, start_pods
+from weekends.actions.pods import delete_ticket, is_barred, queues_locked, start_pods
 from weekends.models import Queue, Ticket
 from weekends.queries.queues import is_weekend_code, may_queue_without_code, pod_being_played
+
+CREATED = Change("queue.created", gettext_lazy("%(actor)s created the queue “%(subject)s”."))
+EDITED = Change("queue.edited", gettext_lazy("%(actor)s changed the queue “%(subject)s”."))
+DELETED = Change("queue.deleted", gettext_lazy("%(actor)s deleted the queue “%(subject)s”."))
+JOINED = Change(
+    "queue.joined",
+    gettext_lazy("%(actor)s added %(subject)s to the queue “%(queue)s”."),
+    own=gettext_lazy("%(actor)s joined the queue “%(queue)s”."),
+)
 
 SETTINGS = ("name", "game_name", "size", "system", "rounds", "round_minutes", "entry_fee", "currency", "is_open")
 MOST_QUEUES = 50
@@ -30,7 +41,7 @@ def save_queue(actor: User, weekend: Weekend, queue: Queue | None, **settings: A
         if queue is None and weekend.queues.count() >= MOST_QUEUES:
             raise ActionRefusedError(_("A weekend has at most %(limit)s queues.") % {"limit": MOST_QUEUES}, "too_many")
         queue = queue or Queue(weekend=weekend)
-        offer = _offer_of(queue)
+        offer, before = _offer_of(queue), _logged(queue) if queue.pk else {}
         for name, value in settings.items():
             setattr(queue, name, one_line(value) if name in ("name", "game_name") else value)
         queue.full_clean()
@@ -38,8 +49,19 @@ def save_queue(actor: User, weekend: Weekend, queue: Queue | None, **settings: A
         if queue.pk and offer != _offer_of(queue) and queue.tickets.exists():
             raise ActionRefusedError(_("The format and the fee cannot change while players wait."), "players_waiting")
         queue.save()
+        if after := {name: value for name, value in _logged(queue).items() if value != before.get(name)}:
+            changed = {name: value for name, value in before.items() if name in after}
+            record_in_weekend(weekend, actor, EDITED if before else CREATED, queue, before=changed or None, after=after)
         start_pods(weekend)
         return queue
+
+
+def _logged(queue: Queue) -> dict[str, Any]:
+    """Its settings for the log, which knows neither its game nor its currency."""
+    values = {name: getattr(queue, name) for name in SETTINGS if name not in ("game_name", "currency")}
+    fee = f"{queue.entry_fee:.2f} {queue.currency}" if queue.entry_fee else None
+    game = queue.game_name or queue.game.label.to_json()
+    return values | {"game": game, "format": queue.format.name.to_json(), "entry_fee": fee}
 
 
 def _offer_of(queue: Queue) -> tuple[str, ...]:
@@ -50,6 +72,7 @@ def delete_queue(actor: User, queue: Queue) -> None:
     """Its pods stay. Those who wait lose their place."""
     require(actor, Permission.MANAGE_EVENT, queue.weekend)
     with queues_locked(queue.weekend, queue):
+        record_in_weekend(queue.weekend, actor, DELETED, queue, before={"count": queue.tickets.count()})
         queue.delete()
 
 
@@ -67,7 +90,7 @@ def join_queue(actor: User, queue: Queue, code: str = "") -> None:
             raise ActionRefusedError(
                 _("To join, scan the QR code at the desk, or give your name there."), "code_needed"
             )
-        _add_ticket(queue, actor.name, user=actor)
+        _add_ticket(actor, queue, actor.name, user=actor)
 
 
 @transaction.atomic
@@ -83,10 +106,10 @@ def add_to_queue(actor: User, queue: Queue, name: str, email: str = "") -> None:
     """At the desk, even once the queue is closed to phones."""
     require(actor, Permission.MANAGE_ENTRIES, queue.weekend)
     with queues_locked(queue.weekend, queue):
-        _add_ticket(queue, name, email=email)
+        _add_ticket(actor, queue, name, email=email)
 
 
-def _add_ticket(queue: Queue, name: str, *, user: User | None = None, email: str = "") -> None:
+def _add_ticket(actor: User, queue: Queue, name: str, *, user: User | None = None, email: str = "") -> None:
     name = one_line(name)
     check_name(name)
     ticket = Ticket(queue=queue, name=name, folded_name=folded(name), user=user, email=email.lower())
@@ -101,6 +124,7 @@ def _add_ticket(queue: Queue, name: str, *, user: User | None = None, email: str
     if queue.tickets.count() >= LONGEST_QUEUE:
         raise ActionRefusedError(_("This queue is too long to join. Try again later."), "too_many")
     ticket.save()
+    record_in_weekend(queue.weekend, actor, JOINED, ticket, person=user, after={"queue": queue.name})
     start_pods(queue.weekend)
 
 
@@ -119,8 +143,9 @@ def _refuse_if_there_already(ticket: Ticket) -> None:
 def leave_queue(actor: User, queue: Queue) -> None:
     """Leaving twice is no error, but somebody whose pod has just started must hear of it."""
     with queues_locked(queue.weekend, queue):
-        deleted, _by_model = queue.tickets.filter(user=actor).delete()
-        if not deleted and (pod := pod_being_played(Ticket(queue=queue, user=actor))):
+        if ticket := queue.tickets.filter(user=actor).first():
+            delete_ticket(actor, ticket)
+        elif pod := pod_being_played(Ticket(queue=queue, user=actor)):
             why = _("%(event)s has started with you in it. To leave it, open your table’s page.")
             raise ActionRefusedError(why % {"event": pod}, "already_playing")
 
@@ -129,4 +154,4 @@ def remove_from_queue(actor: User, ticket: Ticket) -> None:
     weekend = ticket.queue.weekend
     require(actor, Permission.MANAGE_ENTRIES, weekend)
     with queues_locked(weekend, ticket):
-        ticket.delete()
+        delete_ticket(actor, ticket)

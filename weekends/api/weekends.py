@@ -1,4 +1,4 @@
-"""A weekend, its events, its hall, its judge calls and its staff."""
+"""A weekend, its events, its hall, its judge calls, its log and its staff."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -12,7 +12,7 @@ from judging.models import Call
 from judging.queries.floor import open_calls_of
 from tournaments.actions import weekends as actions
 from tournaments.api.serializers import EventName
-from tournaments.models import Weekend, WeekendRole
+from tournaments.models import Weekend, WeekendLogEntry, WeekendRole
 from web.api.endpoints import Endpoints
 from web.api.fields import (
     Input,
@@ -21,6 +21,7 @@ from web.api.fields import (
     ModelInput,
     ModelOutput,
     Output,
+    Search,
     SecretLink,
     SeenVersionField,
     VersionField,
@@ -29,7 +30,7 @@ from web.pages import Audience
 from web.versions import attributes
 from weekends.actions.pods import queues_locked
 from weekends.api.requests import WeekendRequest
-from weekends.queries.schedule import HallPlan, Slot, plan_of, schedule_of, weekends_shown
+from weekends.queries.schedule import HallPlan, Slot, plan_of, schedule_of, search_log, weekends_shown
 
 site = Endpoints("Weekends", ApiRequest)
 of_organisation = Endpoints("Weekends", OrganisationRequest)
@@ -86,6 +87,12 @@ class WeekendCall(JudgeCall):
 
     class Meta(JudgeCall.Meta):
         fields = [*JudgeCall.Meta.fields, "event"]
+
+
+class WeekendLogLine(ModelOutput):
+    class Meta:
+        model = WeekendLogEntry
+        fields = ["id", "at", "actor_name", "change", "subject", "before", "after"]
 
 
 @of_organisation.get("weekends/", Audience.PUBLIC, WeekendSerializer, paged=True)
@@ -146,6 +153,12 @@ def get_weekend_hall(request: WeekendRequest) -> HallPlan:
 def list_weekend_calls(request: WeekendRequest) -> QuerySet[Call]:
     """The open calls of all its events: unclaimed ones first, then the oldest."""
     return open_calls_of(request.weekend.events.all())
+
+
+@api.get("log/", Permission.VIEW_LOG, WeekendLogLine, query=Search, paged=True)
+def list_weekend_log(request: WeekendRequest) -> QuerySet[WeekendLogEntry]:
+    """Changes to its settings, staff and queues, latest first. Each event has its own log."""
+    return search_log(request.weekend, request.query["q"])
 
 
 @api.get("staff/", Permission.MANAGE_STAFF, Grant, paged=True)

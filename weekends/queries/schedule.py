@@ -1,4 +1,4 @@
-"""A weekend's schedule, and its hall as staff see it."""
+"""A weekend's schedule, and its hall and log as staff see them."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import Organisation, User
 from accounts.permissions import Actor, Permission, may
 from engine.pairing.tables import describe_tables
-from tournaments.models import Entry, Event, Match, Round, Stage, Weekend
+from tournaments.models import Entry, Event, Match, Round, Stage, Weekend, WeekendLogEntry
 from tournaments.queries.events import events_staffed_by, with_attendance
 from tournaments.queries.hall import OVER, Hall
 
@@ -102,3 +102,7 @@ def plan_of(weekend: Weekend) -> HallPlan:
     for table, event in hall.set_aside.items():
         lines[event].set_aside.append(table)
     return HallPlan(hall.free, [line for line in lines.values() if line.playing or line.kept or line.set_aside])
+
+
+def search_log(weekend: Weekend, words: str) -> QuerySet[WeekendLogEntry]:
+    return weekend.log.filter(Q(subject__icontains=words) | Q(actor_name__icontains=words))

@@ -1,4 +1,4 @@
-"""A weekend's schedule, hall, judge calls, settings and staff."""
+"""A weekend's schedule, hall, judge calls, log, settings and staff."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -18,10 +18,11 @@ from tournaments.queries.events import events_staffed_by
 from tournaments.queries.hall import OVER
 from tournaments.views.access import event_page
 from web.errors import ActionRefusedError
-from web.pages import FORM, POST, Audience, page, refusals_on, submitted
+from web.pages import FORM, POST, Audience, page, paged, refusals_on, submitted
+from web.text import one_line
 from weekends.forms import AddEventForm, WeekendForm
 from weekends.queries.queues import is_weekend_code, may_queue_without_code, queue_lines
-from weekends.queries.schedule import open_pods, own_pods, plan_of, pods_of, schedule_of
+from weekends.queries.schedule import open_pods, own_pods, plan_of, pods_of, schedule_of, search_log
 from weekends.views.access import locks_hall, render_weekend, weekend_page
 
 ENDED_PODS_SHOWN = 30
@@ -68,6 +69,14 @@ def calls(request: HttpRequest, weekend: Weekend) -> HttpResponse:
     found = list(open_calls_of(weekend.events.all()))
     waiting = sum(call.judge_id is None for call in found)
     return render_weekend(request, weekend, "calls", {"calls": found, "waiting": waiting})
+
+
+@weekend_page(Permission.VIEW_LOG)
+def log(request: HttpRequest, weekend: Weekend) -> HttpResponse:
+    entries = search_log(weekend, one_line(request.GET.get("q", ""))[:100])
+    # Its entries are stored in words, so any event serves to tell them.
+    context = {"page": paged(request, entries, 50), "any_event": Event(game_key="other")}
+    return render_weekend(request, weekend, "log", context)
 
 
 @weekend_page(Permission.MANAGE_EVENT, FORM)
