@@ -47,6 +47,7 @@ TASKS = {
     "deliver-mail": CHANNELS["mail"],
     "deliver-push": CHANNELS["push"],
     "deliver-webhook": CHANNELS["webhook"],
+    "send-reminders": _("Reminders of events"),
     "tend-payments": _("Online payment"),
     "start-pods": _("On-demand queues"),
     "tend-catalogues": _("Card imports"),
@@ -96,7 +97,7 @@ def task_states() -> list[TaskState]:
         # Two periods, because beat starts counting again when it restarts.
         is_late = timezone.now() - run.ended_at > 2 * period + LONGEST_RUNS.get(name, LATE)
         state = "failed" if run.error else "late" if is_late else "ok"
-        states.append(TaskState(name, TASKS.get(key, key), state, run.ended_at, run.error, period <= LATE))
+        states.append(TaskState(name, TASKS[key], state, run.ended_at, run.error, period <= LATE))
     return states
 
 
