@@ -36,8 +36,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             login(request, create_first_administrator(token, **form.cleaned_data))
-            messages.success(request, _("Your site is ready. Create your first event."))
-            return redirect("tournaments:create")
+            return redirect("administration:get_ready")
     return render(request, "accounts/setup.html", {"form": form})
 
 

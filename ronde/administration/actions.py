@@ -1,5 +1,6 @@
-"""What only an administrator does: choosing who organises, suspending accounts and hiding events."""
+"""What only an administrator does: choosing who organises, testing mail, suspending accounts and hiding events."""
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -9,6 +10,7 @@ from accounts.actions.people import end_sessions, password_link
 from accounts.models import SitePolicy, User
 from accounts.permissions import require_administrator
 from accounts.queries import site_policy
+from notifications import mail
 from tournaments import live
 from tournaments.audit import Change, record, update_fields
 from tournaments.locking import event_locked
@@ -34,6 +36,21 @@ def update_policy(actor: User, **values: object) -> SitePolicy:
     policy.full_clean()
     policy.save()
     return policy
+
+
+def send_test_mail(actor: User) -> None:
+    """Mail the administrator at once, not through the outbox, so that a refusal can give the mail server's answer."""
+    require_administrator(actor)
+    if not settings.MAIL_SERVER:
+        raise ActionRefusedError(
+            gettext("No email was sent, because EMAIL_URL names no mail server."), "no_mail_server"
+        )
+    body = gettext("Your site at %(address)s can send emails.") % {"address": settings.PUBLIC_URL}
+    [error] = mail.send([{"to": actor.email, "subject": gettext("A test email from Ronde"), "body": body}])
+    if error:
+        why = gettext("The test email could not be sent through %(server)s: %(error)s")
+        server, cause = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}", (str(error) or repr(error))[:300]
+        raise ActionRefusedError(why % {"server": server, "error": cause}, "mail_failed")
 
 
 def allow_organisations(actor: User, account: User, *, allowed: bool) -> None:

@@ -61,6 +61,12 @@ def update_site_policy(request: ApiRequest) -> SitePolicy:
     return actions.update_policy(request.actor, **request.data)
 
 
+@api.post("administration/test-mail/", ADMINISTRATOR, None)
+def send_test_mail(request: ApiRequest) -> None:
+    """To the caller, at once. A refusal gives the mail server's error."""
+    actions.send_test_mail(request.actor)
+
+
 @api.get("administration/accounts/", ADMINISTRATOR, SiteAccount, query=Search, paged=True)
 def list_site_accounts(request: ApiRequest) -> QuerySet[User]:
     return find_accounts(request.query["q"])

@@ -5,6 +5,8 @@ from ronde.administration import views
 app_name = "administration"
 urlpatterns = [
     path("", views.index, name="index"),
+    path("get-ready/", views.get_ready, name="get_ready"),
+    path("test-mail/", views.test_mail, name="test_mail"),
     path("accounts/", views.accounts, name="accounts"),
     path("accounts/<int:account>/allow/", views.allow, name="allow"),
     path("accounts/<int:account>/suspend/", views.suspend, name="suspend"),

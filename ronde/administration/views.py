@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts.models import SitePolicy
-from accounts.queries import site_policy
+from accounts.permissions import Permission
+from accounts.queries import organisations_where, site_policy
 from accounts.views.access import signed_in
 from ronde.administration import actions
 from ronde.administration.queries import find_accounts, find_events
+from ronde.administration.readiness import readiness
 from tournaments.models import Event
 from web.pages import FORM, POST, Audience, go_back, page, paged, show_once, submitted
 from web.text import one_line
@@ -34,6 +36,21 @@ def index(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("administration:index")
     return render(request, "ronde/administration/index.html", {"form": form})
+
+
+@page(Audience.ADMINISTRATOR)
+def get_ready(request: HttpRequest) -> HttpResponse:
+    shop = organisations_where(request.user, Permission.MANAGE_ORGANISATION).order_by("pk").first()
+    context = readiness() | {"shop": shop, "has_event": shop and shop.events.exists()}
+    return render(request, "ronde/administration/get_ready.html", context)
+
+
+@page(Audience.ADMINISTRATOR, POST)
+def test_mail(request: HttpRequest) -> HttpResponse:
+    actions.send_test_mail(user := signed_in(request))
+    sent = _("The mail server accepted a test email for %(address)s. Check that it arrives.")
+    messages.success(request, sent % {"address": user.email})
+    return redirect("administration:get_ready")
 
 
 @page(Audience.ADMINISTRATOR)

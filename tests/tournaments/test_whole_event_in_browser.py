@@ -25,6 +25,7 @@ def create_event(visit):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_label("Your shop or club").fill("The Shop")
     click(page, "Create my account")
+    click(page, "New event")
     page.get_by_label("Name", exact=True).fill("Friday Modern")
     page.get_by_label("Game and format").select_option("magic:modern")
     page.get_by_text("Rounds, clock and cut").click()
