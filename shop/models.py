@@ -9,6 +9,7 @@ from tournaments.models import Event
 from web.markup import check_markdown
 
 LONGEST_LEGAL_TEXT = 50_000
+LONGEST_BRIEF = 300
 
 
 class LegalTexts(models.Model):
@@ -62,6 +63,11 @@ class Storefront(LegalTexts):
     @property
     def logo_path(self) -> str:
         return f"{reverse('shop:logo', args=[self.organisation.slug])}?v={self.logo_digest}" if self.logo_digest else ""
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the description fits in the page's header. A longer one goes under it."""
+        return len(self.description) <= LONGEST_BRIEF
 
     @property
     def has_contact(self) -> bool:
