@@ -29,7 +29,7 @@ def try_demo(ronde: Path, folder: Path) -> None:
         httpx.Client(base_url=url, headers={"Accept-Language": "fr"}, trust_env=False) as client,
     ):
         home = client.get("/").text
-        assert "Ceci est la démo" in home, home
+        assert "Cette boutique est une démo" in home, home
         paths = set(re.findall(r'(?:href|src)="(/(?:static|events)/[^"]+)"', home)) - {"/events/new/"}
         assert len(paths) > 5, paths
         for path in paths:

@@ -7,20 +7,25 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import Role, User
+from engine.imported import read_standings
 from engine.text import Text
 from judging.actions.floor import call_judge
 from judging.actions.penalties import Decision, appeal_penalty, issue_penalty
+from payments.actions.ledger import settle_entries
+from payments.actions.prizes import add_prize, hand_over
+from payments.models import Method
+from payments.queries.prizes import awards_of
 from ronde.demo import staging
 from ronde.demo.people import Cast
 from ronde.demo.staging import in_both_languages, match_of, open_event, submit_lists
 from tournaments.actions.announcements import announce
+from tournaments.actions.imported import import_standings
 from tournaments.actions.leagues import save_league
-from tournaments.actions.registration import mark_paid
 from tournaments.actions.reports import report_result
 from tournaments.actions.rounds import extend_match, seat_draft_pods, start_clock
 from tournaments.actions.stages import set_building_clock
 from tournaments.actions.weekends import add_to_weekend, create_weekend
-from tournaments.models import Match, Player
+from tournaments.models import Event, Match, Player
 from tournaments.scores import Score
 from weekends.actions.queues import join_queue, save_queue
 
@@ -31,10 +36,11 @@ DRAFT = "demo-draft"
 FULL = "demo-full"
 LEAGUE = "demo-league"
 NEXT_LEG = f"{LEAGUE}-3"
+ELSEWHERE = f"{LEAGUE}-0"
 SOON = "demo-soon"
 REMOTE = "demo-remote"
 WEEKEND = "demo-weekend"
-STAGED = (OPEN, CHAMPIONSHIP, PODS, DRAFT, FULL, f"{LEAGUE}-1", f"{LEAGUE}-2", NEXT_LEG, SOON, REMOTE)
+STAGED = (OPEN, CHAMPIONSHIP, PODS, DRAFT, FULL, ELSEWHERE, f"{LEAGUE}-1", f"{LEAGUE}-2", NEXT_LEG, SOON, REMOTE)
 
 _WEEK_MINUTES = 7 * 24 * 60
 
@@ -50,6 +56,7 @@ def stage_events(cast: Cast) -> None:
     _stage_league(cast)
     _stage_championship(cast)
     _stage_weekend(cast)
+    staging.save_decks(cast.rivals[0])
 
 
 def _stage_open(cast: Cast) -> None:
@@ -130,7 +137,9 @@ def _stage_draft(cast: Cast) -> None:
 
 def _stage_weekend(cast: Cast) -> None:
     """Its queue lacks one player, so that a visitor starts a pod."""
-    weekend = create_weekend(cast.organiser, cast.shop, name="Spice Festival", tables="1-40", time_zone="Europe/Paris")
+    weekend = create_weekend(
+        cast.organiser, cast.shop, name="Spice Festival", tables="1-40", time_zone=staging.TIME_ZONE
+    )
     weekend.slug = WEEKEND
     weekend.save(update_fields=["slug"])
     for slug in (OPEN, DRAFT):
@@ -153,18 +162,25 @@ def _stage_full(cast: Cast) -> None:
     )  # fmt: skip
     submit_lists(event, players[:6])
     submit_lists(event, players[6:7], cut_short=True)
-    for entry in event.entries.order_by("number")[:8]:
-        mark_paid(cast.organiser, entry)
+    _offer_prizes(cast, event)
+    settle_entries(cast.organiser, event, event.entries.order_by("number")[:8], Method.CASH)
+
+
+def _offer_prizes(cast: Cast, event: Event) -> None:
+    add_prize(cast.organiser, event, first_rank=1, last_rank=1, share=40)
+    add_prize(cast.organiser, event, first_rank=2, last_rank=2, share=20)
+    add_prize(cast.organiser, event, first_rank=3, last_rank=4, goods="3 boosters")
 
 
 def _stage_soon(cast: Cast) -> None:
     about = Text("Registration opens in a few days.", "Les inscriptions ouvrent dans quelques jours.")
     opening = (timezone.now() + timedelta(days=3)).replace(hour=10, minute=0, second=0, microsecond=0)
-    open_event(
+    event = open_event(
         cast, SOON, "Harissa Masters", about, [], days=14,
         game_key="altered", format_key="standard", rounds=6, cut=8, capacity=64, registration_opens_at=opening,
-        lists="required",
+        lists="required", entry_fee=Decimal(15),
     )  # fmt: skip
+    _offer_prizes(cast, event)
 
 
 def _stage_league(cast: Cast) -> None:
@@ -174,14 +190,35 @@ def _stage_league(cast: Cast) -> None:
         open_event(
             cast, f"{LEAGUE}-{number}", f"Cumin League #{number}", about, players, days=days,
             game_key="mage-noir", format_key="constructed", rounds=3, cut=0, capacity=16,
+            entry_fee=Decimal(4),
         )
         for number, (days, players) in enumerate(rosters.items(), 1)
     ]  # fmt: skip
+    add_prize(cast.organiser, legs[-1], wins=3, amount=Decimal(10))
     for leg in legs[:-1]:
+        settle_entries(cast.organiser, leg, leg.entries.all(), Method.CASH)
         staging.play_to_the_end(cast, leg)
-    league = save_league(cast.organiser, cast.shop, None, events=legs, name="Cumin League", attendance_points=1)
+    events = [_import_qualifier(cast), *legs]
+    league = save_league(
+        cast.organiser, cast.shop, None, events=events, name="Cumin League", attendance_points=1, qualifying_places=4
+    )
     league.slug = LEAGUE
     league.save(update_fields=["slug"])
+
+
+def _import_qualifier(cast: Cast) -> Event:
+    """The season's first evening, which was run with another program and pasted in."""
+    players = [cast.crowd[2], cast.rivals[0], cast.crowd[0], cast.rivals[1], cast.crowd[4], cast.crowd[1]]
+    results = enumerate(zip(players, (9, 6, 6, 3, 3, 0), strict=True), 1)
+    sheet = "\n".join(["Rank,Player,Points", *(f"{rank},{user.name},{points}" for rank, (user, points) in results)])
+    profiles = {row: cast.shop.profiles.get(user=user).pk for row, user in enumerate(players)}
+    event = import_standings(
+        cast.organiser, cast.shop, read_standings(sheet.encode()), profiles,
+        name="Cumin League #0", game_key="mage-noir", format_key="constructed",
+        starts_at=staging.start_in(days=-16), time_zone=staging.TIME_ZONE,
+    )  # fmt: skip
+    staging.set_address_and_picture(cast, event, ELSEWHERE)
+    return event
 
 
 def _stage_championship(cast: Cast) -> None:
@@ -190,10 +227,13 @@ def _stage_championship(cast: Cast) -> None:
     event = open_event(
         cast, CHAMPIONSHIP, "Wasabi Grand Prix", about, players, days=-6,
         game_key="riftbound", format_key="standard", rounds=4, cut=8, level="competitive", lists="required",
-        lists_public_after=True,
+        lists_public_after=True, entry_fee=Decimal(10),
     )  # fmt: skip
+    _offer_prizes(cast, event)
+    settle_entries(cast.organiser, event, event.entries.all(), Method.CARD)
     submit_lists(event, players)
     staging.play_to_the_end(cast, event)
+    hand_over(cast.organiser, awards_of(event)[0].entry)
 
 
 def _players_at(match: Match) -> list[Player]:

@@ -22,7 +22,8 @@ _IDEAS: dict[str, tuple[_Idea, ...]] = {
     ),
     PLAYER: (
         (_("Find your table and report your result"), "tournaments:seat", OPEN),
-        (_("Register, then paste a sample list"), "tournaments:event", NEXT_LEG),
+        (_("Register, then submit a saved deck"), "tournaments:event", NEXT_LEG),
+        (_("Open your saved decks"), "decklists:decks"),
         (_("Join a waiting list"), "tournaments:event", FULL),
         (_("Be the eighth player of an on-demand draft"), "weekends:schedule", SHOP_SLUG, WEEKEND),
         _PLAY_ONLINE,
@@ -55,6 +56,7 @@ _IDEAS: dict[str, tuple[_Idea, ...]] = {
     ),
     Role.OWNER: (
         (_("Run a round in progress"), "tournaments:control", OPEN),
+        (_("Hand over a finished event’s prizes"), "payments:payouts", CHAMPIONSHIP),
         (_("Import a game’s real cards"), "decklists:catalogues"),
         (_("Write a house format"), "decklists:house_rules", SHOP_SLUG),
         (_("Export an event"), "tournaments:exports", CHAMPIONSHIP),

@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.models import Organisation, Role, User
-from shop.models import Storefront
+from shop.actions.front import set_logo, update_storefront
 
 PLAYER = "player"
 OPPONENT = "opponent"
 PARTS: dict[str, StrOrPromise] = {PLAYER: _("Player"), OPPONENT: _("Opponent"), **dict(reversed(Role.choices))}
 SHOP_SLUG = "demo-shop"
+_COLOUR = "#7a1f4f"
 
 # Each word reads the same in French and in English.
 _ANIMALS = [
@@ -50,11 +51,22 @@ def create_cast() -> Cast:
     parts = {part: account_of(part) for part in PARTS}
     crowd = [_account(name.split()[0].lower(), name) for name in _NAMES[len(parts) :]]
     shop = Organisation.objects.create(name="Café Axolotl (demo)", slug=SHOP_SLUG)
-    about = "An invented games café, open every evening. / Un café-jeux imaginaire, ouvert tous les soirs."
-    Storefront.objects.create(organisation=shop, description=about, email="cafe@example.org")
     for role in Role:
         shop.staff.create(user=parts[role], role=role)
+    _brand(shop, parts[Role.OWNER])
     return Cast(shop, parts, crowd)
+
+
+def _brand(shop: Organisation, owner: User) -> None:
+    from ronde.demo.pictures import draw_logo  # Pillow is slow to import.
+
+    about = (
+        "An imaginary games café, with a tournament every evening. Beginners are welcome.\n\n"
+        "*Un café-jeux imaginaire, avec un tournoi chaque soir. Les débutants sont les bienvenus.*"
+    )
+    address = "12 rue des Épices, Lyon"
+    update_storefront(owner, shop, description=about, address=address, email="cafe@example.org", colour=_COLOUR)
+    set_logo(owner, shop, draw_logo(_COLOUR))
 
 
 def account_of(part: str) -> User:

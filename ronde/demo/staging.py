@@ -1,18 +1,19 @@
 """The steps from which the demo's events are staged, each through the actions that staff and players use."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
 from django.utils import timezone
 
 from accounts.models import Role, User
+from decklists.actions.decks import save_deck
 from decklists.actions.lists import submit_list
 from engine.text import Text
 from ronde.demo.decks import decks_by_game
 from ronde.demo.people import Cast
-from tournaments.actions.events import create_event, finish_event
+from tournaments.actions.events import create_event, finish_event, set_picture
 from tournaments.actions.registration import NewEntry, Person, add_entries
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.results import enter_result
@@ -23,27 +24,48 @@ from tournaments.queries.rounds import Step, progress_of
 from tournaments.scores import Score
 
 MINUTES_LEFT = 42
+TIME_ZONE = "Europe/Paris"
 
 
 def open_event(
     cast: Cast, slug: str, name: str, about: Text, players: Sequence[User], *, days: int = 0, **details: Any
 ) -> Event:
-    """An event `days` from now, with these players in it. Its address is fixed, so that the guide can link to it."""
-    start = timezone.now().replace(minute=0, second=0, microsecond=0)
+    """An event `days` from now, with these players in it."""
     event = create_event(
         cast.organiser,
         cast.shop,
         name=name,
         description=f"{about.en}\n\n{about.fr}",
-        starts_at=(start + timedelta(days=days)).replace(hour=17) if days else start,
-        time_zone="Europe/Paris",
+        starts_at=start_in(days),
+        time_zone=TIME_ZONE,
         **details,
     )
-    event.slug = slug
-    event.save(update_fields=["slug"])
+    set_address_and_picture(cast, event, slug)
     entries = [NewEntry([Person(user.name, user=user)], is_present=not days) for user in players]
     add_entries(cast.organiser, event, entries)
     return event
+
+
+def start_in(days: int) -> datetime:
+    """This hour for today, and the evening for any other day."""
+    hour = timezone.now().replace(minute=0, second=0, microsecond=0)
+    return (hour + timedelta(days=days)).replace(hour=17) if days else hour
+
+
+def set_address_and_picture(cast: Cast, event: Event, slug: str) -> None:
+    """Give an event a picture, and a fixed address to which the guide can link."""
+    from ronde.demo.pictures import draw_landscape  # Pillow is slow to import.
+
+    event.slug = slug
+    event.save(update_fields=["slug"])
+    set_picture(cast.organiser, event, draw_landscape(event.game_key, slug))
+
+
+def save_decks(user: User) -> None:
+    """Save one sample deck of each game, unless the account kept its decks from an earlier demo."""
+    if not user.saved_decks.exists():
+        for deck, *_others in decks_by_game().values():
+            save_deck(user, None, deck.game_key, deck.format_key, deck.name, deck.text)
 
 
 def in_both_languages(text: Text) -> str:

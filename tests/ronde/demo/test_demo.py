@@ -14,6 +14,7 @@ from engine.decks.verdict import judge
 from engine.games import all_games, get_game
 from judging.models import Call, Penalty
 from online.models import Room
+from payments.queries.prizes import awards_of
 from ronde.demo import building, events
 from ronde.demo.decks import SAMPLE_DECKS, add_demo_cards, decks_by_game
 from ronde.demo.guide import VISITOR, things_to_try
@@ -53,6 +54,7 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
         "demo-draft": ("altered", "registration", 16),
         "demo-soon": ("altered", "registration", 0),
         "demo-full": ("wakfu", "registration", 15),
+        "demo-league-0": ("mage-noir", "finished", 6),
         "demo-league-1": ("mage-noir", "finished", 6),
         "demo-league-2": ("mage-noir", "finished", 6),
         "demo-league-3": ("mage-noir", "registration", 5),
@@ -63,20 +65,30 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
     assert event(events.SOON).opens_later
     assert event(events.FULL).entries.waiting().count() == 3
     assert event(events.DRAFT).stages.get(number=1).draft_seats.count() == 16
-    assert League.objects.get().events.count() == 3
+    assert League.objects.get().events.count() == 4
+    assert event(events.ELSEWHERE).is_imported
+    assert event(events.ELSEWHERE).players.filter(user__email=email_of(PLAYER)).exists()
+    assert User.objects.get(email=email_of(PLAYER)).saved_decks.count() == len(all_games())
     assert sorted(len(match.entries) for match in event(events.PODS).rounds.get(number=2).matches.all()) == [3, 4, 4, 4]
     assert event(events.CHAMPIONSHIP).rounds.count() == 7
     assert final_standings(event(events.CHAMPIONSHIP)).champion is not None
     check_mid_round(event(events.OPEN))
+    assert not Event.objects.filter(picture=None).exists()
+    assert [(award.credit, bool(award.handed_over)) for award in awards_of(event(events.CHAMPIONSHIP))[:2]] == [
+        (64, True),
+        (32, False),
+    ]
+    home = client.get("/").text
+    assert all(each in home for each in ("organisation-logo", "rue des Épices", "7a1f4f", 'name="bot"'))
     room = Room.objects.get(event=event(events.REMOTE), places__player__user__email=email_of(PLAYER))
     assert sorted(place.name for place in room.places.all()) == ["Koala Wasabi", "Panda Paprika"]
 
     for part in (VISITOR, *PARTS):
         if part:
             assert client.post("/demo/sign-in/", {"part": part}).url == "/"
-        home = client.get("/").text
+        guide = client.get("/demo/").text
         for _wording, url in things_to_try(part):
-            assert f'href="{url}"' in home
+            assert f'href="{url}"' in guide
             assert client.get(url).status_code == 200, (part, url)
 
 
@@ -108,15 +120,16 @@ def test_a_stale_demo_starts_afresh_but_keeps_imported_cards_even_without_the_on
     assert prepare() == []
 
     Event.objects.update(created_at=F("created_at") - timedelta(hours=25))
-    assert len(things_to_try(PLAYER)) == 4
+    online_match = f"/events/{events.REMOTE}/seat/"
+    ideas = {url for _wording, url in things_to_try(PLAYER)}
     settings.ONLINE = False
     # SQLite cannot copy a database from under the test's open transaction.
     monkeypatch.setattr(building, "take_snapshot", lambda kind: "backup")
     assert prepare() == ["The demo is over a day old, so its events start afresh. The earlier ones are saved in backup"]
-    assert Event.objects.count() == Event.objects.filter(slug__startswith="demo-").count() == 9
+    assert Event.objects.count() == Event.objects.filter(slug__startswith="demo-").count() == 10
     assert sorted(catalogue_of(magic).find({"realcard", "addedcard"})) == ["addedcard", "realcard"]
     assert event(events.OPEN).players.filter(user=cast.parts[PLAYER]).exists()
-    assert len(things_to_try(PLAYER)) == 3
+    assert ideas - {url for _wording, url in things_to_try(PLAYER)} == {online_match}
 
     running = Round.objects.filter(event__slug=events.OPEN, number=2)
     running.update(clock_ends_at=timezone.now() - timedelta(hours=5))
