@@ -1,18 +1,14 @@
 """Showing decks and verdicts. A page that uses these tags also links `decklists/decks.css`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from html import escape
 from typing import Any
 
 from django import template
 from django.db.models import Prefetch, prefetch_related_objects
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
@@ -38,7 +34,6 @@ register.filter(setting_value)
 register.simple_tag(who_reads, name="list_readers")
 register.simple_tag(decks_for, name="saved_decks_for")
 
-_RULE_NUMBER = re.compile(r"\d[\w.]*")
 _TONES = {
     "legal": "good",
     "unverified": "warn",
@@ -63,20 +58,6 @@ def problem_list(problems: Sequence[Problem], game: Game, answerable: bool = Fal
     With `answerable`, inside the editor's form: lines are links, and questions have buttons.
     """
     return {"problems": problems, "game": game, "answerable": answerable}
-
-
-@register.simple_tag
-def cited_rule(problem: Problem, game: Game) -> SafeString:
-    """A rule of the game's own rulebook links to its page, which a higher app provides. “MTR 6.2” has none."""
-    edition = f" ({problem.edition})" if problem.edition else ""
-    if _RULE_NUMBER.fullmatch(problem.rule):
-        with suppress(NoReverseMatch):
-            path, query = (
-                reverse("judging:rule", args=[game.key, problem.rule]),
-                urlencode({"edition": problem.edition}),
-            )
-            return format_html('<a href="{}?{}" target="_blank">{}</a>{}', path, query, problem.rule, edition)
-    return format_html("{}{}", problem.rule, edition)
 
 
 @register.simple_tag

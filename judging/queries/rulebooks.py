@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import lru_cache
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -31,8 +33,12 @@ _POSTGRESQL = """
 
 def editions_of(game: Game, language: str = "", wanted: str = "") -> list[Edition]:
     """Return a game's editions: the `wanted` name or slug first, then by the reader's language, then the latest."""
+    return best_first(Edition.objects.filter(game_key=game.key), language, wanted)
+
+
+def best_first(editions: Iterable[Edition], language: str, wanted: str) -> list[Edition]:
     return sorted(
-        Edition.objects.filter(game_key=game.key),
+        editions,
         key=lambda edition: (
             wanted in (edition.name, edition.slug),
             edition.language == language,
@@ -52,6 +58,15 @@ def find_rule(edition: Edition, number: str) -> Article | None:
     meant = {number_key(cited): number_key(rule) for cited, rule in errata_of(edition).items()}
     numbered = edition.articles.exclude(key="")
     return numbered.filter(key=key).first() or numbered.filter(key=meant.get(key, "")).first()
+
+
+@lru_cache(maxsize=32)
+def rule_keys(edition: Edition, imported_at: datetime) -> frozenset[str]:
+    """The `number_key` of every number that `find_rule` finds. `imported_at` tells a new import from the last."""
+    keys = set(edition.articles.exclude(key="").values_list("key", flat=True))
+    return frozenset(
+        keys | {number_key(cited) for cited, rule in errata_of(edition).items() if number_key(rule) in keys}
+    )
 
 
 def rules_under(article: Article) -> QuerySet[Article]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.db.models import QuerySet
+from django.template.context import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
@@ -15,7 +16,8 @@ from engine.decks.deck import DeckLine
 from engine.games import Game
 from engine.penalties.effects import Effects
 from engine.penalties.policy import Sanction
-from judging.models import Call, DeckCheck, Penalty
+from engine.rulebooks.rulebook import number_key
+from judging.models import Call, DeckCheck, Edition, Penalty
 from judging.queries.deck_checks import line_id
 from judging.queries.floor import calls_to_answer, open_calls
 from judging.queries.penalties import (
@@ -27,6 +29,7 @@ from judging.queries.penalties import (
     record_url,
     unfounded_upgrades,
 )
+from judging.queries.rulebooks import best_first, editions_of, rule_keys
 from tournaments.models import Event, Match, Player
 from tournaments.queries.teams import seat_duels
 from web.database import prepared
@@ -66,14 +69,30 @@ def seconds_running(check: DeckCheck) -> int:
     return int((now() - check.started_at).total_seconds())
 
 
-@register.simple_tag
-def rule_link(game: Game, numbers: str, edition: str = "") -> str:
-    """Link a rule number, or several with commas. A rule of another document, such as `MTR 6.2`, stays plain text."""
-    if not game.has_cards or not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
+@register.simple_tag(takes_context=True)
+def rule_link(context: Context, game: Game, numbers: str, edition: str = "") -> str:
+    """Link a rule number, or several with commas, where an imported rulebook has that rule.
+
+    Any other number stays plain text, as does a rule of another document, such as `MTR 6.2`.
+    """
+    if not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
         return numbers
-    query = f"?{urlencode({'edition': edition})}" if edition else ""
-    links = ((reverse("judging:rule", args=[game.key, number]), query, number) for number in re.split(", ?", numbers))
-    return format_html_join(", ", '<a href="{}{}">{}</a>', links)
+    # The outermost scope lasts for the whole page, so its links share one query.
+    shelf: dict[str, list[Edition]] = context.render_context.dicts[0].setdefault("rulebooks", {})
+    if game.key not in shelf:
+        shelf[game.key] = editions_of(game)
+    editions = best_first(shelf[game.key], (get_language() or "")[:2], edition)
+    return format_html_join(", ", "{}", ((_link(each, editions, edition),) for each in re.split(", ?", numbers)))
+
+
+def _link(number: str, editions: list[Edition], cited: str) -> str:
+    found = next((each for each in editions if number_key(number) in rule_keys(each, each.imported_at)), None)
+    if found is None:
+        return number
+    # Asked for the cited edition, the rule's page warns when it has to show another.
+    query = urlencode({"edition": cited if cited and found is editions[0] else found.slug})
+    path = reverse("judging:rule", args=[found.game_key, number])
+    return format_html('<a href="{}?{}" target="_blank">{}</a>', path, query, number)
 
 
 @register.simple_tag

@@ -3,14 +3,16 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template import Context, Template
 from django.urls import reverse
 
+from engine.decks.problems import Problem
 from engine.games import all_games, get_game
 from engine.rulebooks.files import read_rulebook
+from engine.text import Text
 from judging.actions.rulebooks import store_rulebook
 from judging.models import Article, Edition
 from judging.queries.rulebooks import search_words
-from judging.templatetags.judging import rule_link
 from ronde.cli import main
 from tests.support.factories import make_user
 from tests.support.judging import give_lists
@@ -113,13 +115,33 @@ def test_card_look_up(hall, client):
     assert client.get("/rules/magic/", {"q": "spid"}).context["card_names"] == ["Spare Spider"]
 
 
-def test_rule_links():
-    game = get_game("wakfu")
-    assert rule_link(game, "MTR 6.2") == "MTR 6.2"
-    assert (
-        rule_link(game, "101.5, 420.1")
-        == '<a href="/rules/wakfu/101.5/">101.5</a>, <a href="/rules/wakfu/420.1/">420.1</a>'
-    )
+def links(numbers, edition=""):
+    page = Template("{% load judging %}{% rule_link game numbers edition %}")
+    return page.render(Context({"game": get_game("magic"), "numbers": numbers, "edition": edition}))
+
+
+def test_a_rules_number_is_a_link_only_where_an_imported_rulebook_has_it():
+    assert links("100.1") == "100.1"
+    french = store()
+    link = '<a href="/rules/magic/{0}/?edition={1}" target="_blank">{0}</a>'.format
+    assert links("100.1, 999.9") == link("100.1", "2022-02-18.fr") + ", 999.9"
+    assert (links("MTR 6.2"), links("<b>")) == ("MTR 6.2", "&lt;b&gt;")
+    assert links("100.1", "1999-01-01") == link("100.1", "1999-01-01")
+    store(BOOK.replace("101.1a.", "101.1b."), name="Later")
+    assert links("101.1b", "2022-02-18") == link("101.1b", "Later.fr")
+    store(BOOK.replace("**100.1**", "**100.2**"))
+    assert links("100.2") == link("100.2", french.slug)
+    Edition.objects.all().delete()
+    assert links("100.2") == "100.2"
+
+
+def test_a_pages_rule_links_share_one_query(django_assert_num_queries):
+    store()
+    links("100.1")
+    page = Template("{% load decks %}" + "{% problem_list problems game %}" * 3)
+    problem = Problem("size", Text.same("Too few."), rule="100.1")
+    with django_assert_num_queries(1):
+        assert page.render(Context({"game": get_game("magic"), "problems": [problem] * 2})).count("<a ") == 6
 
 
 def test_the_upload_page(client):

@@ -7,8 +7,10 @@ from django.urls import reverse
 
 from decklists.actions.catalogues import add_cards
 from engine.referee.flow import decider
+from engine.rulebooks.files import read_rulebook
 from engine.table.log import events_for
 from engine.table.parts import SPECTATOR, Person
+from judging.actions.rulebooks import store_rulebook
 from online import history
 from online.actions.bot import play_for_bot
 from online.actions.check_in import check_in
@@ -192,7 +194,10 @@ def test_a_judge_sees_each_outcome_of_a_position_or_the_rule_that_refuses_it(tab
         return client.post(path, {"position": text}).text
 
     assert "2 possible outcomes" in ask(json.dumps(position))
-    assert "/rules/altered/6.4.c/" in ask(json.dumps(position).replace('"mana": 3', '"mana": 2'))
+    too_poor = json.dumps(position).replace('"mana": 3', '"mana": 2')
+    assert '<span class="badge">6.4.c</span>' in ask(too_poor)
+    store_rulebook(ALTERED, read_rulebook(ALTERED, b"6.4.c A cost is paid in full."))
+    assert "/rules/altered/6.4.c/" in ask(too_poor)
     assert "no card “Nobody”" in ask(json.dumps(position).replace(BISON, "Nobody"))
     assert "not valid JSON" in ask("{")
 
