@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import django
 
-from ronde.collector import freeze_gc
+from ronde.startup import freeze_gc
 from tests.support.deployment import deployed
 from tests.support.processes import environment, free_port, serving
 

@@ -9,7 +9,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator
 from django.conf import settings
 
-from ronde.collector import freeze_gc
+from ronde.startup import freeze_gc
 from ronde.wsgi import application as pages
 
 # The shared pages only: slow ones under them, such as the check of a round, must not hold up the seats.

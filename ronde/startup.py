@@ -101,6 +101,17 @@ def prepare_server() -> None:
             reserve.write_bytes(os.urandom(RESERVE_SIZE))
 
 
+def freeze_gc() -> None:
+    """Exempt everything loaded so far from garbage collection.
+
+    By default, Python goes through all of that again whenever a request builds many objects. That is half the time of
+    a large event's standings, and it stops every socket for a tenth of a second.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 100)
+
+
 def is_site_running() -> bool:
     """Whether a server or a worker uses this data folder, or this PostgreSQL database from anywhere."""
     from django.conf import settings

@@ -6,8 +6,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from servestatic import ServeStatic
 
-from ronde.collector import freeze_gc
-from ronde.startup import prepare_server
+from ronde.startup import freeze_gc, prepare_server
 
 A_YEAR = 365 * 24 * 3600
 

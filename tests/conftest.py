@@ -5,7 +5,7 @@ from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-from ronde.collector import freeze_gc
+from ronde.startup import freeze_gc
 from web.page_cache import VersionedCache
 
 pytest_plugins = [

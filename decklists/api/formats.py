@@ -13,7 +13,7 @@ from accounts.api.requests import ApiRequest, GameRequest, OrganisationRequest
 from accounts.permissions import Permission
 from decklists.actions import formats
 from decklists.api.serializers import VerdictSerializer
-from decklists.forms import field_for_setting
+from decklists.forms.formats import field_for_setting
 from decklists.models import FormatRuling, HouseFormat
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import house_format_of, rules_in_force, rules_of

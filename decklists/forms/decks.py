@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import LineField
 from decklists.actions.decks import MAX_COPIES
-from decklists.forms import CardsForm
+from decklists.forms.lists import CardsForm
 from decklists.models import SavedDeck
 from decklists.queries.search import MAX_COST
 from engine.cards.search import Query

@@ -18,6 +18,7 @@ from decklists.mail import lists_due
 from decklists.models import Decklist, EventFormat, PendingRecheck
 from decklists.queries.decks import decks_for
 from decklists.queries.formats import house_format_of
+from decklists.queries.history import decks_played
 from decklists.queries.lists import list_stages
 from decklists.queries.staff import Readiness, count_readiness
 from decklists.queries.visibility import who_reads
@@ -30,6 +31,7 @@ from tournaments.models import Entry, Event, Player, Stage
 from web.text import localise
 
 register = template.Library()
+register.filter(decks_played)
 register.filter(setting_value)
 register.simple_tag(who_reads, name="list_readers")
 register.simple_tag(decks_for, name="saved_decks_for")

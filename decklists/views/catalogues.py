@@ -12,7 +12,7 @@ from accounts.views.access import organisation_page, signed_in
 from accounts.views.organisations import render_organisation
 from decklists.actions.catalogues import add_cards, ask_download, ask_import, remove_added_card, stop_refreshing
 from decklists.actions.formats import create_house_format
-from decklists.forms import HouseFormatForm, SheetForm
+from decklists.forms.formats import HouseFormatForm, SheetForm
 from decklists.models import Catalogue, Edition
 from decklists.queries.catalogues import cards_added_by
 from decklists.views.lists import game_or_404

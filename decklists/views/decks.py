@@ -20,8 +20,7 @@ from decklists.queries.decks import TodaysChecker, openings_for, with_verdicts
 from decklists.queries.formats import rules_of
 from decklists.queries.search import search_cards
 from decklists.queries.visibility import visible_lists
-from decklists.views.lists import game_or_404
-from decklists.views.mine import (
+from decklists.views.editor import (
     announce_list,
     chosen_stage,
     for_stage,
@@ -30,6 +29,7 @@ from decklists.views.mine import (
     render_editor,
     wants_to_save,
 )
+from decklists.views.lists import game_or_404
 from engine.decks.deck import SIDEBOARD
 from engine.games import all_games, event_game
 from tournaments.models import Event

@@ -13,7 +13,7 @@ from accounts.models import Organisation
 from accounts.permissions import Permission, may
 from accounts.views.access import organisation_page, signed_in
 from decklists.actions.formats import add_rulings, delete_house_format, remove_ruling, use_house_format
-from decklists.forms import HouseChoiceForm, RulingForm, SizesForm
+from decklists.forms.formats import HouseChoiceForm, RulingForm, SizesForm
 from decklists.models import FormatRuling, HouseFormat
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import rules_of

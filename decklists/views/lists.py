@@ -8,14 +8,14 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from accounts.permissions import Permission
-from decklists.forms import CheckForm
+from decklists.forms.lists import CheckForm
 from decklists.layout import differences
 from decklists.models import Decklist
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import rules_of
 from decklists.queries.lists import list_stages, rounds_of, versions_of, what_was_played
 from decklists.queries.visibility import visible_lists, visible_lists_in
-from decklists.views.mine import chosen_stage, is_live_check, live_verdict, render_editor
+from decklists.views.editor import chosen_stage, is_live_check, live_verdict, render_editor
 from engine.decks.problems import Severity
 from engine.decks.verdict import Verdict, judge
 from engine.games import Game, all_games

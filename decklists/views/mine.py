@@ -1,22 +1,18 @@
 """A player's own list and sideboard plans."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
 
-from django.contrib import messages
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.views.access import signed_in
-from decklists.actions.lists import delete_plan, save_plan, submit_list
-from decklists.forms import CardsForm, ListForm, PlanForm
+from decklists.actions.lists import delete_plan, save_plan
+from decklists.forms.lists import ListForm, PlanForm
 from decklists.layout import differences
-from decklists.models import Decklist, SideboardPlan
+from decklists.models import SideboardPlan
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import Checker
 from decklists.queries.lists import (
@@ -24,65 +20,18 @@ from decklists.queries.lists import (
     editable_text,
     is_locked,
     list_of,
-    list_stages,
     rounds_of,
-    stage_in_play,
 )
 from decklists.queries.plans import Move, Sideboarder, has_sideboard, refuse_without_sideboard
 from decklists.queries.rounds import open_round
 from decklists.queries.visibility import lists_at_my_table
 from decklists.versions import current_version
+from decklists.views.editor import chosen_stage, for_stage, is_live_check, live_verdict, render_editor, save_posted_list
 from engine.decks.deck import MAIN
-from engine.decks.problems import Status
-from engine.decks.verdict import MAX_BYTES, Verdict
-from engine.games import Game
-from tournaments.models import Entry, Event, Player, Stage
+from tournaments.models import Entry, Event
 from tournaments.views.access import EventHttpRequest, event_page, locks_event
 from web.errors import ActionRefusedError
 from web.pages import FORM, POST, Audience, go_back, refusals_on, submitted
-
-Check = Callable[[bytes | str], Verdict]
-
-
-def is_live_check(request: HttpRequest) -> bool:
-    return request.method == "POST" and "X-Check" in request.headers
-
-
-def wants_to_save(request: HttpRequest) -> bool:
-    return request.method == "POST" and "check" not in request.POST and "answer" not in request.POST
-
-
-def live_verdict(request: HttpRequest, game: Game, check: Check, *, is_pool: bool = False) -> HttpResponse:
-    """The verdict alone, for the script. It carries the text when that came from a file or an answer."""
-    verdict = check(CardsForm(request.POST, request.FILES).source())
-    is_new = bool(request.FILES or "answer" in request.POST) and verdict.status is not Status.UNREADABLE
-    context = {"verdict": verdict, "game": game, "is_pool": is_pool, "new_text": verdict.text if is_new else ""}
-    return HttpResponse(render_to_string("decklists/parts/verdict.html", context))
-
-
-def render_editor(
-    request: HttpRequest, template: str, form: CardsForm, game: Game, check: Check, context: Mapping[str, object]
-) -> HttpResponse:
-    source = form.source() if form.is_bound else form.initial.get("text", "")
-    verdict = check(source) if source or form.is_bound else None
-    if verdict and verdict.text and form.is_bound and verdict.status is not Status.UNREADABLE:
-        form.show(verdict.text)
-    return render(request, template, {"form": form, "game": game, "verdict": verdict, "limit": MAX_BYTES, **context})
-
-
-def chosen_stage(request: HttpRequest, event: Event) -> tuple[Stage, list[Stage]]:
-    """The stage in the address, or else the one being played, among those that take a list."""
-    stages = list_stages(event)
-    if wanted := request.GET.get("stage"):
-        for stage in stages:
-            if str(stage.number) == wanted:
-                return stage, stages
-        raise Http404
-    return stage_in_play(stages), stages
-
-
-def for_stage(path: str, stage: Stage) -> str:
-    return f"{path}?stage={stage.number}"
 
 
 @event_page(Audience.PLAYER, FORM)
@@ -128,36 +77,6 @@ def mine(request: EventHttpRequest, event: Event) -> HttpResponse:
     if locked and not form.is_bound:
         return render(request, "decklists/mine.html", context)
     return render_editor(request, "decklists/mine.html", form, event.game, check, context)
-
-
-def save_posted_list(request: EventHttpRequest, form: ListForm, player: Player, stage: Stage) -> Decklist | None:
-    """Save the list and say how it went, or else put the refusal on the form."""
-    if not (wants_to_save(request) and form.is_valid()):
-        return None
-    version = form.initial["seen_version"]
-    with refusals_on(form):
-        decklist = submit_list(signed_in(request), player, form.source(), stage, **form.details())
-        announce_list(request, decklist, is_new=decklist.version != version)
-        return decklist
-    if form.has_error(NON_FIELD_ERRORS, "round_locked"):
-        form.replace("seen_round", form.initial["seen_round"])
-    if form.has_error(NON_FIELD_ERRORS, "stale") or form.has_error(NON_FIELD_ERRORS, "round_locked"):
-        form.replace("seen_version", version)
-    return None
-
-
-def announce_list(request: EventHttpRequest, decklist: Decklist, *, is_new: bool) -> None:
-    if not is_new:
-        same = _("Nothing changed: this is the list that was already saved, as version %(number)s.")
-        messages.warning(request, same % {"number": decklist.version})
-    elif decklist.is_text:
-        messages.success(request, _("The list is saved."))
-    elif decklist.status == Decklist.Status.LEGAL:
-        messages.success(request, _("The list is saved, and it is legal."))
-    elif decklist.status == Decklist.Status.ILLEGAL:
-        messages.error(request, _("The list is saved, but it is not legal. Correct it and submit it again."))
-    else:
-        messages.warning(request, _("The list is saved, but it could not be fully verified. A judge will decide."))
 
 
 @event_page(Audience.PUBLIC)

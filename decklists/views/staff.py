@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from accounts.permissions import Permission
 from accounts.views.access import signed_in
 from decklists.actions.staff import accept_card, import_lists, record_pool, remind_players, withdraw_acceptance
-from decklists.forms import ImportForm, PoolForm, StaffListForm
+from decklists.forms.lists import ImportForm, PoolForm, StaffListForm
 from decklists.models import Pool
 from decklists.queries.catalogues import catalogue_of
 from decklists.queries.formats import Checker
@@ -22,7 +22,7 @@ from decklists.queries.rounds import round_for_staff
 from decklists.queries.staff import READY, Readiness, count_readiness, with_lists
 from decklists.queries.visibility import visible_lists, visible_pool
 from decklists.versions import current_version
-from decklists.views.mine import (
+from decklists.views.editor import (
     chosen_stage,
     for_stage,
     is_live_check,

@@ -7,7 +7,7 @@ from decklists.actions.catalogues import store_cards
 from decklists.actions.formats import add_rulings, create_house_format, delete_house_format, use_house_format
 from decklists.actions.lists import submit_list
 from decklists.actions.rechecks import recheck_due
-from decklists.forms import SizesForm
+from decklists.forms.formats import SizesForm
 from decklists.models import Decklist, FormatRuling, HouseFormat
 from decklists.queries.formats import rules_of
 from engine.decks.formats import Kind, Ruling
