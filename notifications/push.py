@@ -1,7 +1,9 @@
 """Web Push (RFC 8030), encrypted for the browser (RFC 8291) and signed with the site's VAPID key (RFC 8292)."""
 
 import json
+import os
 import re
+import struct
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections import defaultdict
@@ -16,6 +18,9 @@ from threading import Thread
 
 import httpx
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
 from django.core.cache import cache as shared_cache
@@ -29,6 +34,7 @@ from web.tasks import REST_SECONDS, Outage
 LIFETIME = 30 * 60
 """Seconds after which "your table is ready" would only mislead."""
 AT_ONCE = 50
+RECORD_SIZE = 4096
 TOKEN_REUSED_FOR = 3600
 """Apple asks for no more than one new token an hour."""
 _FINAL = (400, 401, 403, 413)
@@ -115,14 +121,11 @@ class _LapsedError(Exception):
 def _post(
     client: httpx.Client, subscription: PushSubscription, origin: str, authorization: str, payload: Payload
 ) -> None:
-    # Imported here because it loads a whole HTTP stack that pages never need.
-    from pywebpush import WebPusher
-
     outage = _outages[origin]
     if outage.is_on:
         raise PostponedError(timezone.now() + timedelta(seconds=REST_SECONDS))
-    keys = {"p256dh": subscription.public_key, "auth": subscription.secret}
-    body = WebPusher({"endpoint": subscription.endpoint, "keys": keys}).encode(json.dumps(payload["shown"]).encode())
+    shown = json.dumps(payload["shown"]).encode()
+    body = _encrypt(shown, _decode(subscription.public_key), _decode(subscription.secret))
     headers = {
         "Authorization": authorization,
         "Content-Encoding": "aes128gcm",
@@ -132,7 +135,7 @@ def _post(
         "Topic": sha256(payload["shown"]["tag"].encode()).hexdigest()[:32],
     }
     with outage.watching():
-        reply = client.post(subscription.endpoint, content=body["body"], headers=headers)
+        reply = client.post(subscription.endpoint, content=body, headers=headers)
     if reply.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         raise _LapsedError
     if reply.status_code == HTTPStatus.TOO_MANY_REQUESTS and (until := asked_to_wait(reply.headers)):
@@ -141,6 +144,18 @@ def _post(
         # Not `raise_for_status`, which would write the endpoint, a secret, to the logs.
         failure = UndeliverableError if reply.status_code in _FINAL else ConnectionError
         raise failure(f"{origin} answered {reply.status_code}")
+
+
+def _encrypt(message: bytes, browser_point: bytes, secret: bytes) -> bytes:
+    """Encrypt a message as one record of RFC 8291. `http-ece` does the same, but is not published as a wheel."""
+    key, salt = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
+    point = key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    shared = key.exchange(ec.ECDH(), ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), browser_point))
+    material = HKDF(SHA256(), 32, secret, b"WebPush: info\0" + browser_point + point).derive(shared)
+    content_key = HKDF(SHA256(), 16, salt, b"Content-Encoding: aes128gcm\0").derive(material)
+    nonce = HKDF(SHA256(), 12, salt, b"Content-Encoding: nonce\0").derive(material)
+    record = AESGCM(content_key).encrypt(nonce, message + b"\2", None)
+    return struct.pack("!16sIB", salt, max(RECORD_SIZE, len(record)), len(point)) + point + record
 
 
 def _authorization(origin: str) -> str:

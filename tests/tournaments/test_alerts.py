@@ -1,3 +1,4 @@
+import hmac
 import json
 import threading
 import time
@@ -5,9 +6,9 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
-import http_ece
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.test import Client
 from django.utils import timezone
@@ -32,6 +33,37 @@ POINT = BROWSER_KEY.public_key().public_bytes(Encoding.X962, PublicFormat.Uncomp
 KEYS = [urlsafe_b64encode(key).decode().rstrip("=") for key in (POINT, SECRET)]
 
 
+def decrypt(body, key, secret):
+    """A browser's side of RFC 8291."""
+    salt, record_size, length, point, record = body[:16], body[16:20], body[20], body[21:86], body[86:]
+    assert (length, len(record) <= int.from_bytes(record_size)) == (65, True)
+    own = key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    shared = key.exchange(ec.ECDH(), ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point))
+
+    def derive(salt, material, info):
+        return hmac.digest(hmac.digest(salt, material, "sha256"), info + b"\1", "sha256")
+
+    material = derive(secret, shared, b"WebPush: info\0" + own + point)
+    content_key, nonce = (derive(salt, material, b"Content-Encoding: %b\0" % each) for each in (b"aes128gcm", b"nonce"))
+    plain = AESGCM(content_key[:16]).decrypt(nonce[:12], record, None)
+    assert plain.endswith(b"\2")
+    return plain[:-1]
+
+
+def test_the_stand_in_browser_reads_the_example_of_rfc_8291():
+    private, secret, body = (
+        urlsafe_b64decode(each + "==")
+        for each in (
+            "q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94",
+            "BTBZMqHH6r4Tts7J_aSIgg",
+            "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmYWAmS6TlzAC8wEqKK"
+            "6PBru3jl7A_yl95bQpu6cVPTpK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexSgSxsj_Qulcy4a-fN",
+        )
+    )
+    key = ec.derive_private_key(int.from_bytes(private), ec.SECP256R1())
+    assert decrypt(body, key, secret) == b"When I grow up, I want to be a watermelon"
+
+
 @pytest.fixture
 def service(settings):
     """A push service on loopback, which the operator has allowed."""
@@ -40,7 +72,7 @@ def service(settings):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
-            shown = json.loads(http_ece.decrypt(body, private_key=BROWSER_KEY, auth_secret=SECRET))
+            shown = json.loads(decrypt(body, BROWSER_KEY, SECRET))
             state.received.append(SimpleNamespace(path=self.path, headers=self.headers, shown=shown))
             state.before_answering()
             self.send_response(state.status)
