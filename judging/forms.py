@@ -201,7 +201,7 @@ class FindingForm(DecisionForm):
 
 class RulebookForm(forms.Form):
     game = forms.ChoiceField(label=_("Game"), choices=lambda: [(key, game.name) for key, game in all_games().items()])
-    file = forms.FileField(label=_("Rulebook"), help_text=_("A text or Markdown file of at most 5 MB."))
+    file = forms.FileField(label=_("Rulebook"), help_text=_("The publisher’s PDF, or a text or Markdown file."))
     edition = forms.CharField(
         label=_("Edition"),
         help_text=_("Leave it empty to use the date that the book gives. An edition of the same name is replaced."),

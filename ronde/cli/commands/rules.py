@@ -35,7 +35,7 @@ _NO_RULE = Text(
 def register(commands: Commands) -> None:
     parser = commands.add_parser("rules", help="import a rulebook, or show a rule")
     actions = parser.add_subparsers(metavar="ACTION", required=True)
-    importer = actions.add_parser("import", help="import a rulebook from a text file")
+    importer = actions.add_parser("import", help="import a rulebook from a PDF or a text file")
     importer.add_argument("game", metavar="GAME", type=as_key)
     importer.add_argument("file", metavar="FILE", type=Path)
     importer.add_argument("--edition", default="", help="its name (default: the date that the book gives)")
@@ -57,11 +57,11 @@ def run_import(arguments: argparse.Namespace) -> int:
     rulebook = read_rulebook(game, read_file(arguments.file, LARGEST_FILE))
     start_django()
     from judging.actions.rulebooks import store_rulebook
-    from web.errors import ActionRefusedError as RefusedError
+    from web.errors import ActionRefusedError
 
     try:
         imported = store_rulebook(game, rulebook, arguments.edition)
-    except RefusedError as refusal:
+    except ActionRefusedError as refusal:
         raise InputError(Text.same(refusal.message)) from None
     edition = imported.edition
     say(_IMPORTED.format(game=game.name, edition=edition, rules=edition.rule_count, terms=len(rulebook.glossary)))

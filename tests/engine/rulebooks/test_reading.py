@@ -1,12 +1,15 @@
 """Made-up books in the publishers' layouts."""
 
+from io import BytesIO
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reportlab.pdfgen.canvas import Canvas
 
 from engine.errors import InputError
 from engine.games import all_games, get_game
-from engine.rulebooks.files import LARGEST_FILE, read_rulebook
+from engine.rulebooks.files import LARGEST_TEXT, read_rulebook
 from engine.rulebooks.reader import find_edition
 from engine.rulebooks.rulebook import Passage, number_key, split_references
 
@@ -163,16 +166,41 @@ def test_references():
     ]
 
 
+def pdf_of(*pages, **options):
+    canvas = Canvas(written := BytesIO(), **options)
+    for number, lines in enumerate(pages, 1):
+        for row, line in enumerate([*lines, str(number)]):
+            canvas.drawString(40, 800 - 20 * row, line)
+        canvas.showPage()
+    canvas.save()
+    return written.getvalue()
+
+
+def test_a_pdf_loses_its_page_numbers_and_its_cut_words_are_joined():
+    first = ["100. Openers", "100.1. A face-up card is turned over with-", "out a look, and is then face-"]
+    second = ["up again in its rect-", "angle, with no way out and without delay.", "100.2. Zoé draws 2", "cards."]
+    book = read_rulebook(get_game("magic"), pdf_of(first, second))
+    assert [rule.text for rule in book.rules] == [
+        "Openers",
+        "A face-up card is turned over without a look, and is then face-up again in its rectangle, with no way out "
+        "and without delay.",
+        "Zoé draws 2 cards.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"", "No numbered rule"),
-        (b"%PDF-1.7", "PDF"),
+        (b"%PDF-1.7", "cut short"),
+        (pdf_of(["100.1. A rule."], encrypt="secret"), "password"),
+        (pdf_of([]), "only pictures"),
+        (b"{\\rtf1 100.1. A rule.}", "word processor"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
         (b"a" * 20_001, "Line 1 is longer"),
-        (b"\n" * (LARGEST_FILE + 1), "5 MB"),
+        (b"\n" * (LARGEST_TEXT + 1), "5 MB"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_unusable_files(data, cause):
     with pytest.raises(InputError, match=cause):

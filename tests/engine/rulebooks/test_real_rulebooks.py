@@ -167,3 +167,13 @@ def test_altereds_complete_rules_are_read_from_the_text_of_their_pdf(complete_al
     assert len(listed) > 150
     assert {number: book.find(number).title for number in listed} == listed
     assert not [rule.number for rule in book.rules if re.search(r"^\d+$|\f", rule.body, re.MULTILINE)]
+
+
+def test_altereds_pdf_gives_the_rules_and_terms_of_its_text(complete_altered, shared):
+    book = read_rulebook(get_game("altered"), (shared / "rulebooks" / "altered-complete-3.0.en.pdf").read_bytes())
+    assert (book.edition, book.repeated) == ("2025-06-06", ())
+    assert [(rule.number, rule.title) for rule in book.rules] == [
+        (rule.number, rule.title) for rule in complete_altered.rules
+    ]
+    assert [term.title for term in book.glossary] == [term.title for term in complete_altered.glossary]
+    assert not [rule.number for rule in book.rules if re.search(r"^\d+$|[a-z]- [a-z]", rule.body, re.MULTILINE)]
