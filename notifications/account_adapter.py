@@ -35,7 +35,7 @@ _MESSAGES: dict[str, StrOrPromise] = {
     "password_changed": _("Your new password is saved."),
     "password_set": _("Your new password is saved."),
     "process_expired": _("That took too long. Start again."),
-    "recovery_codes_generated": _("Here are your new codes. The old ones no longer work."),
+    "recovery_codes_generated": _("Here are your codes. Any earlier ones no longer work."),
     "totp_activated": _("The second factor is on."),
     "totp_deactivated": _("The second factor is off."),
 }

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal, InvalidOperation
 from functools import cache
 from typing import Any
@@ -38,6 +38,7 @@ NAMES: dict[str, StrOrPromise] = {
     "count": _("Players"),
     "dates": _("Dates"),
     "draw": _("Points for a draw"),
+    "draws": _("Draws"),
     "email_changed": _("New email"),
     "end": _("Until"),
     "finding": _("Finding"),
@@ -48,6 +49,7 @@ NAMES: dict[str, StrOrPromise] = {
     "from": _("Copied from"),
     "from_round": _("From round"),
     "game": _("Game"),
+    "goods": _("Goods"),
     "known": _("Came before"),
     "loss": _("Points for a loss"),
     "match_at": _("Time of the match"),
@@ -70,6 +72,7 @@ NAMES: dict[str, StrOrPromise] = {
     "uneven": _("When pods do not come out even"),
     "version": _("Version"),
     "win": _("Points for a win"),
+    "wins": _("Wins"),
 }
 
 CODES: dict[tuple[str, str], StrOrPromise] = {
@@ -102,7 +105,8 @@ def tell(entry: LoggedChange, event: Event) -> Told:
         # The sentence says which way the money went.
         values["amount"] = str(values["amount"]).removeprefix("-")
     words = {name: describe_logged(values.get(name), event, name) or "–" for name in named}
-    words |= {"actor": entry.actor_name or "Ronde", "code": entry.change, "round": subject.lower()}
+    words |= {"actor": entry.actor_name or "Ronde", "code": entry.change}
+    words["round"] = _round(subject.rpartition(" ")[2]).lower()
     # Only an invitation that nobody accepted has no name.
     sentence = elide(template % (words | {"subject": subject or gettext("an invited person")}), subject)
     details = []
@@ -132,9 +136,13 @@ def _details(before: Any, after: Any, event: Event, named: set[str]) -> list[str
         elif name not in named:
             fields.append(_labelled(_label(name), value))
     was, now = ("" if isinstance(side, dict) else describe_logged(side, event) for side in (before, after))
+    lines = [" · ".join(fields)] if fields else []
     if was and was != now:
-        return [_labelled(gettext("Before"), was), *([_labelled(gettext("After"), now)] if now else [])]
-    return [line for line in (" · ".join(fields), now) if line]
+        lines.append(_labelled(gettext("Before"), was))
+    if now:
+        # What an online table says of a judge's move is a sentence already.
+        lines.append(now if now.endswith(".") else _labelled(gettext("After"), now))
+    return lines
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -212,6 +220,9 @@ def _describe_code(code: str, event: Event, name: str) -> str:
     if name in ("day", "end"):
         with suppress(ValueError):
             return format_date(date.fromisoformat(code))
+    if name.endswith("_hour"):
+        with suppress(ValueError):
+            return format_date(time.fromisoformat(code), "H:i")
     if name.endswith(("_at", "_deadline")):
         with suppress(ValueError):
             return format_date(timezone.localtime(datetime.fromisoformat(code), event.zone), "j M Y, H:i")

@@ -53,7 +53,7 @@ def test_guessing_a_password_is_throttled(client):
     user = make_user()
     for _ in range(5):
         sign_in(client, user, "wrong")
-    assert "Too many failed login attempts" in sign_in(client, user).text
+    assert "Too many attempts failed" in sign_in(client, user).text
 
 
 def test_a_second_factor_is_asked_once_it_is_set(client):

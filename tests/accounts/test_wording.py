@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.db import transaction
 from django.template import Template
 from django.utils import translation
 from django.utils.html import escape
@@ -14,6 +15,7 @@ from tests.support.factories import PASSWORD, make_user
 
 pytestmark = pytest.mark.django_db
 
+ADA = "ada@example.org"
 NEW = {"password1": "a-brand-new-password", "password2": "a-brand-new-password"}
 
 
@@ -34,7 +36,7 @@ def reads(request, client, settings, monkeypatch):
         with translation.override(request.param):
             said = translation.gettext(words)
         assert (said == words) == (request.param == "en")
-        assert escape(said) in page.text
+        assert escape(said % {"email": ADA}) in page.text, page.request["PATH_INFO"]
         assert "placeholder=" not in page.text
         return page
 
@@ -52,11 +54,11 @@ def test_signing_up_confirming_and_changing_the_address(reads):
     reads("/accounts/signup/", "At least 8 characters, and not a common password.")
     ada = {"name": "Ada", "password1": PASSWORD}
     reads("/accounts/signup/", "An account already uses this email address.", email=make_user().email, **ada)
-    reads("/accounts/signup/", "My events", email="ada@example.org", **ada)
+    reads("/accounts/signup/", "Open the link sent to %(email)s to confirm this address.", email=ADA, **ada)
     link = mailed(r"^http\S+/confirm-email/\S+$")
     reads("/accounts/2fa/totp/activate/", "First confirm your address, with the link that Ronde sent you.")
     reads(link, "This is my address")
-    assert "ada@example.org" in reads(link, "My events", confirm="").text
+    reads(link, "Your address is confirmed: %(email)s.", confirm="")
     reads(link, "This link no longer works")
     reads("/accounts/confirm-email/", "Check your inbox")
     reads("/accounts/email/", "Keep my present address", email="new@example.org", action_add="")
@@ -65,7 +67,7 @@ def test_signing_up_confirming_and_changing_the_address(reads):
     reads("/accounts/logout/", "You stay in your events, and find them again when you sign in.")
     reads("/accounts/logout/", "You are signed out. See you at the next event!", confirm="")
     User.objects.update(is_active=False)
-    reads("/accounts/login/", "This account is suspended", login="ada@example.org", password=PASSWORD)
+    reads("/accounts/login/", "This account is suspended", login=ADA, password=PASSWORD)
 
 
 def test_forgetting_and_changing_a_password(reads):
@@ -83,7 +85,10 @@ def test_forgetting_and_changing_a_password(reads):
     reads("/accounts/password/change/", "Your new password is saved.", oldpassword=NEW["password1"], **NEW)
 
 
-def test_proving_oneself_and_using_a_second_factor(reads, client):
+def test_proving_oneself_and_using_a_second_factor(reads, client, monkeypatch):
+    # allauth adds these messages once its transaction commits.
+    monkeypatch.setattr(transaction, "on_commit", lambda callback, **_options: callback())
+    monkeypatch.setattr("notifications.outbox.start_task", lambda _name: None)
     client.force_login(sam := make_user())
     sam.emailaddress_set.update_or_create(email=sam.email, defaults={"verified": True, "primary": True})
     asked = reads("/accounts/2fa/totp/activate/", "Email me a code")
@@ -103,6 +108,6 @@ def test_proving_oneself_and_using_a_second_factor(reads, client):
     reads("/accounts/login/", "One more step", login=sam.email, password=PASSWORD)
     reads("/accounts/2fa/authenticate/", "My events", code=codes[0])
     reads("/accounts/2fa/recovery-codes/generate/", "Make new codes")
-    reads("/accounts/2fa/recovery-codes/generate/", "Here are your new codes. The old ones no longer work.", go="")
+    reads("/accounts/2fa/recovery-codes/generate/", "Here are your codes. Any earlier ones no longer work.", go="")
     reads("/accounts/2fa/totp/deactivate/", "Turn the second factor off")
     reads("/accounts/2fa/totp/deactivate/", "The second factor is off.", go="")

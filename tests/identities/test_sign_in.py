@@ -82,7 +82,7 @@ def test_an_address_joins_no_account(provider, client, settings, name, verificat
     settings.ACCOUNT_EMAIL_VERIFICATION = verification
     ada = make_user("Ada")
     provider.person["email"] = ada.email.upper()
-    assert "Please sign in to that account first" in sign_up(client, come_by(provider, client, name)).text
+    assert "This address has an account" in sign_up(client, come_by(provider, client, name)).text
     assert (get_user(client).is_anonymous, SocialAccount.objects.count(), User.objects.count()) == (True, 0, 1)
     assert User.objects.get().check_password(PASSWORD)
 
@@ -90,7 +90,7 @@ def test_an_address_joins_no_account(provider, client, settings, name, verificat
 def test_connecting_asks_for_the_password_and_takes_nobody_elses_account(provider, client):
     ada, basile = make_user("Ada"), make_user("Basile")
     assert "Connected as Zoé" in connect(provider, ada).text
-    assert "already connected to a different account" in connect(provider, basile).text
+    assert "already connected to another Ronde account" in connect(provider, basile).text
     come_by(provider, client)
     assert (get_user(client), EmailAddress.objects.filter(email="zoe@example.org").count()) == (ada, 0)
     provider.person["id"] = "2"

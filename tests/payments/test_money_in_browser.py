@@ -76,7 +76,7 @@ def sign_up(phone, week, public_name):
     phone.get_by_label("Date de naissance").fill("2004-03-04")
     phone.get_by_label(RULES).check()
     press(phone, "S’inscrire")
-    expect(phone.locator("#confirmation")).to_contain_text(f"Vendredi {week.starts_on.day} mars 2100, 19:00")
+    expect(phone.locator("#confirmation")).to_contain_text(f"Vendredi {week.starts_on.day} mars 2100 à 19 h")
     expect(phone.locator("#confirmation")).to_contain_text("À l’étage")
 
 

@@ -34,7 +34,7 @@ def test_paris_and_toronto_agree_on_a_time_across_a_change_of_daylight_saving(vi
     offers.last.get_by_role("button", name="Accept this time").click()
 
     expect(toronto.locator("#agreed")).to_have_text("Agreed: Sunday 10 March, 13:00 (America/Toronto)")
-    expect(paris.locator("#agreed")).to_contain_text("dimanche 10 mars, 18:00 (Europe/Paris)")
+    expect(paris.locator("#agreed")).to_contain_text("dimanche 10 mars à 18 h (Europe/Paris)")
     with toronto.expect_download() as download:
         toronto.get_by_role("link", name="Add to my calendar").click()
     assert icalendar.Calendar.from_ical(Path(download.value.path()).read_bytes()).events[0].start == utc("03-10", 17)

@@ -82,7 +82,8 @@ def test_the_reminder_goes_once_the_day_before_in_each_players_language_with_tod
         True,
         False,
     )
-    assert (french["subject"], "3 mars 2090, 19:00" in french["body"]) == ("Rappel · Friday Night", True)
+    assert french["subject"] == "Rappel · Friday Night"
+    assert "3\u00a0mars 2090 à\u00a019\u00a0h" in french["body"]
     assert english["until"] == START.timestamp()
     remind(22)
     assert sent() == []

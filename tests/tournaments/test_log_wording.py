@@ -107,6 +107,12 @@ def lines_of(entry, event, language="fr"):
     ("change", "stored", "french"),
     [
         ("round.published", {"subject": "Round 2", "about": {"round": 2}}, "Ada a publié la ronde 2."),
+        ("clock.set", {"subject": "Round 2", "after": "9:00"}, "Ada a réglé le chrono de la ronde 2. | Après : 9:00"),
+        (
+            "schedule.changed",
+            {"after": {"ends_at_hour": "20:30:00"}},
+            "Ada a modifié le calendrier des rondes. | Heure de fin : 20 h 30",
+        ),
         ("entry.dropped", {"subject": "Éric", "reason": "Train"}, "Ada a noté l’abandon d’Éric. | Motif : Train"),
         ("entry.dropped", {"subject": "Ada", "after": {"status": "dropped"}}, "Ada a abandonné le tournoi."),
         ("entry.checked_in", {"subject": "Zoé", "after": {"checked_in": True}}, "Ada a pointé Zoé."),
