@@ -107,6 +107,7 @@ def test_proving_oneself_and_using_a_second_factor(reads, client, monkeypatch):
     client.logout()
     reads("/accounts/login/", "One more step", login=sam.email, password=PASSWORD)
     reads("/accounts/2fa/authenticate/", "My events", code=codes[0])
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     reads("/accounts/2fa/recovery-codes/generate/", "Make new codes")
     reads("/accounts/2fa/recovery-codes/generate/", "Here are your codes. Any earlier ones no longer work.", go="")
     reads("/accounts/2fa/totp/deactivate/", "Turn the second factor off")

@@ -35,7 +35,7 @@ def names(owner, event):
     ("path", "theirs", "mine", "said"),
     [
         ("{event}/settings/", {"venue": "Cellar"}, {"name": "Mine"}, "“Venue” is now “Cellar”"),
-        ("{event}/settings/", {"starts_at": "2031-05-04T19:00"}, {"level": "competitive"}, "2031-05-04 19:00"),
+        ("{event}/settings/", {"starts_at": "2031-05-04T19:00"}, {"level": "competitive"}, "4 May 2031, 19:00"),
         ("{event}/settings/", {"lists_public_after": "on"}, {"venue": "Attic"}, "is now “Yes”"),
         ("{event}/settings/registration/", {"capacity": "16"}, {"check_in_minutes": "45"}, "“Places” is now “16”"),
         ("{event}/settings/hall/", {"table_ranges": "1-8"}, {"form": "hall"}, "is now “1-8”"),

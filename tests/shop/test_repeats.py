@@ -90,7 +90,7 @@ def test_an_owner_plans_every_friday_but_one_and_the_hour_survives_summer_time(o
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [
-        ({"until": date(2100, 3, 25)}, "No date is to come"),
+        ({"until": date(2100, 3, 25)}, "No upcoming date"),
         ({"until": date(9999, 12, 31)}, "2 years ahead"),
         ({"every": "month_end"}, "does not fit"),
         ({"skipped": [date(2100, 3, 27)]}, "not one of this repeat’s dates"),

@@ -22,7 +22,7 @@ _KEEP = Text("Choose an exhausted card to keep as an extra.", "Choisissez une ca
 _EXCESS = {
     "reserve": Text(
         "Your Reserve is over its limit. Choose {n} to discard.",
-        "Votre Réserve dépasse sa limite. Choisissez {n} carte(s) à défausser.",
+        "Votre Réserve a trop de cartes. Choisissez-en {n} à défausser.",
     ),
     "landmarks": Text(
         "You have too many Landmarks. Choose {n} to sacrifice.",
