@@ -18,7 +18,7 @@ _LOOKALIKES = str.maketrans(
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 GARBLED = re.compile(
-    r"""[À-ÿ]{4} | [a-z][À-ÞŽŠŸ] | [A-Z][ŽŠŸŒÕ][a-z] | [A-Z]Õ[A-Z][a-z]  # a capital inside a word
+    r"""[À-ÿ]{4} | [a-z][À-ÞŽŠŸ] | [A-Z][ŽŠŸŒÕ][a-z] | [A-Z]Õ[A-Z][a-z] | [à-ÿ][A-Z][à-ÿ]  # a capital inside a word
     | [¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜‘‹›†‡•√∞≈‚„…™€‰][^\W\d] | [^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ƒˆ˜√∞≈‚„‰†‡‘•]  # a sign beside a letter
     | [^\W\d][“”–—][a-z] | [a-z]{2}’(?![hs]\b)[a-z]  # punctuation inside a word
     | [B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][šžŸ][b-df-hj-np-tv-z] | œ[^iu] | \b[çîëïæéè][a-z]  # an unlikely letter

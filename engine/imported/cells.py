@@ -1,6 +1,7 @@
 """Headings, ranks, points and records, as people and programs spell them in English and French."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -20,18 +21,20 @@ _HEADINGS: dict[Role, tuple[str, ...]] = {
         "# n no nr num numero number order ordre",
     ),
     "points": (
-        "points point pts pt",
-        "matchpoints matchpts mp pointsmatch pointsmatchs ptsmatch totalpoints totalpts pointstotal pointstotaux "
-        "swisspoints eventpoints tournamentpoints pointstournoi standingspoints finalpoints pointsfinaux nbpoints "
-        "nombrepoints victorypoints pointsvictoire pointsobtenus pointsmarques",
-        "score total totalscore scoretotal finalscore scorefinal",
+        "matchpoints matchpts pointsmatch pointsmatchs ptsmatch",
+        "points point pts pt mp totalpoints totalpts pointstotal pointstotaux swisspoints eventpoints tournamentpoints "
+        "pointstournoi standingspoints finalpoints pointsfinaux nbpoints nombrepoints victorypoints pointsvictoire "
+        "pointsobtenus pointsmarques score total totalscore scoretotal finalscore scorefinal",
     ),
-    "record": ("matchrecord", "record wld wlt wl vdn bilan"),
+    "record": ("matchrecord matchwld matchwlt", "record wld wlt wdl wl vdn vnd bilan"),
     "wins": ("matchwins", "wins victoires"),
     "losses": ("matchlosses", "losses defaites"),
     "draws": ("matchdraws", "draws ties nuls egalites"),
 }
-"""Each role's headings, the surest first: “#” is the rank only where no column says “Rank”."""
+"""Each role's headings, the surest first: “#” is the rank only where no column says “Rank”.
+
+Of two columns that are as sure as each other, neither is chosen: “Points” beside “Total” is refused.
+"""
 _ROLES = {
     heading: (role, doubt)
     for role, tiers in _HEADINGS.items()
@@ -40,6 +43,12 @@ _ROLES = {
 }
 NUMBERING = 2
 """The doubt of a heading that may number the players rather than rank them."""
+_INITIALS = (
+    {"w": "Wins", "l": "Losses", "d": "Draws", "t": "Draws"},
+    {"v": "Wins", "d": "Losses", "n": "Draws"},
+    {"g": "Wins", "p": "Losses", "n": "Draws"},
+)
+"""Only the other headings tell what a letter heads: “D” is a draw in English and a defeat in French."""
 _FILLER = {"de", "des", "du", "of", "the"}
 
 _ORDINAL = r"(?: ?(?:st|nd|rd|th|ere?|re|i?eme|e|nde|o|°)\b|°)?"
@@ -68,13 +77,24 @@ def role_of(heading: str) -> tuple[Role, int]:
     for part in (plain, *re.sub(r"\(.*?\)", "", plain).split("/")):
         key = "".join(word for word in re.findall(r"[^\W_]+|#", part) if word not in _FILLER)
         if key in _ROLES:
-            return _ROLES[key]
+            role, doubt = _ROLES[key]
+            # “Rank (last week)” may be another ranking.
+            return role, NUMBERING if role == "rank" and "(" in plain and "(" not in part else doubt
     return "name" if read_heading(with_words_apart(heading)).role in (*NAMING, "team") else "", 0
 
 
 def with_words_apart(heading: str) -> str:
     """Turn Melee's “TeamPlayers1Name” into “Player 1 Name”, even once a spreadsheet has changed its case."""
     return _OF_MEMBER.sub(r"Player \1 ", heading)
+
+
+def with_initials_spelt_out(headings: Sequence[str]) -> tuple[str, ...]:
+    """Turn the headings “W”, “L” and “D”, or “V”, “N” and “D”, into wins, losses and draws."""
+    letters = [heading.lower().rstrip(".") for heading in headings]
+    for words in _INITIALS:
+        if {"Wins", "Losses"} <= set(map(words.get, letters)):
+            return tuple(map(words.get, letters, headings))
+    return tuple(headings)
 
 
 def parse_rank(cell: str, *, rows: int = 0) -> int | None:
@@ -102,6 +122,9 @@ def parse_points(cell: str) -> Decimal | None:
     return points if abs(points) <= MAX_POINTS else None
 
 
-def parse_record(cell: str) -> tuple[int, int, int] | None:
-    found = _RECORD.fullmatch(fold(cell[:20]))
-    return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
+def parse_record(cell: str, *, has_draws_second: bool = False) -> tuple[int, int, int] | None:
+    """Read 2-1 or 2-1-0 as wins, losses and draws."""
+    if not (found := _RECORD.fullmatch(fold(cell[:20]))):
+        return None
+    wins, second, third = map(int, found.groups("0"))
+    return (wins, third, second) if has_draws_second and found[3] else (wins, second, third)

@@ -93,7 +93,7 @@ def _cells(number: int, line: str, header: dict[int, str]) -> tuple[str, ...]:
     chunks = list(_CHUNK.finditer(line[:_LONGEST_LINE]))
     if len(chunks) == len(header):
         return tuple(chunk[0] for chunk in chunks)
-    if len(chunks) > 2 and all(chunk.start() in header for chunk in chunks):
+    if len(chunks) > 1 and all(chunk.start() in header for chunk in chunks):
         # An empty cell shows by the others' positions.
         aligned = {chunk.start(): chunk[0] for chunk in chunks}
         return tuple(aligned.get(start, "") for start in header)

@@ -31,6 +31,7 @@ _LISTED = re.compile(
     r"(?P<points>\d+(?:[.,]\d+)?) *(?:pts?|points?)?\)?",
     re.IGNORECASE,
 )
+_UNRANKED = re.compile(r"(?:= *|ex[ -][aæ]?e?quo *)?(?P<name>\S.*?)[ –—:,(-]+(?P<points>[\d.,]+) *(?:pts?|points?)\)?")
 _PLAIN_HEADER = Row(0, ("Rank", "Name", "Points"))
 
 _EMPTY = Text("The file is empty.", "Le fichier est vide.")
@@ -141,7 +142,7 @@ def _read_unheaded(text: str, notes: list[Note]) -> ImportedStandings:
         or any(row.cells[0][:1].isdigit() for row in rows[:start])
     ):
         raise InputError(_NO_HEADER)
-    placed = read_sheet(_PLAIN_HEADER, rows[start:], notes)
+    placed = read_sheet(_PLAIN_HEADER, list(map(_with_unranked, rows[start:])), notes)
     has_titles = not any(any(row.cells[1:]) for row in rows[:start])
     if not (has_titles and placed and follows_points(placed)) or min(row.rank for row in placed) != 1:
         raise InputError(_NO_HEADER)
@@ -153,3 +154,9 @@ def _listed(line: str) -> tuple[str, ...]:
     if found is None or re.search(r"\d[-/]\d|\d \d+$", found["name"]):
         return (line,)
     return found["rank"], found["name"], found["points"]
+
+
+def _with_unranked(row: Row) -> Row:
+    """Among ranked lines, “Ana – 6 pts” is a player who tied, and no remark."""
+    found = _UNRANKED.fullmatch(row.cells[0]) if len(row.cells) == 1 and len(row.cells[0]) < 200 else None
+    return Row(row.line, ("", found["name"], found["points"])) if found and not row.cells[0][0].isdigit() else row

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
@@ -9,7 +10,16 @@ from itertools import pairwise
 from engine.errors import InputError
 from engine.files.tables import Row
 from engine.folding import fold
-from engine.imported.cells import NUMBERING, Role, parse_points, parse_rank, parse_record, role_of, with_words_apart
+from engine.imported.cells import (
+    NUMBERING,
+    Role,
+    parse_points,
+    parse_rank,
+    parse_record,
+    role_of,
+    with_initials_spelt_out,
+    with_words_apart,
+)
 from engine.imported.standings import Placed, refusal
 from engine.roster import NAMING, TOTAL, Column, Note, read_columns, read_heading, tidy
 from engine.text import Text
@@ -21,7 +31,15 @@ _NUMBER = re.compile(r"[-+#]?[\d .,%/-]*")
 _DISQUALIFIED = re.compile(r"ds?q|disqualifi\w+")
 _OF_RECORD: tuple[Role, ...] = ("record", "wins", "losses", "draws")
 _SAME_AS_ABOVE = ("", "=", '"', "ex aequo", "ex-aequo", "tie", "tied")
-_SUMMARY = re.compile(r"(average|mean|moyenne|sum) ?:?")
+_SUMMARY = re.compile(
+    r"(average|avg|mean|moyenne|sum|total)( ?:| (points?|pts|score|du|des?|of|par|per)\b.*)?"
+    r"|(nb\.? (de )?)?(joueurs|players|participants) ?:?"
+)
+_DRAWS_SECOND = re.compile(r"\b(w\W*[dt]\W*l|v\W*n\W*d)\b", re.IGNORECASE)
+_PLAYED = ("mp", "pl")
+"""Matches played, in some tables. In others they are match points and place."""
+_OF_EVENT = ("event", "tournament", "tournoi", "evenement")
+_OF_PAIRINGS = ("table", "opponent", "adversaire")
 
 _TWO_COLUMNS = Text(
     "Both “{one}” and “{other}” could hold the same thing, and they differ. Remove or rename one.",
@@ -45,6 +63,11 @@ _BY_POINTS = Text(
 _SECOND_TABLE = Text(
     "Other standings start here. Import one event at a time.",
     "Un autre classement commence ici. Importez un tournoi à la fois.",
+)
+_PAIRINGS = Text(
+    "“{heading}” heads a column and “Rank” does not, so these look like pairings. Give the final standings.",
+    "Une colonne s’intitule « {heading} » et aucune « Rang » : ce sont sans doute des appariements. Donnez le "
+    "classement final.",
 )
 _BAD_RANK = Text("“{value}” is not a rank, for {name}.", "« {value} » n’est pas un rang, pour {name}.")
 _NO_RANK = Text("{name} has no rank.", "{name} n’a pas de rang.")
@@ -93,17 +116,21 @@ def read_sheet(
     if not body:
         return []
     layout = _Layout.of(header, body)
+    _refuse_second_event(header, [row for row in body if not layout.is_remark(row)])
     placed: list[Placed] = []
     for row in body:
         if layout.is_remark(row):
             notes.append(Note(row.line, _NOT_A_PLAYER.format(words=_words(row))))
             continue
-        if is_comma_separated and any(row.cells[len(header.cells) :]):
+        if is_comma_separated and layout.is_shifted(row, len(header.cells)):
             raise refusal(row.line, _TOO_WIDE)
         try:
             placed += layout.read(row, placed[-1] if placed else None, len(body), notes)
         except InputError as error:
             raise refusal(row.line, error.text) from None
+    if _ends_with_total(placed):
+        total = placed.pop()
+        notes.append(Note(total.line, _NOT_A_PLAYER.format(words=total.player)))
     if layout.rank is None:
         notes.append(Note(0, _BY_POINTS))
         return _ranked_by_points(placed)
@@ -118,6 +145,17 @@ def follows_points(placed: Sequence[Placed]) -> bool:
     return all((above.points or 0) >= (below.points or 0) for above, below in pairwise(ordered))
 
 
+def _ends_with_total(placed: Sequence[Placed]) -> bool:
+    """Whether the ranks' numbering ran on into a last row that adds the others up."""
+    if len(placed) < 3 or not _is_total(placed[-1].player):
+        return False
+    return placed[-1].points == sum(row.points or 0 for row in placed[:-1])
+
+
+def _is_total(words: str) -> bool:
+    return bool(TOTAL.match(fold(words)) or _SUMMARY.fullmatch(fold(words)))
+
+
 def _body(header: Row, rows: Sequence[Row], notes: list[Note]) -> Iterator[Row]:
     """Drop ruled lines, the header where each page repeats it, and rows that are given twice."""
     headings = [fold(cell) for cell in header.cells if cell]
@@ -128,7 +166,8 @@ def _body(header: Row, rows: Sequence[Row], notes: list[Note]) -> Iterator[Row]:
         if all(map(_RULE.fullmatch, filled)):
             continue
         if len(filled) > 1 and not any(map(_NUMBER.fullmatch, filled)) and is_header(filled):
-            if list(map(fold, filled)) != headings:
+            # Only ranks tell a second page from a second event.
+            if list(map(fold, filled)) != headings or _first_column(header, "rank") is None:
                 raise refusal(row.line, _SECOND_TABLE)
         elif len(filled) > 1 and (first := first_lines.get(cells)) is not None:
             notes.append(Note(row.line, _DUPLICATE.format(first=first)))
@@ -146,31 +185,43 @@ class _Layout:
     """The ranks' heading is doubtful or missing, so they must follow the points."""
     points: int
     record: int | None
+    has_draws_second: bool
+    """The record reads wins, draws, losses."""
     outcomes: list[int | None]
     """Wins, losses and draws, where each has its column."""
     names: dict[int, list[tuple[int, Column]]]
     """For each member of a team, or for the one player, the columns that name them."""
     status: int | None
+    narrowest: int
+    """The fewest cells in a player's row."""
 
     @classmethod
     def of(cls, header: Row, rows: Sequence[Row]) -> "_Layout":
         widest = max(len(list(filter(None, row.cells))) for row in rows)
         full = [row for row in rows[:200] if len(list(filter(None, row.cells))) >= min(widest, 2)] or rows[:200]
+        header = Row(header.line, with_initials_spelt_out(header.cells))
+        record, *outcomes = (_first_column(header, role) for role in _OF_RECORD)
+        header = _without_matches_played(header, full, outcomes)
         names = _name_columns(header, full)
         if (points := _column(header, full, "points")) is None:
             raise InputError(_NO_POINTS)
         rank = _column(header, full, "rank")
         is_numbering = rank is None or role_of(header.cells[rank])[1] == NUMBERING
+        if is_numbering and (heading := next((cell for cell in header.cells if fold(cell) in _OF_PAIRINGS), "")):
+            raise InputError(_PAIRINGS.format(heading=heading))
         if rank is None:
             rank = _unheaded_ranks(header, full)
-        record, *outcomes = (_first_column(header, role) for role in _OF_RECORD)
         status = next((at for at, cell in enumerate(header.cells) if read_heading(cell).role == "status"), None)
-        return cls(rank, is_numbering, points, record, outcomes, names, status)
+        has_draws_second = _has_draws_second(header, full, record, points)
+        narrowest = min(len(row.cells) for row in full)
+        return cls(rank, is_numbering, points, record, has_draws_second, outcomes, names, status, narrowest)
 
     def is_remark(self, row: Row) -> bool:
-        """Whether a row is a title, a total or a footer."""
+        """Whether a row is a title, a total, a footer or the opponent that stands for a bye."""
         first, *others = filter(None, row.cells)
-        is_total = bool(TOTAL.match(fold(first)) or _SUMMARY.fullmatch(fold(first)))
+        if [fold(name) for name in self._players(row)] == ["bye"]:
+            return True
+        is_total = _is_total(first)
         if parse_rank(_cell(row, self.rank)):
             # A row of sums may add the ranks up too.
             return is_total and not any(self._players(row))
@@ -180,9 +231,14 @@ class _Layout:
             is_sum = not _cell(row, self.rank) and all(map(_NUMBER.fullmatch, (first, *others)))
             has_number = any(char.isdigit() for char in _cell(row, self.points))
             return not any(self._players(row)) and (is_sum or not has_number)
-        if re.match(r"\d+[ ,;\t]", first):
+        if re.match(r"\d+[.)]?[ ,;\t]", first):
             return False
         return not any(self._players(row)) or len(first.split()) > 4 or ":" in first
+
+    def is_shifted(self, row: Row, width: int) -> bool:
+        """Whether a comma cut a cell in two. The extra cell may be empty, if the points' decimals pushed it out."""
+        has_decimals = self.points + 1 < width and _cell(row, self.points + 1) in ("5", "25", "50", "75")
+        return any(row.cells[width:]) or (len(row.cells) > max(width, self.narrowest) and has_decimals)
 
     def read(self, row: Row, above: Placed | None, rows: int, notes: list[Note]) -> list[Placed]:
         """Each member of a team takes the team's rank and points."""
@@ -202,9 +258,12 @@ class _Layout:
             rank = above.rank
         if rank is None:
             raise InputError((_BAD_RANK if typed_rank else _NO_RANK).format(value=typed_rank[:40], name=name))
-        wins, losses, draws = (_cell(row, at) for at in self.outcomes)
-        record = parse_record(f"{wins}-{losses}-{draws or 0}") or parse_record(_cell(row, self.record))
-        return [Placed(rank, player, points, record, row.line) for player in players]
+        return [Placed(rank, player, points, self._record(row), row.line) for player in players]
+
+    def _record(self, row: Row) -> tuple[int, int, int] | None:
+        wins, losses, draws = (_count(row, at) for at in self.outcomes)
+        in_columns = parse_record(f"{wins}-{losses}-{draws or 0}")
+        return in_columns or parse_record(_cell(row, self.record), has_draws_second=self.has_draws_second)
 
     def _players(self, row: Row) -> Iterator[str]:
         for columns in self.names.values():
@@ -212,6 +271,24 @@ class _Layout:
             first, last = cells.get("first", ""), cells.get("last", "")
             whole = cells.get("name") or f"{first} {last}".strip()
             yield whole or cells.get("nickname") or cells.get("team") or ""
+
+
+def _without_matches_played(header: Row, rows: Sequence[Row], outcomes: Sequence[int | None]) -> Row:
+    """Blank the heading “MP” or “Pl” where its column is the sum of wins, losses and draws."""
+    played = [str(sum(int(cell) for at in outcomes if (cell := _count(row, at)[:3]).isdecimal())) for row in rows]
+    cells = (
+        "" if fold(heading) in _PLAYED and [_count(row, at) for row in rows] == played else heading
+        for at, heading in enumerate(header.cells)
+    )
+    return Row(header.line, tuple(cells))
+
+
+def _has_draws_second(header: Row, rows: Sequence[Row], record: int | None, points: int) -> bool:
+    """Whether records read wins, draws, losses. French has both orders, so under “Bilan” the points tell which."""
+    if fold(_cell(header, record)) != "bilan":
+        return bool(_DRAWS_SECOND.search(_cell(header, record)))
+    read = ((parse_record(_cell(row, record), has_draws_second=True), _count(row, points)) for row in rows)
+    return all(str(3 * found[0] + found[2]) == earned for found, earned in read if found)
 
 
 def _name_columns(header: Row, rows: Sequence[Row]) -> dict[int, list[tuple[int, Column]]]:
@@ -268,6 +345,13 @@ def _ranked_by_points(placed: Sequence[Placed]) -> list[Placed]:
     return [replace(row, rank=ranks.setdefault(row.points, at)) for at, row in enumerate(ordered, 1)]
 
 
+def _refuse_second_event(header: Row, rows: Sequence[Row]) -> None:
+    for at in (at for at, heading in enumerate(header.cells) if fold(heading) in _OF_EVENT):
+        named = [row for row in rows if _cell(row, at)]
+        if other := next((row for row in named if _cell(row, at) != _cell(named[0], at)), None):
+            raise refusal(other.line, _SECOND_TABLE)
+
+
 def _refuse_second_table(placed: Sequence[Placed]) -> None:
     """Ranks that run 1, 2 twice are two pods, rounds or events. So is a first place shared by unequal points."""
     starts = [row for row, below in pairwise(placed) if (row.rank, below.rank) == (1, 2)]
@@ -283,6 +367,14 @@ def _plain(cell: str) -> str:
 
 def _cell(row: Row, at: int | None) -> str:
     return row.cells[at] if at is not None and at < len(row.cells) else ""
+
+
+def _count(row: Row, at: int | None) -> str:
+    """Return a cell, as plain digits if it is a whole number in another spelling, such as 3.0."""
+    with suppress(InputError):
+        if (number := parse_points(_cell(row, at))) is not None and number == int(number):
+            return str(int(number))
+    return _cell(row, at)
 
 
 def _words(row: Row) -> str:

@@ -57,6 +57,13 @@ SAME_STANDINGS = {
     "repeated header": CSV.replace("3,Bo", "Rank,Name,Points\n3,Bo") + "Exported on 1/2/2030\n",
     "no header": CSV.partition("\n")[2],
     "typed": "Friday\n1. Zoé Martin - 9 pts\n2) Ana Ruiz (7,5 points)\n3 Bo Li 3\nT3 Cy Dunn: 3",
+    "typed tie": "1. Zoé Martin - 9 pts\n2. Ana Ruiz - 7,5 pts\n3. Bo Li - 3 pts\nCy Dunn - 3 pts\nThanks to all!",
+    "printed tie": "Rank  Name        Points\n1     Zoé Martin  9\n2     Ana Ruiz    7.5\n3     Bo Li       3\n"
+    "      Cy Dunn     3",
+    "numbered total and bye": CSV + "5,BYE,0\n6,Total,22.5\n",
+    "totals without ranks": "Nom;Points\nBo Li;3\nZoé Martin;9\nCy Dunn;3\nAna Ruiz;7,5\nTotal du soir;22,5\nJoueurs;4",
+    "match points": "Rank,Name,Points,Match Points\n" + "\n".join(f"{a},{b},40,{c}" for a, b, c in EXPECTED),
+    "matches played": "Pos,Name,MP,W,D,L,Score\n" + "\n".join(f"{a},{b},4,1,1,2,{c}" for a, b, c in EXPECTED),
     "markdown": "| Rank | Name | Points |\n|--:|---|---|\n"
     + "\n".join(f"| {a} | **{b}** | {c} |" for a, b, c in EXPECTED),
     "one cell a line": "Standings\n" + CSV.replace(",", "\n"),
@@ -92,6 +99,14 @@ def test_the_same_standings_read_alike(kind):
         ("Rank,Name,Wins\n1,Ana,3", "holds the points"),
         ("Rank,Deck,Points\n1,Burn,3", "names"),
         (CSV.replace("7.5", "7,5"), "Line 3: This row has more cells"),
+        ("Rank,Name,Points,Notes\n1,Bo,9,\n2,Ana,7,5,", "Line 3: This row has more cells"),
+        ("Rank,Name,Points,Bonus,Total\n1,Ana,6,4,10\n2,Bo,9,0,9", "Both “Points” and “Total”"),
+        ("#,Name,Rank (last week),Points\n1,Ana,2,9\n2,Bo,1,6", "could hold the same thing"),
+        ("Rank,Name,MP,W,L\n1,Ana,3,3,0\n2,Bo,3,2,1", "holds the points"),
+        ("Event,Rank,Name,Points\nA,1,Ana,9\nB,1,Cy,9\nA,2,Bo,6\nB,2,Di,6", "Line 3: Other standings"),
+        ("1. Ana 9 pts\n2. Bo 6 pts\n3. Cy 1-2 3", "Line 3"),
+        ("Table,Player,Points\n1,Ana,9\n1,Bo,9\n2,Cy,3\n2,Di,3", "pairings"),
+        ("Name,Points\nAna,9\nBo,6\nWeek 2\nName,Points\nCy,9\nDi,6", "Line 5: Other standings"),
         (CSV.replace("7.5", "1.250"), "Line 3: “1.250” may be"),
         (CSV.replace("7.5", "3-0"), "not a number of points, for Ana Ruiz"),
         (CSV.replace("7.5", ""), "Ana Ruiz has no points"),
@@ -120,6 +135,24 @@ def test_the_same_standings_read_alike(kind):
 def test_what_is_ambiguous_is_refused_with_its_cause(source, cause):
     with pytest.raises(InputError, match=cause):
         read_standings(source)
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("W;L;D", "3;2;1"),
+        ("V;N;D", "3;1;2"),
+        ("Pl;W;D;L", "6;3;1;2"),
+        ("Record", "3-2-1"),
+        ("D;W;L", "1.0;3.0;2.0"),
+        ("Bilan", "3-1-2"),
+        ("Bilan", "3-2-1"),
+        ("V-N-D", "3-1-2"),
+    ],
+)
+def test_a_record_is_read_in_its_own_order(headings, cells):
+    (row,) = read_standings(f"Name;{headings};Pts\nAna;{cells};10").rows
+    assert (row.rank, row.points, row.record) == (1, 10, (3, 2, 1))
 
 
 def test_a_name_is_never_taken_for_a_total():
