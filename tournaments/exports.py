@@ -17,11 +17,12 @@ from urllib.parse import urlsplit
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext
 from django_stubs_ext import StrOrPromise
 
 from engine.results import Outcome, Played, outcomes_of
 from engine.standings import TIEBREAKERS
+from engine.standings.leagues import LeagueRow, Qualification
 from tournaments.models import Answer, Entry, Event, League, Question, Result, Seat, Stage
 from tournaments.models.round import RoundQuerySet
 from tournaments.queries.leagues import league_table
@@ -137,11 +138,21 @@ def league_rows(league: League) -> Rows:
     rows: list[list[Cell]] = [[_("Rank"), _("Name"), _("Points"), *(event.name for event in table.events)]]
     if table.adjustments:
         rows[0].append(_("Point adjustments"))
+    if has_line := league.qualifying_places or league.min_events:
+        rows[0].append(_("Qualification"))
     for line in table.lines:
         rows.append([line.rank, line.name, line.total, *(cell.points if cell else None for cell in line.cells)])
         if table.adjustments:
             rows[-1].append(line.row.adjustment or None)
+        if has_line:
+            rows[-1].append(_qualification_of(line.row))
     return rows
+
+
+def _qualification_of(row: LeagueRow) -> str:
+    if total := row.events_missing:
+        return ngettext("%(total)s event short", "%(total)s events short", total) % {"total": total}
+    return {Qualification.IN: _("Above the line"), Qualification.TIED: _("Tied at the line")}.get(row.qualification, "")
 
 
 SHEETS = {
