@@ -10,15 +10,17 @@ from accounts.models import User
 from decklists.models import Decklist, Pool
 from decklists.queries.catalogues import catalogue_of
 from tournaments.personal_data import Renaming
+from tournaments.queries.history import players_of
 
 HANDLED = frozenset({"decklists.SideboardPlan.author", "decklists.SavedDeck.owner"})
 
 
 def export(user: User) -> dict[str, Any]:
     fields = ("event__name", "format_key", "text", "submitted_at")
+    players = players_of(user)
     return {
-        "decklists": list(Decklist.objects.filter(player__user=user).values(*fields, "version", "name", "status")),
-        "pools": list(Pool.objects.filter(player__user=user).values(*fields)),
+        "decklists": list(Decklist.objects.filter(player__in=players).values(*fields, "version", "name", "status")),
+        "pools": list(Pool.objects.filter(player__in=players).values(*fields)),
         "saved_decks": list(user.saved_decks.values("game_key", "format_key", "name", "text", "updated_at")),
         "sideboard_plans": list(user.sideboard_plans.values("player__event__name", "name", "moves", "notes")),
     }

@@ -5,6 +5,7 @@ from typing import Any
 from accounts.models import User
 from judging.models import Call, Ruling
 from tournaments.personal_data import Renaming
+from tournaments.queries.history import players_of
 
 HANDLED = frozenset({"judging.Ruling.judge"})
 
@@ -12,8 +13,8 @@ HANDLED = frozenset({"judging.Ruling.judge"})
 def export(user: User) -> dict[str, Any]:
     """Export what the player's own page shows: never a judge's notes."""
     ruling = ("penalty__event__name", "ruled_at", "infraction", "sanction", "is_rescinded")
-    received = Ruling.objects.filter(penalty__player__user=user, is_current=True)
-    calls = Call.objects.filter(entry__players__user=user)
+    received = Ruling.objects.filter(penalty__player__in=players_of(user), is_current=True)
+    calls = Call.objects.filter(entry__players__in=players_of(user))
     return {
         "penalties": list(received.values(*ruling, "penalty__appeal", "penalty__appeal_grounds")),
         "judge_calls": list(calls.values("event__name", "opened_at", "question")),

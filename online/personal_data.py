@@ -10,6 +10,7 @@ from online import history
 from online.live import announce_move
 from online.models import ChatMessage, EnteredUnique, Game, Move, Place, Room
 from tournaments.personal_data import Renaming
+from tournaments.queries.history import players_of
 
 HANDLED = frozenset({"online.Place.user", "online.ChatMessage.author", "online.EnteredUnique.user"})
 
@@ -38,14 +39,14 @@ def erase_in_event(renaming: Renaming) -> None:
     renaming.replace_in(rooms.exclude(trouble=""), "trouble")
     as_judge = judged.filter(game__room__in=rooms)
     renaming.also_as(name.rpartition(" #")[0] for name in as_judge.values_list("name", flat=True))
-    played = rooms.filter(places__player__user=user)
+    played = rooms.filter(places__player__in=players_of(user))
     for game in Game.objects.filter(Q(room__in=played) | Q(pk__in=as_judge.values("game"))):
         _rename_in(game, renaming, user)
 
 
 def _rename_in(game: Game, renaming: Renaming, user: User) -> None:
     setup = json.loads(game.setup)
-    for seat in game.room.places.filter(player__user=user).values_list("seat", flat=True):
+    for seat in game.room.places.filter(player__in=players_of(user)).values_list("seat", flat=True):
         if seat is not None:
             renaming.also_as([setup["players"][seat]["name"]])
             setup["players"][seat]["name"] = renaming.alias

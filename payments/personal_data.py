@@ -10,13 +10,14 @@ from payments.actions.online import forget_stripe
 from payments.models import CreditLine, Payment, Payout
 from payments.queries.online import unsettled_checkouts
 from tournaments.personal_data import profiles_of
+from tournaments.queries.history import players_of
 
 HANDLED = frozenset(f"payments.{field}" for field in ("Payment.actor", "Payout.actor", "CreditLine.actor"))
 
 
 def export(user: User) -> dict[str, Any]:
-    payments = Payment.objects.filter(entry__players__user=user)
-    payouts = Payout.objects.filter(entry__players__user=user)
+    payments = Payment.objects.filter(entry__players__in=players_of(user))
+    payouts = Payout.objects.filter(entry__players__in=players_of(user))
     credit = CreditLine.objects.filter(customer__profile__in=user.profiles.all().with_aliases())
     return {
         "payments": list(payments.values("event__name", "at", "kind", "method", "amount", "event__currency")),

@@ -175,7 +175,7 @@ def erase(user: User, alias: str) -> None:
 def profiles_of(user: User) -> QuerySet[Profile]:
     """The person's profiles, with those merged into them. A guest's are those that were made for them alone."""
     own = user.profiles.all()
-    if user.is_guest:
+    if user.is_guest and not own.exists():
         own = Profile.objects.filter(user=None, players__in=user.players.filter(is_matched_by_name=False))
         own = own.exclude(pk__in=Player.objects.filter(profile__in=own).exclude(user=user).values("profile"))
     return Profile.objects.filter(Q(pk__in=own) | Q(merged_into__in=own))
@@ -186,12 +186,11 @@ def players_to_erase(user: User, alias: str) -> QuerySet[Player]:
 
 
 def _profile_of(profile: Profile) -> dict[str, Any]:
-    """A bar is told without its reason, which may name or come from other people."""
     return {
         "organisation": profile.organisation.name,
-        **{name: getattr(profile, name) for name in ("name", "email", "subscribed_at")},
+        **{name: getattr(profile, name) for name in ("name", "email", "subscribed_at", "has_unsubscribed")},
         "notes": list(profile.notes.order_by("id").values("at", "kind", "text")),
-        "bars": list(Bar.objects.filter(profile=profile).values("created_at", "ends_at")),
+        "bars": list(Bar.objects.filter(profile=profile).values("created_at", "ends_at", "reason")),
     }
 
 

@@ -139,6 +139,7 @@ _of_a_directory = [
     path("<int:profile>/lift-bar/", directory.lift_bar, name="lift_bar"),
     path("<int:profile>/merge/", directory.merge, name="merge_profile"),
     path("<int:profile>/undo-merge/", directory.undo_merge, name="undo_merge"),
+    path("<int:profile>/erase/", directory.erase, name="erase_profile"),
     path("<int:profile>/tell-apart/", directory.tell_apart, name="tell_apart"),
 ]
 

@@ -47,16 +47,22 @@ def delete_account(actor: User) -> None:
         lock_account(actor)
         if reasons := obstacles_to_deletion(actor):
             raise ActionRefusedError(" ".join(reasons), "last_owner")
-        actor.is_active = False
-        actor.deletion_alias = _("Anonymous %(tag)s") % {"tag": secrets.token_hex(3).upper()}
-        actor.save(update_fields=["is_active", "deletion_alias"])
-        # Listed before the roles go, since a role in an organisation leads to its running events.
-        steps = _erasure_steps(actor)
-        _erase_outside_events(actor)
+        steps = close_account(actor)
     role_removed.send(User, user=actor)
     for step in steps:
         step()
     finish_deletion(actor)
+
+
+def close_account(user: User) -> list[Callable[[], None]]:
+    """Close an account and erase what lies outside events, in the caller's transaction. Returns the steps left."""
+    user.is_active = False
+    user.deletion_alias = _("Anonymous %(tag)s") % {"tag": secrets.token_hex(3).upper()}
+    user.save(update_fields=["is_active", "deletion_alias"])
+    # Listed before the roles go, since a role in an organisation leads to its running events.
+    steps = _erasure_steps(user)
+    _erase_outside_events(user)
+    return steps
 
 
 def finish_deletion(user: User) -> None:

@@ -510,6 +510,7 @@ def _for_the_directory(world):
         "bar_profile": Example(REASON),
         "merge_profiles": Example({"into": other.pk}),
         "undo_merge": Example(before=merged),
+        "erase_profile": Example(before=lambda s: s.names.update(profile=other.pk)),
         "tell_apart": Example({"other": other.pk}),
         "add_known_player": Example({"name": "Sam"}, before=Scene.upcoming),
         "confirm_players": Example({"matches": [{"player": walk_in.pk, "profile": walk_in.profile_id}]}),

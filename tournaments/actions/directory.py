@@ -11,11 +11,20 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.actions.people import create_guest
+from accounts.actions.personal_data import close_account, delete_account, finish_deletion
 from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.latecomers import undrop_entry
-from tournaments.actions.profiles import advance_directory, lock_directory, move_player, new_profile, rename_profile
+from tournaments.actions.profiles import (
+    advance_directory,
+    lock_directory,
+    move_league_adjustments,
+    move_player,
+    new_profile,
+    rename_profile,
+)
 from tournaments.actions.registration import NewEntry, Person, add_entries, check_name
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked, event_locked_for, reload
@@ -81,6 +90,27 @@ def edit_profile(actor: User, profile: Profile, *, name: str | None = None, emai
             profile.save(update_fields=["email", "subscribed_at"])
         if name != profile.name:
             rename_profile(profile, name)
+
+
+def erase_profile(actor: User, profile: Profile, *, seen_entries: int | None = None) -> None:
+    """Erase somebody who has no account, for good. Their results stay under a made-up name.
+
+    Their entries are handed to a new guest, who is deleted as any account is, so that each app erases its own part.
+    """
+    with directory_locked_for(actor, ORGANISER, profile):
+        if profile.user_id:
+            raise ActionRefusedError(gettext("Only its owner deletes an account."), "has_account")
+        if seen_entries not in (None, profile.players.count()):
+            raise _stale()
+        guests = list(User.objects.filter(email=None, players__profile=profile).distinct())
+        profile.user = stand_in = create_guest(profile.name)
+        profile.save(update_fields=["user"])
+        profile.players.update(is_matched_by_name=False)
+        profile.players.exclude(entry__status=Entry.Status.WITHDRAWN).update(user=stand_in)
+        close_account(stand_in)
+    finish_deletion(stand_in)
+    for guest in User.objects.filter(pk__in=[each.pk for each in guests], players=None):
+        delete_account(guest)
 
 
 def add_note(actor: User, profile: Profile, text: str) -> ProfileNote:
@@ -157,7 +187,7 @@ def merge_profiles(actor: User, source: Profile, target: Profile) -> Profile:
 
 
 def undo_merge(actor: User, source: Profile) -> None:
-    """Give a merged profile back what it had, and the players who were matched to its name since."""
+    """Give a merged profile back what it had, and the players who have entered under its name since."""
     require(actor, ORGANISER, source.organisation)
     with transaction.atomic():
         lock_directory(source.organisation_id)
@@ -172,12 +202,12 @@ def undo_merge(actor: User, source: Profile) -> None:
         Profile.objects.filter(pk=source.pk).update(merged_into=None)
         source.merged_into = merge.source.merged_into = None
         names = {each.folded_name for each in source.family} - {each.folded_name for each in target.family}
-        back = [
-            player.pk
-            for player in target.players.filter(user__email=None)
-            if player.pk in merge.player_ids or (player.is_matched_by_name and folded(player.name) in names)
-        ]
+        players = target.players.filter(user__email=None)
+        by_name = players.filter(Q(is_matched_by_name=True) | Q(entry__registered_at__gte=merge.at))
+        back = list(players.filter(pk__in=merge.player_ids).values_list("pk", flat=True))
+        back += [player.pk for player in by_name if folded(player.name) in names]
         Player.objects.filter(pk__in=back).update(profile=source)
+        move_league_adjustments(target, back, since=merge.at)
         source.players.filter(pk__in=merge.guessed_ids).update(is_matched_by_name=True)
         advance_directory(source.organisation_id)
         merge_undone.send(Merge, merge=merge, actor=actor)
@@ -206,7 +236,7 @@ def identify_player(actor: User, player: Player, profile: Profile | None, *, see
         if seen_profile not in (None, player.profile_id) or (before and before.is_closed):
             raise _stale()
         is_known = before and (player.is_matched_by_name or before.user_id or before.players.count() > 1)
-        if profile is None and before and not is_known:
+        if profile is None and before and not is_known and before.folded_name == folded(player.name):
             return
         if profile and profile == before:
             confirm_players(actor, event, {player.pk: profile.pk})

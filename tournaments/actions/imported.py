@@ -19,7 +19,7 @@ from tournaments.actions.registration import NewEntry, Person, create_entries
 from tournaments.audit import Change, record
 from tournaments.locking import event_locked_for
 from tournaments.models import Entry, Event, Placing, Profile
-from tournaments.queries.imported import kept_entries, same_standings
+from tournaments.queries.imported import kept_entries, placings_version, preview_rows, same_standings
 from tournaments.signals import entries_deleting
 from web.errors import ActionRefusedError
 
@@ -53,7 +53,7 @@ def import_standings(
             "import_digest": standings.digest,
         }
         event = create_event(actor, organisation, cut=0, team_size=1, lists=Event.Lists.NONE, **stored, **details)
-        _place(actor, event, standings.rows, {}, chosen or {})
+        _place(actor, event, standings.rows, {}, _with_remembered(event, standings.rows, chosen or {}))
         record(event, actor, IMPORTED, event, after={"count": len(standings.rows)})
         return event
 
@@ -68,21 +68,22 @@ def correct_standings(
 ) -> None:
     """Replace an imported event's standings. Whoever is still in them under the same name keeps their entry.
 
-    `seen_version` is the digest of the standings that were being corrected.
+    `seen_version` is the `placings_version` of the standings that were being corrected.
     """
     with event_locked_for(actor, Permission.MANAGE_EVENT, event):
         if not event.is_imported:
             raise ActionRefusedError(
                 gettext("This event was played here. Correct its results instead."), "not_imported"
             )
-        if seen_version and seen_version != event.import_digest:
+        if seen_version and seen_version != placings_version(event):
             raise ActionRefusedError(gettext("Not saved: these standings were corrected meanwhile."), "stale")
         before, kept = _lines(event), kept_entries(event, standings.rows)
+        chosen = _with_remembered(event, standings.rows, chosen or {})
         gone = event.entries.exclude(pk__in=[entry.pk for entry in kept.values()])
         profiles = list(Profile.objects.filter(players__entry__in=gone).distinct())
         entries_deleting.send(Event, event=event, entries=gone)
         gone.delete()
-        _place(actor, event, standings.rows, kept, chosen or {})
+        _place(actor, event, standings.rows, kept, chosen)
         discard_empty_profiles(profiles)
         event.import_digest = standings.digest
         event.save(update_fields=["import_digest"])
@@ -90,11 +91,18 @@ def correct_standings(
         record(event, actor, CORRECTED, event, before=_only_in(before, after), after=_only_in(after, before))
 
 
+def _with_remembered(event: Event, rows: Sequence[Placed], chosen: Chosen) -> Chosen:
+    """Add the choices that the preview takes from earlier imports."""
+    picked, preview = set(chosen.values()), preview_rows(event.organisation, rows, event)
+    remembered = {row.index: row.profile.pk for row in preview if row.is_remembered and row.profile}
+    return {**{index: pk for index, pk in remembered.items() if pk not in picked}, **chosen}
+
+
 def _place(actor: User, event: Event, rows: Sequence[Placed], kept: Mapping[int, Entry], chosen: Chosen) -> None:
     """Create the entries that are missing, then write every placing."""
     if unknown := chosen.keys() - range(len(rows)):
         raise ActionRefusedError(gettext("These standings have no row %(row)s.") % {"row": min(unknown) + 1}, "no_row")
-    profiles = event.organisation.profiles.select_related("user", "merged_into__user")
+    profiles = event.organisation.profiles.filter(is_closed=False).select_related("merged_into")
     found = profiles.in_bulk([pk for pk in chosen.values() if pk])
     people = {}
     for index, row in enumerate(rows):
@@ -104,9 +112,7 @@ def _place(actor: User, event: Event, rows: Sequence[Placed], kept: Mapping[int,
         if pk := chosen.get(index):
             if pk not in found:
                 raise ActionRefusedError(gettext("The directory has no player %(id)s.") % {"id": pk}, "no_profile")
-            profile = found[pk].merged_into or found[pk]
-            # With its account, the event shows in that person's own history, and follows their deletion.
-            people[index] = Person(row.player, user=profile.user, profile=profile)
+            people[index] = Person(row.player, profile=found[pk].merged_into or found[pk])
         elif index in chosen:
             people[index] = Person(row.player, profile=new_profile(event.organisation_id, row.player))
     _refuse_same_person(event, list(people.values()))

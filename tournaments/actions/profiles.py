@@ -7,12 +7,13 @@ staff confirm it. Taking over an entry moves that entry alone, so a name never o
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils.translation import gettext as _
 
-from tournaments.models import Directory, Entry, Event, Player, Profile
+from tournaments.models import Directory, Entry, Event, LeagueAdjustment, Player, Profile
 from tournaments.names import folded
 from tournaments.queries.bars import refuse_if_barred
 from tournaments.queries.profiles import NameIndex
@@ -106,7 +107,22 @@ def move_player(player: Player, profile: Profile | None) -> None:
     if source and source != player.profile:
         advance_directory(event.organisation_id)
         player_moved.send(Player, player=player, source=source)
+        move_league_adjustments(source, [player.pk])
         _discard_if_empty(source)
+
+
+def move_league_adjustments(left: Profile, moved_ids: Sequence[int], *, since: datetime | None = None) -> None:
+    """Let adjustments follow players who have just left a profile, in each league where it has no result any more.
+
+    They would otherwise vanish from the table. `since` spares those that were made earlier.
+    """
+    placed = Player.objects.filter(entry__placing__isnull=False)
+    adjustments = LeagueAdjustment.objects.filter(profile__in=left.family)
+    for adjustment in adjustments.filter(created_at__gte=since) if since else adjustments:
+        in_league = placed.filter(event__leagues=adjustment.league_id)
+        heir = in_league.filter(pk__in=moved_ids).first()
+        if heir and not in_league.filter(profile=left).exists():
+            adjustments.filter(pk=adjustment.pk).update(profile=heir.profile_id)
 
 
 def discard_empty_profiles(profiles: Sequence[Profile]) -> None:

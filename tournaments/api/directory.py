@@ -179,6 +179,12 @@ def edit_profile(request: OrganisationRequest, profile: int) -> Profile:
     return _whole(request, profile)
 
 
+@api.delete(PROFILE, ORGANISER)
+def erase_profile(request: OrganisationRequest, profile: int) -> None:
+    """For somebody without an account, and for good. Their results stay under a made-up name."""
+    actions.erase_profile(request.actor, _profile(request, profile))
+
+
 @api.get(f"{PROFILE}events/", DESK, HistoryLineSerializer, paged=True)
 def list_attendance(request: OrganisationRequest, profile: int) -> PagedHistory:
     return PagedHistory(history_of_profile(_profile(request, profile)))

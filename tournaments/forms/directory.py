@@ -40,7 +40,11 @@ class NoteForm(forms.Form):
 
 
 class BarForm(forms.Form):
-    reason = LineField(label=_("Reason"), max_length=500, help_text=_("Only the organisation’s desk staff read it."))
+    reason = LineField(
+        label=_("Reason"),
+        max_length=500,
+        help_text=_("Desk staff read it, and so does the player if they download their data."),
+    )
     until = forms.DateField(
         label=_("Last day"),
         required=False,

@@ -43,7 +43,7 @@ class Profile(models.Model):
     name = models.CharField(_("Name"), max_length=MAX_NAME_LENGTH)
     folded_name = models.CharField(max_length=MAX_FOLDED_LENGTH)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="profiles")
-    """Never a guest."""
+    """Never a guest, except while `erase_profile` runs."""
     email = models.EmailField(_("Email"), blank=True)
     """Given by staff, for somebody without an account."""
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="aliases")
@@ -124,7 +124,7 @@ class Bar(models.Model):
 
     profile = models.OneToOneField(Profile, models.CASCADE, related_name="bar")
     reason = models.CharField(_("Reason"), max_length=500)
-    """For the organisation's own desk staff, and nobody else."""
+    """For the organisation's own desk staff, and for the person's data download."""
     ends_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

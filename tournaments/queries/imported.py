@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from django.utils.translation import gettext as _
 
@@ -24,10 +25,18 @@ class PreviewRow:
     candidates: Sequence[Profile] = ()
     is_kept: bool = False
     """In a correction: the event has this name already, and it stays who it is."""
+    is_remembered: bool = False
+    """`profile` comes from earlier imports, and not from the name alone."""
 
 
 def same_standings(organisation: Organisation, standings: ImportedStandings) -> Event | None:
     return organisation.events.filter(import_digest=standings.digest).first()
+
+
+def placings_version(event: Event) -> str:
+    """Changes with anything that a correction would overwrite, such as a name that the desk has changed."""
+    placings = event.placings.values_list("rank", "entry__name", "points", "wins", "losses", "draws")
+    return sha256(repr(list(placings)).encode()).hexdigest()
 
 
 def kept_entries(event: Event, rows: Sequence[Placed]) -> dict[int, Entry]:
@@ -52,7 +61,8 @@ def preview_rows(organisation: Organisation, rows: Sequence[Placed], event: Even
             continue
         proposal = next(proposals)
         candidates = [each for each in proposal.candidates if each not in present]
-        preview.append(PreviewRow(index, row, proposal.profile if proposal.profile in candidates else None, candidates))
+        profile = proposal.profile if proposal.profile in candidates else None
+        preview.append(PreviewRow(index, row, profile, candidates, is_remembered=proposal.is_remembered))
     return preview
 
 

@@ -9,7 +9,7 @@ from itertools import permutations
 from rapidfuzz import fuzz
 
 from accounts.models import Organisation
-from tournaments.models import Directory, Profile
+from tournaments.models import Directory, Player, Profile
 from tournaments.names import folded
 
 MOST_CANDIDATES = 5
@@ -24,6 +24,8 @@ class Proposal:
     """Where the name lands if nobody chooses. None stands for a new profile."""
     candidates: list[Profile]
     """All that staff may mean, likeliest first. They include `profile`."""
+    is_remembered: bool = False
+    """`profile` is whom this name stood for in earlier imported standings, and the name alone would not find it."""
 
 
 def directory_version(organisation_id: int) -> int:
@@ -31,15 +33,32 @@ def directory_version(organisation_id: int) -> int:
 
 
 def propose_profiles(organisation: Organisation, names: Sequence[str]) -> list[Proposal]:
-    """Propose profiles for the names of one event's players, in one query. No profile is the default for two."""
+    """Propose profiles for the names of one event's players, in two queries. No profile is the default for two."""
     index = name_index(organisation.pk)
-    proposals, taken = [], set[int]()
+    matches, taken = [], set[int]()
     for name in names:
-        profile = index.match(name, taken=taken)
+        matches.append(match := index.match(name, taken=taken))
+        taken.update([match.pk] if match else [])
+    by_id, earlier = {each.pk: each for each in index.profiles}, _imported_as(organisation, names)
+    proposals = []
+    for name, match in zip(names, matches, strict=True):
+        known = [by_id[pk] for pk in sorted(earlier[folded(name)]) if pk in by_id]
+        profile = known[0] if len(known) == 1 and known[0].pk not in taken else match
         taken.update([profile.pk] if profile else [])
-        candidates = sorted(index.alike(name), key=lambda each: each != profile)
-        proposals.append(Proposal(profile, candidates[:MOST_CANDIDATES]))
+        candidates = list(dict.fromkeys(filter(None, [profile, *known, *index.alike(name)])))
+        proposals.append(Proposal(profile, candidates[:MOST_CANDIDATES], is_remembered=profile != match))
     return proposals
+
+
+def _imported_as(organisation: Organisation, names: Sequence[str]) -> defaultdict[str, set[int]]:
+    """By folded name, the profiles that it is known to have stood for in events played elsewhere."""
+    imported = organisation.events.exclude(imported_from="")
+    players = Player.objects.filter(event__in=imported, is_matched_by_name=False)
+    named = players.filter(entry__folded_name__in=set(map(folded, names))).order_by()
+    found = defaultdict(set)
+    for name, profile in named.exclude(profile=None).values_list("entry__folded_name", "profile").distinct():
+        found[name].add(profile)
+    return found
 
 
 def name_index(organisation_id: int) -> "NameIndex":

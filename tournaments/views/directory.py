@@ -89,6 +89,7 @@ def show(request: HttpRequest, organisation: Organisation, profile: int) -> Http
         "profile": full[found.pk],
         "alike": [full[each.pk] for each in alike],
         "aliases": found.aliases.all(),
+        "entry_count": found.players.count(),
         "bar": bar_on(found),
         "notes": queries.notes_on(found),
         "page": played,
@@ -98,6 +99,14 @@ def show(request: HttpRequest, organisation: Organisation, profile: int) -> Http
         "bar_form": BarForm(),
     }
     return render(request, "tournaments/directory/profile.html", context | frame(request, organisation))
+
+
+@organisation_page(ORGANISER, POST)
+def erase(request: HttpRequest, organisation: Organisation, profile: int) -> HttpResponse:
+    found = _profile(organisation, profile)
+    actions.erase_profile(signed_in(request), found, seen_entries=posted_number(request, "seen_entries"))
+    messages.success(request, _("The player is erased."))
+    return redirect("tournaments:directory", organisation.slug)
 
 
 @organisation_page(DESK, POST)

@@ -11,7 +11,7 @@ from engine.imported import ImportedStandings
 from tournaments.actions.imported import correct_standings, import_standings
 from tournaments.forms.imported import ImportedEventForm, StandingsForm, rows_to_ask
 from tournaments.models import Event
-from tournaments.queries.imported import PreviewRow, preview_rows, same_standings, standings_as_text
+from tournaments.queries.imported import PreviewRow, placings_version, preview_rows, same_standings, standings_as_text
 from tournaments.views.access import EventHttpRequest, event_page
 from web.pages import FORM, refusals_on, submitted
 
@@ -43,7 +43,7 @@ def _preview_new(
 
 @event_page(Permission.MANAGE_EVENT, FORM)
 def correct(request: EventHttpRequest, event: Event) -> HttpResponse:
-    initial = {"text": standings_as_text(event), "seen_version": event.import_digest}
+    initial = {"text": standings_as_text(event), "seen_version": placings_version(event)}
     form = StandingsForm(submitted(request), request.FILES or None, initial=initial)
     context: dict[str, object] = {"form": form}
     if form.is_valid():

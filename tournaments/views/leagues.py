@@ -90,6 +90,7 @@ def points(request: HttpRequest, organisation: Organisation, league: str) -> Htt
         "league": found,
         "form": form,
         "adjustments": found.adjustments.select_related("profile__merged_into", "made_by", "taken_back_by").reverse(),
+        "ranked": {line.profile_id for line in league_table(found).lines},
         "weights": found.weights.select_related("event"),
         "weight_form": WeightForm(None, found),
     }

@@ -7,7 +7,9 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from accounts.actions.personal_data import delete_account, export_account
+from decklists.actions.lists import submit_list
 from tests.ronde.guards.test_personal_data import tables_holding
+from tests.support.browser import form_on
 from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_staff, make_user, owner_of, start_round
 from tournaments.actions import directory
@@ -15,7 +17,7 @@ from tournaments.actions.drops import drop_entry
 from tournaments.actions.guests import open_private_link
 from tournaments.actions.latecomers import add_late_entry, undrop_entry
 from tournaments.actions.profiles import new_profile
-from tournaments.actions.registration import NewEntry, Person, import_roster, join_as_guest, register
+from tournaments.actions.registration import NewEntry, Person, import_roster, join_as_guest, mark_paid, register
 from tournaments.links import link_path
 from tournaments.models import Bar, Player, Profile
 from tournaments.queries.bars import bar_on
@@ -111,7 +113,7 @@ def test_staff_separate_a_namesake_and_then_choose_between_them(first):
     assert [each.players.count() for each in Profile.objects.all()] == [1, 2]
 
 
-def test_a_barred_player_enters_by_no_door_and_nobody_is_told_why(first):
+def test_a_barred_player_enters_by_no_door_and_no_refusal_says_why(first):
     owner, mal = owner_of(first), make_user("Mal Roy")
     entry, open_event, teams = register(mal, first), next_event(first), next_event(first, team_size=3)
     profile, spare = mal.profiles.get(), walk_in(open_event, "Spare")
@@ -142,7 +144,7 @@ def test_a_barred_player_enters_by_no_door_and_nobody_is_told_why(first):
         refused = refusal(door)
         assert (refused.code, "Barred" in refused.message) == ("barred", door in desk_doors)
     assert tables_holding("Stole sleeves") == {"tournaments.Bar"}
-    assert "Stole" not in str(export_account(mal))
+    assert [bar["reason"] for bar in export_account(mal)["directories"][0]["bars"]] == ["Stole sleeves"]
     assert register(mal, make_event()).is_active
     assert directory.add_known_player(owner, open_event, new_profile(first.organisation_id, "Mal Roy")).is_active
 
@@ -165,7 +167,10 @@ def test_a_bar_follows_a_merge_and_spares_a_known_namesake(first):
 def test_notes_and_merged_entries_are_exported_and_erased_with_the_account(first):
     owner, emma = owner_of(first), make_user("Emma Dupont")
     own = register(emma, first).players.get().profile
-    short = walk_in(next_event(first), "Emmy Dupe", email="emmy@example.org").profile
+    typed = walk_in(next_event(first, entry_fee=5), "Emmy Dupe", email="emmy@example.org")
+    mark_paid(owner, typed.entry)
+    submit_list(owner, typed, "60 Island", typed.event.stages.first())
+    short = typed.profile
     friend = walk_in(first, "Zoé").profile
     directory.add_note(owner, short, "Allergic to peanuts")
     directory.add_note(owner, friend, "Comes with Emma Dupont")
@@ -173,7 +178,7 @@ def test_notes_and_merged_entries_are_exported_and_erased_with_the_account(first
     directory.bar_profile(owner, own, "Shouted")
 
     data = export_account(emma)
-    assert len(data["entries"]) == 2
+    assert [len(data[part]) for part in ("entries", "payments", "decklists")] == [2, 1, 1]
     assert "Allergic to peanuts" in str(data["directories"])
     assert "Comes with" not in str(data)
 
@@ -182,3 +187,23 @@ def test_notes_and_merged_entries_are_exported_and_erased_with_the_account(first
     assert own.players.count() == 2, "A league still adds their results up."
     assert list(first.organisation.profiles.current()) == [friend]
     assert walk_in(next_event(first), emma.deletion_alias).profile != own
+
+
+def test_an_organiser_erases_somebody_who_has_no_account(first, client):
+    owner, played = owner_of(first), walk_in(first, "Emma Dupont", email="emma@example.org")
+    emma, account = played.profile, register(make_user(), first).players.get().profile
+    start_round(first)
+    coming = join_as_guest(next_event(first), "Emmy Dupe").players.get()
+    directory.merge_profiles(owner, coming.profile, emma)
+    directory.add_note(owner, emma, "Allergic to peanuts")
+    assert refusal(directory.erase_profile, owner, account).code == "has_account"
+    assert refusal(directory.erase_profile, owner, emma, seen_entries=1).code == "stale"
+
+    client.force_login(owner)
+    path = emma.get_absolute_url()
+    assert client.post(f"{path}erase/", form_on(client.get(path), "seen_entries")).status_code == 302
+
+    assert tables_holding("Dupont", "Emmy", "emma@", "peanuts") == set()
+    assert list(first.organisation.profiles.current()) == [account]
+    assert [player.entry.status for player in emma.players.all()] == ["dropped", "withdrawn"]
+    assert len({player.name for player in emma.players.all()}) == 1

@@ -10,11 +10,13 @@ from tests.support.browser import form_on
 from tests.support.event_file import bring_in
 from tests.support.factories import make_event, make_user, owner_of
 from tests.support.routes import page_routes
+from tournaments.actions.directory import identify_player, merge_profiles, undo_merge
 from tournaments.actions.events import delete_event, reopen_event
 from tournaments.actions.files import export_event
 from tournaments.actions.imported import correct_standings, import_standings
-from tournaments.actions.registration import add_walk_ins
+from tournaments.actions.registration import add_walk_ins, update_entry
 from tournaments.models import Event
+from tournaments.queries.history import history_of_player
 from web.errors import ActionRefusedError
 
 pytestmark = pytest.mark.django_db
@@ -60,7 +62,7 @@ def test_the_preview_adds_nothing_and_staff_say_who_is_who(shop, client):
     event = shop.events.get(name="Open")
     assert (placed(event), str(event.starts_on), event.placings.get(is_champion=True).rank) == (PLACED, "2020-05-04", 1)
     assert [player.profile.name for player in event.players.all()] == ["Emma Dupont", "Malo", "Zoé", "<b>Noé"]
-    assert event.players.get(name="Zoé").user == known["Zoé"].user
+    assert event.players.get(name="Zoé") in history_of_player(known["Zoé"].user)
 
     assert "already imported" in client.post(path, form).text
     assert shop.events.count() == 2
@@ -105,6 +107,9 @@ def test_a_correction_keeps_who_stays_and_is_refused_from_a_page_left_open(shop,
     assert not shop.profiles.filter(name="<b>Noé").exists()
     assert event.log.first().after == ["1. Emma D. (12)", "3. Noé (3)"]
     assert "corrected meanwhile" in client.post(path, confirmation).text
+    confirmation = form_on(client.post(path, form_on(client.get(path), "text")), "previewed")
+    update_entry(owner_in(shop), event.entries.get(name="Malo"), name="Malo Roux")
+    assert "corrected meanwhile" in client.post(path, confirmation).text
     with pytest.raises(ActionRefusedError, match="played here"):
         correct_standings(owner_in(shop), shop.events.get(imported_from=""), read_standings(SHEET))
 
@@ -127,3 +132,24 @@ def test_a_deleted_account_leaves_its_imported_results_without_its_name(shop):
     delete_account(zoe.user)
     assert "Zoé" not in str(placed(event) + list(event.log.values_list("subject", "after")))
     assert event.placings.count() == 4
+
+
+def test_who_a_name_stood_for_is_remembered_until_staff_take_it_back(shop):
+    emma, zoe = shop.profiles.get(name="Emma Dupont"), shop.profiles.get(name="Zoé")
+    first = add(shop, chosen={0: emma.pk, 2: zoe.pk})
+    second = add(shop, "Rank,Name,Points\n1,zoé,9\n2,Emma D.,6")
+    assert [player.profile for player in second.players.all()] == [zoe, emma]
+    both = add(shop, "Rank,Name,Points\n1,Emma D.,9\n2,Emma Dupont,6")
+    assert [player.profile == emma for player in both.players.all()] == [False, True]
+
+    identify_player(owner_in(shop), first.players.get(name="Zoé"), None)
+    assert history_of_player(zoe.user).filter(event=first).count() == 0
+    assert add(shop, "Rank,Name,Points\n1,Zoé,3").players.get().profile != zoe
+
+
+def test_undoing_a_merge_gives_back_what_was_imported_under_the_merged_name(shop):
+    short, zoe = add(shop, "Rank,Name,Points\n1,Zoé M.,9").players.get().profile, shop.profiles.get(name="Zoé")
+    merge_profiles(owner_in(shop), short, zoe)
+    add(shop, "Rank,Name,Points\n1,Zoé M.,6", chosen={0: zoe.pk})
+    undo_merge(owner_in(shop), short)
+    assert (short.players.count(), history_of_player(zoe.user).count()) == (2, 1)

@@ -55,7 +55,7 @@ def test_totals_decks_and_opponents_add_up(client):
 
 def test_ten_times_the_season_takes_as_many_queries(client):
     counts = []
-    for events, players in ((1, 20), (5, 50), (50, 500)):
+    for events, players in ((1, 20), (50, 500), (500, 5000)):
         shop, regular = fill_season(events, players)
         base, own = f"/organisations/{shop.slug}/players/", regular.profiles.get().pk
         pages = ["", "?order=events&q=a", f"{own}/", "players.csv"]

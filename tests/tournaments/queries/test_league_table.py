@@ -3,12 +3,15 @@ from decimal import Decimal
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from accounts.actions.organisations import create_organisation
 from engine.imported import read_standings
 from tests.support.api import Api
+from tournaments.actions.directory import add_profile, identify_player, merge_profiles, undo_merge
 from tournaments.actions.imported import import_standings
 from tournaments.actions.leagues import adjust_league_points, save_league, take_back_league_adjustment, weigh_event
+from tournaments.exports import league_rows
 from tournaments.models import Entry, Event, Placing, Player, Profile
 from tournaments.queries.leagues import league_table
 
@@ -39,6 +42,23 @@ def test_weights_and_adjustments_change_the_table_at_once(owner, league):
     assert totals(league) == [(1, "Ana", 20), (2, "Bo", 9), (2, "Cy", 9), (4, "Di", 1.5)]
 
 
+def test_an_adjustment_follows_a_players_last_result_or_says_that_it_does_not_count(owner, league, client):
+    ana, known = Player.objects.get(name="Ana"), add_profile(owner, league.organisation, "Ana Ruiz")
+    adjust_league_points(owner, league, ana.profile, -9, "Late")
+    identify_player(owner, ana, known)
+    assert totals(league)[0] == (1, "Ana", 11)
+
+    other = add_profile(owner, league.organisation, "A. R.")
+    adjust_league_points(owner, league, other, 100, "Has not played yet")
+    merge_profiles(owner, known, other)
+    adjust_league_points(owner, league, other, 2, "Helped")
+    undo_merge(owner, known)
+    assert totals(league)[0] == (1, "Ana", 13)
+    client.force_login(owner)
+    page = client.get(reverse("tournaments:league_points", args=[league.organisation.slug, league.slug])).text
+    assert (page.count("does not count"), "A. R. has no result" in page) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("places", "expected"),
     [(1, "tied tied out out"), (2, "in in out out"), (9, "in in in out"), (0, "out out out out")],
@@ -54,6 +74,9 @@ def test_the_line_skips_those_who_came_too_seldom_and_settles_no_tie(owner, leag
         (4, "Ana", 1),
     ]
     assert [row["qualification"] for row in rows] == expected.split()
+    league.refresh_from_db()
+    words = {"in": "Above the line", "tied": "Tied at the line", "out": ""}
+    assert [row[-1] for row in league_rows(league)[1:]] == [*map(words.get, expected.split()[:3]), "1 event short"]
 
 
 def seeded_league(owner, events, players):
