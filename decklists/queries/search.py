@@ -1,4 +1,4 @@
-"""Card search. Each process indexes a game's cards once for each revision of its catalogue."""
+"""Card search. Each process indexes a game's cards at its first search, and again when they change."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +23,8 @@ MAX_COST = 1000
 @dataclass
 class _Indexed:
     revision: UUID | None
+    sources: tuple[object, ...]
+    """What the index was built from. A revision also follows an organisation's own cards, which it leaves out."""
     index: CardIndex
     allowed: dict[str, tuple[object, dict[str, bool]]] = field(default_factory=dict)
     """By format: the day and rulings that were applied, and the answer for each card met so far."""
@@ -60,9 +62,17 @@ def _index_of(game: Game) -> _Indexed:
     revision = Catalogue.objects.filter(game_key=game.key).values_list("revision", flat=True).first()
     with _building:
         if game.key not in _indexed or _indexed[game.key].revision != revision:
-            edition = current_edition(game)
-            cards = chain(cards_of(edition) if edition else (), catalogue_of(game).added_cards())
-            _indexed[game.key] = _Indexed(revision, CardIndex(cards, game.decks.groups, game.decks.trim))
+            edition, added = current_edition(game), list(catalogue_of(game).added_cards())
+            sources = (edition and (edition.pk, edition.created_at), added)
+            if game.key in _indexed and _indexed[game.key].sources == sources:
+                index = _indexed[game.key].index
+            else:
+                # Freed first, so that two indexes are never in memory together.
+                _indexed.pop(game.key, None)
+                index = CardIndex(
+                    chain(cards_of(edition) if edition else (), added), game.decks.groups, game.decks.trim
+                )
+            _indexed[game.key] = _Indexed(revision, sources, index)
         return _indexed[game.key]
 
 

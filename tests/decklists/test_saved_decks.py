@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from accounts.actions.personal_data import delete_account
@@ -12,13 +14,15 @@ from decklists.actions import decks
 from decklists.actions.catalogues import add_cards, store_cards
 from decklists.actions.formats import add_rulings
 from decklists.actions.lists import submit_list
-from decklists.models import SavedDeck
+from decklists.models import SavedDeck, StoredCard
+from decklists.queries.search import search_cards
+from engine.cards.search import Query
 from engine.decks.formats import Kind, Ruling
 from online.models import Room
 from tests.support.api import Api, failure
 from tests.support.browser import form_on
 from tests.support.decks import CARDS, FIVE_BOLTS, LEGAL, MAGIC, make_card
-from tests.support.factories import start_round
+from tests.support.factories import owner_of, start_round
 
 BODY = {"game": "magic", "format": "modern", "name": "Burn", "text": LEGAL}
 
@@ -125,3 +129,13 @@ def test_the_search_page_adds_to_a_deck_without_a_script(deck, client):
     deck.refresh_from_db()
     assert deck.text == f"{LEGAL}1 Test Bear\n"
     assert re.search(r"\b5 in my list", shown.text)
+
+
+def test_an_organisations_own_card_does_not_make_the_search_index_the_catalogue_again(event, administrator):
+    search_cards(MAGIC, Query("bolt"))
+    add_cards(owner_of(event), MAGIC, [make_card("House Bolt")], event.organisation)
+    with CaptureQueriesContext(connection) as queries:
+        assert len(search_cards(MAGIC, Query("house"))) == 0
+    assert not any(StoredCard._meta.db_table in query["sql"] for query in queries)
+    add_cards(administrator, MAGIC, [make_card("House Cat")])
+    assert [card.name for card in search_cards(MAGIC, Query("house"))[:5]] == ["House Cat"]
