@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
-from payments.amounts import check_amount
+from payments.amounts import check_amount, total
 from payments.models import CreditLine, Customer, signed_by
 from payments.queries.credit import customer_of
 from tournaments.actions.profiles import lock_directory, new_profile
@@ -157,4 +157,4 @@ def _transfer(source: Customer, target: Customer, amount: Decimal, **details: An
 
 
 def _total(lines: QuerySet[CreditLine]) -> Decimal:
-    return sum(lines.values_list("amount", flat=True), Decimal(0))
+    return total(lines.values_list("amount", flat=True))

@@ -115,8 +115,7 @@ def record_refund(actor: User, entry: Entry, amount: Decimal, method: str, *, se
         most = balance.paid - (ZERO if method == Method.CREDIT else max(ZERO, balance.by(Method.CREDIT)))
         most = most if method in REFUND_METHODS else ZERO
         if amount > most:
-            why = gettext("At most %(amount)s can go back to %(name)s this way. Nothing was recorded.")
-            raise ActionRefusedError(why % _words(balance, most), "more_than_paid")
+            raise more_than_paid(balance, most)
         payer = Customer.objects.filter(lines__payment__entry=entry, lines__amount__lt=0).order_by("lines__id").last()
         return add_line(actor, balance, Payment.Kind.REFUND, Method(method), -amount, payer)
 
@@ -158,6 +157,11 @@ def _balance_as_seen(entry: Entry, seen_lines: int | None) -> Balance:
     balance = balance_of(entry)
     refuse_if_lines_changed(seen_lines, len(balance.lines))
     return balance
+
+
+def more_than_paid(balance: Balance, most: Decimal) -> ActionRefusedError:
+    why = gettext("At most %(amount)s can go back to %(name)s this way. Nothing was recorded.")
+    return ActionRefusedError(why % _words(balance, most), "more_than_paid")
 
 
 def _moved_by_stripe() -> ActionRefusedError:

@@ -22,7 +22,7 @@ from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from payments.actions.credit import refuse_if_lines_changed
 from payments.actions.holds import free_lapsed_place, give_place_back, holds_to_end, restart_holds, start_holds
-from payments.actions.ledger import add_line
+from payments.actions.ledger import add_line, more_than_paid
 from payments.amounts import ZERO, check_amount
 from payments.models import Checkout, Method, OnlineRefund, Payment, StripeAccount
 from payments.queries.ledger import balance_of
@@ -33,7 +33,7 @@ from tournaments.audit import Change, record
 from tournaments.locking import event_locked, event_locked_for
 from tournaments.models import Entry, Event, Player
 from web.errors import ActionRefusedError
-from web.text import absolute_url, format_money
+from web.text import absolute_url
 
 NO_PLACE = Change("payment.no_place", _("%(subject)s paid, but no place was left."))
 REFUND_FAILED = Change("payment.refund_failed", _("The refund of %(amount)s to %(subject)s failed."))
@@ -123,9 +123,7 @@ def send_refund(actor: User, entry: Entry, amount: Decimal, *, seen_lines: int |
         balance = balance_of(entry)
         refuse_if_lines_changed(seen_lines, len(balance.lines))
         if amount > (most := max(ZERO, min(balance.paid, refundable_online(entry)))):
-            why = gettext("At most %(amount)s can go back to %(name)s this way. Nothing was recorded.")
-            words = {"name": entry, "amount": format_money(most, entry.event.currency)}
-            raise ActionRefusedError(why % words, "more_than_paid")
+            raise more_than_paid(balance, most)
         checkouts = list(entry.checkouts.filter(status=Checkout.Status.PAID))
         for checkout in checkouts:
             if part := min(amount, refundable(checkout)):

@@ -16,6 +16,7 @@ from payments.models import Method, Payment, Price
 from payments.queries.exports import event_ledger_rows, organisation_ledger_rows
 from payments.queries.ledger import Balance, Takings, balance_of, takings_of
 from tournaments.api.files import XLSX, SheetType, spreadsheet, spreadsheet_response
+from tournaments.api.registration import MOST_AT_ONCE
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName
 from web.api.endpoints import Endpoints
@@ -26,7 +27,6 @@ api = Endpoints("Money", EventRequest)
 organisations = Endpoints("Money", OrganisationRequest)
 DESK = Permission.MANAGE_ENTRIES
 ENTRY = "entries/<int:entry>/"
-MOST_AT_ONCE = 5000
 
 
 class AmountField(serializers.DecimalField):
