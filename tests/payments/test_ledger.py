@@ -203,3 +203,13 @@ def test_a_receipt_has_the_shops_address_and_the_payers_real_name(client):
     client.force_login(owner_of(event))
     receipt = client.get(f"{event.get_absolute_url()}money/1/receipt/").text.partition('<dl class="facts">')[2]
     assert [words in receipt for words in ("3 rue des Lices", "Ada King", "Countess")] == [True, True, False]
+
+
+def test_what_is_paid_on_the_waiting_list_is_owed_back_even_after_a_late_withdrawal():
+    ada = make_user("Ada")
+    event = make_event(players=[ada], walk_ins=2, capacity=2, entry_fee=FEE, refund_deadline=timezone.now() - HOUR)
+    drop_entry(ada, entry(event, 1))
+    assert register(ada, event).status == "waiting"
+    pay(event, 1)
+    drop_entry(ada, entry(event, 1))
+    assert totals(event) == ["7.10", "14.20", "7.10"]

@@ -93,6 +93,9 @@ def set_status(actor: User | None, entry: Entry, status: Entry.Status, reason: s
     last = current_round(event) if status in (Entry.Status.DROPPED, Entry.Status.DISQUALIFIED) else None
     if entry.is_active and status == Entry.Status.WITHDRAWN:
         entry.withdrawn_at = timezone.now()
+    elif status == Entry.Status.WAITING and not entry.is_paid:
+        # It had no fee to lose, so what it pays while it waits is owed back whatever the refund deadline.
+        entry.withdrawn_at = None
     entry.status, entry.dropped_after = status, (entry.dropped_after or last.number) if last else None
     entry.save(update_fields=["status", "dropped_after", "withdrawn_at"])
     if status == Entry.Status.WITHDRAWN:
