@@ -40,7 +40,7 @@ from tournaments.signals import (
 
 
 @receiver(round_published)
-def start_long_round(actor: User | None, **sent: Any) -> None:
+def start_clock_without_check_in(actor: User | None, **sent: Any) -> None:
     """Start the clock of a round without a check-in deadline, even if it is shorter than a day."""
     remote = settings_of(sent["round"].event)
     if actor and remote.is_remote and remote.has_long_rounds:

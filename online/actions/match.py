@@ -59,7 +59,7 @@ _PLAYED_ONLINE = _("Played on the online table")
 
 
 def deal(room: Room, places: Sequence[Place]) -> Game:
-    """The server draws the seed, and shows only its hash until the lists may be seen."""
+    """Deal the room's next game. The server draws the seed, and shows only its hash until the lists may be seen."""
     seed, images = secrets.token_hex(32), shows_images(room)
     covered = [found for place in places if (found := coverage_at(place))] if len(places) == 2 else []
     refereed = len(covered) == 2 and not any(found.gaps for found in covered)

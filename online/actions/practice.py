@@ -39,7 +39,7 @@ def open_practice(
     bot: bool = False,
     bot_decklist: str = "",
 ) -> Room:
-    """The others join by the room's address. Somebody alone, or against the `bot`, is dealt at once.
+    """Open a room, which others join by its address. Somebody alone, or against the `bot`, is dealt at once.
 
     Without a list of its own, the bot plays the actor's.
     """

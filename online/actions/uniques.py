@@ -80,7 +80,7 @@ def want_uniques_of(events: QuerySet[Event]) -> None:
 
 
 def fetch_for_practice(game: Game, text: str) -> None:
-    """At once, since a practice table is dealt as soon as it is full. Call it outside any transaction."""
+    """Fetch a list's Uniques now, since a practice table is dealt once full. Call it outside any transaction."""
     if (uniques := uniques_of(game)) and site_settings().fetches_uniques:
         deck = read_pool(game.decks, text, catalogue_of(game)).deck
         lines = [line for line in deck.lines if line.card and uniques.reference(line.card)]
@@ -89,7 +89,7 @@ def fetch_for_practice(game: Game, text: str) -> None:
 
 
 def fetch_due(references: Collection[str] | None = None) -> None:
-    """A source that fails is left alone until the next run, and the card waits twice as long each time."""
+    """Fetch the Uniques that are due. A failure ends the run, and doubles that card's wait."""
     due = FetchedUnique.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
     rows = list((due if references is None else due.filter(reference__in=references))[:MOST_AT_ONCE])
     if not rows or not site_settings().fetches_uniques:

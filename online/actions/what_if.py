@@ -25,7 +25,7 @@ MOST_BRANCHES = 3000
 EXPLORATIONS = Throttle("what-if", 30, 60)
 
 
-class Moment(NamedTuple):
+class GamePosition(NamedTuple):
     """A step of a game, as a position."""
 
     position: Json
@@ -42,8 +42,8 @@ class Moment(NamedTuple):
         return [self.state.name(seat) for seat in seats_in_position(self.state)]
 
 
-def take_moment(actor: User, game: Game, step: int | None = None) -> Moment:
-    """A position shows every card, so it takes what a replay with hidden cards takes, and is logged like one."""
+def position_in_game(actor: User, game: Game, step: int | None = None) -> GamePosition:
+    """Take a position from a game. It shows every card, so it is allowed and logged as a judge's replay is."""
     if open_replay(actor, game.room, game) != OPEN_BOOK:
         why = _("A position shows hidden cards. Open the hidden zones at the table first.")
         raise ActionRefusedError(why, "not_inspecting")
@@ -51,14 +51,14 @@ def take_moment(actor: User, game: Game, step: int | None = None) -> Moment:
     state = history.state_at(game, last.version if step is None else min(step, last.version), last)
     if not isinstance(state, RefereeState):
         raise ActionRefusedError(_("This game was not refereed."), "not_refereed")
-    return Moment(take_position(state), state)
+    return GamePosition(take_position(state), state)
 
 
 def explore_position(
-    actor: User, event: Event, position: Json, moment: Moment | None = None, names: Sequence[str] = NAMES
+    actor: User, event: Event, position: Json, taken: GamePosition | None = None, names: Sequence[str] = NAMES
 ) -> Exploration:
     require(actor, Permission.JUDGE, event)
     if not EXPLORATIONS.count(str(actor.pk)):
         raise ActionRefusedError(_("You have asked too many questions. Wait a minute."), "too_fast")
     catalogue = catalogue_of(event.game, event.organisation_id)
-    return explore(event.game, catalogue, position, MOST_BRANCHES, moment.faces if moment else (), names)
+    return explore(event.game, catalogue, position, MOST_BRANCHES, taken.faces if taken else (), names)

@@ -35,7 +35,7 @@ class Explored(Output):
     complete = serializers.BooleanField()
 
 
-class WantedMoment(Input):
+class PositionStep(Input):
     step = IntegerField(required=False, help_text="The number of moves played. By default, all.")
 
 
@@ -79,13 +79,13 @@ def explore_position(request: EventRequest) -> Json:
 
 
 @rooms.get(
-    "games/<int:game_number>/position/", Audience.SIGNED_IN, Position, query=WantedMoment, scopes=(TokenScope.JUDGING,)
+    "games/<int:game_number>/position/", Audience.SIGNED_IN, Position, query=PositionStep, scopes=(TokenScope.JUDGING,)
 )
 def take_position(request: RoomRequest, game_number: int) -> Json:
     """For judges: a step of a refereed game, with its hidden cards. It is logged as a replay is."""
     request.require_presence()
     game = get_object_or_404(request.room.games.defer("setup"), number=game_number)
-    return {"position": what_if.take_moment(request.actor, game, request.query.get("step")).position}
+    return {"position": what_if.position_in_game(request.actor, game, request.query.get("step")).position}
 
 
 @rooms.get("coverage/", Audience.SIGNED_IN, ListCoverage)

@@ -45,7 +45,6 @@ class RoomRequest(ApiRequest):
 
 site = Endpoints("Rooms", ApiRequest)
 api = Endpoints("Rooms", RoomRequest)
-ANYONE = Audience.SIGNED_IN
 
 
 class PlaceSerializer(Output):
@@ -122,25 +121,25 @@ def _fresh(room: Room) -> Room:
     return detailed_rooms().get(pk=room.pk)
 
 
-@site.get("practice/", ANYONE, RoomSerializer, paged=True)
+@site.get("practice/", Audience.SIGNED_IN, RoomSerializer, paged=True)
 def list_practice_rooms(request: ApiRequest) -> QuerySet[Room]:
     return practice_rooms_of(request.actor)
 
 
-@site.post("practice/", ANYONE, OwnRoom, body=Practice, creates=True)
+@site.post("practice/", Audience.SIGNED_IN, OwnRoom, body=Practice, creates=True)
 def open_practice(request: ApiRequest) -> Room:
     """The room's address is the invitation."""
     return _fresh(practice.open_practice(request.actor, **request.data))
 
 
-@api.get("", ANYONE, OwnRoom, scopes=PRESENT)
+@api.get("", Audience.SIGNED_IN, OwnRoom, scopes=PRESENT)
 def get_room(request: RoomRequest) -> Room:
     """For its players and the event's judges."""
     request.require_presence()
     return request.room
 
 
-@api.post("check-in/", ANYONE, OwnRoom, body=Deck)
+@api.post("check-in/", Audience.SIGNED_IN, OwnRoom, body=Deck)
 def check_in_to_room(request: RoomRequest) -> Room:
     """In practice, this also takes a free place. `decklist` is for those with no registered list."""
     (check_in.check_in if request.room.event else practice.join_practice)(
@@ -149,13 +148,13 @@ def check_in_to_room(request: RoomRequest) -> Room:
     return _fresh(request.room)
 
 
-@api.put("link/", ANYONE, OwnRoom, body=SharedLink)
+@api.put("link/", Audience.SIGNED_IN, OwnRoom, body=SharedLink)
 def share_link(request: RoomRequest) -> Room:
     check_in.share_link(request.actor, request.room, request.data["link"])
     return _fresh(request.room)
 
 
-@api.post("deck/", ANYONE, OwnRoom, body=Deck)
+@api.post("deck/", Audience.SIGNED_IN, OwnRoom, body=Deck)
 def present_deck(request: RoomRequest) -> Room:
     """Be ready for the next game with this deck or, without one, with the last game's."""
     request.require_presence()
@@ -164,7 +163,7 @@ def present_deck(request: RoomRequest) -> Room:
     return _fresh(request.room)
 
 
-@api.post("concede/", ANYONE, OwnRoom)
+@api.post("concede/", Audience.SIGNED_IN, OwnRoom)
 def concede_match(request: RoomRequest) -> Room:
     """Between two games. During one, play the action `concede` first."""
     request.require_presence()
@@ -172,30 +171,30 @@ def concede_match(request: RoomRequest) -> Room:
     return _fresh(request.room)
 
 
-@api.get("chat/", ANYONE, ChatMessageSerializer, paged=True, scopes=PRESENT)
+@api.get("chat/", Audience.SIGNED_IN, ChatMessageSerializer, paged=True, scopes=PRESENT)
 def list_chat(request: RoomRequest) -> QuerySet[ChatMessage]:
     request.require_presence()
     return request.room.chat.all()
 
 
-@api.post("chat/", ANYONE, body=Remark, scopes=PRESENT)
+@api.post("chat/", Audience.SIGNED_IN, body=Remark, scopes=PRESENT)
 def say(request: RoomRequest) -> None:
     request.require_presence()
     check_in.say(request.actor, request.room, request.data["text"], new_token())
 
 
-@api.post("call-judge/", ANYONE, body=Remark)
+@api.post("call-judge/", Audience.SIGNED_IN, body=Remark)
 def call_judge_to_room(request: RoomRequest) -> None:
     check_in.call_judge_to_room(request.actor, request.room, request.data["text"])
 
 
-@api.post("play-again/", ANYONE, OwnRoom)
+@api.post("play-again/", Audience.SIGNED_IN, OwnRoom)
 def play_again(request: RoomRequest) -> Room:
     practice.play_again(request.actor, request.room)
     return _fresh(request.room)
 
 
-@api.post("close/", ANYONE, OwnRoom)
+@api.post("close/", Audience.SIGNED_IN, OwnRoom)
 def close_practice(request: RoomRequest) -> Room:
     practice.close_practice(request.actor, request.room)
     return _fresh(request.room)

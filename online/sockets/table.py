@@ -60,7 +60,7 @@ class TableSocket(TableSender):
             return
         self.language = "fr" if parse_qs(scope["query_string"].decode("latin-1")).get("language") == ["fr"] else "en"
         await self.accept()
-        if refusal := await in_reader(self.language, self._admit) or self._count_in():
+        if refusal := await in_reader(self.language, self._admit) or self._check_socket_limits():
             await self.close(refusal.value)
             return
         self.start()
@@ -100,8 +100,8 @@ class TableSocket(TableSender):
         self.groups = [table_group(room.pk), *groups_of(room), *([account_group(actor.pk)] if actor.pk else [])]
         return None
 
-    def _count_in(self) -> Close | None:
-        """A person's tabs share one allowance. Spectators never take a player's or a judge's room."""
+    def _check_socket_limits(self) -> Close | None:
+        """Limit spectators and each person's tabs, which share one allowance. Spectators crowd no player out."""
         others = [other for other in hub.listeners_of(self.feed.room.pk) if isinstance(other, TableSocket)]
         if self.feed.person == SPECTATOR:
             return Close.TOO_MANY if len(others) >= limits.MOST_SPECTATORS else None

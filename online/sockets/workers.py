@@ -76,7 +76,7 @@ async def in_reader(language: str, work: Callable[[], T]) -> T:
 
 
 def _commit(batch: list[Job]) -> list[tuple[Any, Exception | None]]:
-    """Commit a batch of jobs, then answer them. If the commit fails, each gets the error."""
+    """Run jobs in one transaction, and return each one's value or error. If the commit fails, all get its error."""
     try:
         with transaction.atomic() if len(batch) > 1 else nullcontext():
             outcomes = [_attempt(job) for job in batch]

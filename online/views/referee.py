@@ -22,7 +22,7 @@ from engine.referee.views import describe_outcome
 from engine.table.faces import Json
 from online import models
 from online.actions import uniques as unique_actions
-from online.actions.what_if import Moment, explore_position, take_moment
+from online.actions.what_if import GamePosition, explore_position, position_in_game
 from online.forms import PositionForm, UniqueForm
 from online.queries.referee import own_uniques, uniques_of
 from tournaments.models import Event
@@ -36,27 +36,27 @@ OUTCOMES_SHOWN = 40
 
 @event_page(Permission.JUDGE, FORM)
 def what_if(request: EventHttpRequest, event: Event) -> HttpResponse:
-    """`?room=&game=&step=` starts from that moment of a game."""
-    referee, moment = referee_of(event.game), _moment(request, event)
+    """`?room=&game=&step=` starts from that step of a game."""
+    referee, taken = referee_of(event.game), _position_asked(request, event)
     blank = {"game": event.game_key, "players": [{}, {}], "moves": []}
-    form = PositionForm(submitted(request), initial={"position": json.dumps(moment.position if moment else blank)})
-    players = moment.names if moment else [_("Player 1"), _("Player 2")]
-    context: dict[str, Any] = {"form": form, "moment": moment}
+    form = PositionForm(submitted(request), initial={"position": json.dumps(taken.position if taken else blank)})
+    players = taken.names if taken else [_("Player 1"), _("Player 2")]
+    context: dict[str, Any] = {"form": form, "taken": taken}
     if form.is_valid():
         with refusals_on(form):
             position = parse_json(form.cleaned_data["position"].encode())
-            context |= _answer(explore_position(signed_in(request), event, position, moment, players))
-    names = {face.ref: face.name.to_json() for face in (*(moment.faces if moment else ()), *referee.tokens)}
+            context |= _answer(explore_position(signed_in(request), event, position, taken, players))
+    names = {face.ref: face.name.to_json() for face in (*(taken.faces if taken else ()), *referee.tokens)}
     context["editor"] = describe_positions(referee, event.game) | {"names": names, "players": players}
     return render(request, "online/what_if.html", context)
 
 
-def _moment(request: HttpRequest, event: Event) -> Moment | None:
+def _position_asked(request: HttpRequest, event: Event) -> GamePosition | None:
     if "room" not in request.GET:
         return None
     key, number = request.GET["room"].replace("\x00", ""), whole_number(request.GET.get("game", ""), digits=4) or 0
     game = get_object_or_404(models.Game.objects.defer("setup"), room__event=event, room__key=key, number=number)
-    return take_moment(signed_in(request), game, whole_number(request.GET.get("step", "")))
+    return position_in_game(signed_in(request), game, whole_number(request.GET.get("step", "")))
 
 
 def _answer(found: Exploration) -> dict[str, Any]:

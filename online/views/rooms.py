@@ -51,7 +51,7 @@ from web.pages import FORM, GET, POST, Audience, View, page, refusals_on, submit
 from web.text import localise, whole_number
 
 MESSAGES_SHOWN = 100
-SHOWN = 10
+PRACTICE_CHOICES_SHOWN = 10
 
 
 def room_page(access: Audience, methods: Sequence[str] = GET) -> Callable[[View], View]:
@@ -92,7 +92,7 @@ def show(request: HttpRequest, room: Room) -> HttpResponse:
             (check_in.check_in if room.event else practice_actions.join_practice)(
                 actor, room, form.cleaned_data["decklist"]
             )
-            return go_on(room)
+            return _redirect_to_play(room)
         room.refresh_from_db()
     context = _describe(room, places, place) | _report(room, place)
     context |= {"room": room, "place": place, "is_judge": is_judge, "is_invited": is_invited, "list_form": form}
@@ -103,7 +103,7 @@ def show(request: HttpRequest, room: Room) -> HttpResponse:
     return render(request, "online/room.html", context)
 
 
-def go_on(room: Room) -> HttpResponse:
+def _redirect_to_play(room: Room) -> HttpResponse:
     """Redirect to the table when a game is on, or else to the room."""
     room.refresh_from_db()
     is_on = room.game and not room.game.finished_at and not room.finished_at
@@ -113,7 +113,7 @@ def go_on(room: Room) -> HttpResponse:
 @room_page(Audience.SIGNED_IN, POST)
 def keep_deck(request: HttpRequest, room: Room) -> HttpResponse:
     sideboarding.present_deck(signed_in(request), room)
-    return go_on(room)
+    return _redirect_to_play(room)
 
 
 @room_page(Audience.SIGNED_IN, POST)
@@ -200,7 +200,7 @@ def sideboard(request: HttpRequest, room: Room) -> HttpResponse:
     if used.is_valid():
         with refusals_on(used):
             present_deck(actor, room, read_deck(room, typed.cleaned_data["decklist"]) if is_typed else form.deck())
-            return go_on(room)
+            return _redirect_to_play(room)
     context = {"room": room, "form": form, "typed": typed, "size": deck.size(MAIN)}
     context |= {"clock": room_clock(room, room_settings(room))}
     context["base"] = "tournaments/base.html" if room.event else "base.html"
@@ -211,18 +211,23 @@ def sideboard(request: HttpRequest, room: Room) -> HttpResponse:
 def practice(request: HttpRequest) -> HttpResponse:
     actor = signed_in(request)
     own = Decklist.objects.filter(player__user=actor, is_current=True).select_related("event").order_by("-pk")
-    lists = list(own.exclude(status=Decklist.Status.UNCHECKED)[:SHOWN])
+    lists = list(own.exclude(status=Decklist.Status.UNCHECKED)[:PRACTICE_CHOICES_SHOWN])
     chosen = next((each for each in lists if str(each.pk) == request.GET.get("list")), None)
     initial = {"format": f"{chosen.event.game_key}:{chosen.format_key}", "decklist": chosen.text} if chosen else {}
     decks = playable_decks(actor).filter(game_key__in=all_games())
     if deck := decks.filter(pk=whole_number(request.GET.get("deck", "")) or 0).first():
         initial = {"format": f"{deck.game_key}:{deck.format_key}", "decklist": deck.text}
     form = PracticeForm(submitted(request), initial=initial)
-    context = {"form": form, "rooms": practice_rooms_of(actor)[:SHOWN], "lists": lists, "decks": decks[:SHOWN]}
+    context = {
+        "form": form,
+        "rooms": practice_rooms_of(actor)[:PRACTICE_CHOICES_SHOWN],
+        "lists": lists,
+        "decks": decks[:PRACTICE_CHOICES_SHOWN],
+    }
     if form.is_valid():
         with refusals_on(form):
             try:
-                return go_on(open_practice(actor, **form.values()))
+                return _redirect_to_play(open_practice(actor, **form.values()))
             except UncoveredListError as refusal:
                 context |= {"uniques": refusal.uniques, "game_key": form.values()["game_key"]}
                 raise

@@ -104,7 +104,7 @@ def _pair_next(event: Event) -> None:
 
 
 def _pair_and_publish(event: Event) -> bool:
-    """A draft that has a problem is left for staff to review."""
+    """Pair the next round, and return whether it was published. A draft with a problem is left for staff."""
     with suppress(ActionRefusedError, InputError), transaction.atomic():
         draft = draw_round(None, event)
         if not problems_of(event):

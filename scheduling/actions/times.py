@@ -153,7 +153,7 @@ def _agree(actor: User | None, match: Match, arrangement: Arrangement) -> bool:
 
 
 def _set_time(arrangement: Arrangement, time: datetime | None) -> None:
-    """A time agreed within the hour needs no reminder."""
+    """Store the agreed time and its reminder. One that is less than an hour away needs none."""
     now = timezone.now()
     arrangement.was_due |= arrangement.starts_at is not None and arrangement.starts_at <= now
     arrangement.starts_at = time

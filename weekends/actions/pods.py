@@ -65,7 +65,7 @@ def delete_ticket(actor: User | None, ticket: Ticket) -> None:
 
 
 def start_waiting_pods() -> None:
-    """For beat: tables also come free with time, and a server may stop between a commit and its pods."""
+    """Start the pods that wait. Tables also come free with time, and a server may stop just after freeing some."""
     full = Queue.objects.annotate(waiting=Count("tickets")).filter(waiting__gte=F("size"))
     for weekend in Weekend.objects.filter(pk__in=full.values("weekend")):
         start_pods(weekend)
@@ -130,7 +130,7 @@ def is_barred(ticket: Ticket) -> bool:
 
 
 def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -> Event | None:
-    """None if too few tables are free. Nobody else can see the new event yet, so it needs no lock of its own."""
+    """Start a pod, unless too few tables are free. Nobody else sees the new event yet, so it needs no lock."""
     tables = Hall(queue.weekend).tables_for_pod(ceil(len(tickets) / queue.format.pod_size))
     if not tables:
         return None
@@ -151,7 +151,7 @@ def _start(queue: Queue, tickets: Sequence[Ticket], actor: User | None = None) -
 
 
 def _create_event(actor: User | None, queue: Queue, players: int) -> Event:
-    """It offers the prizes of the queue's last pod."""
+    """Create a pod's event, with the prizes of the queue's last pod."""
     weekend, last, now = queue.weekend, queue.pods.last(), timezone.now()
     queue.pods_started += 1
     queue.save(update_fields=["pods_started"])
@@ -195,7 +195,7 @@ def _rounds(queue: Queue, players: int) -> int | None:
 
 
 def _take_out_of_queues(weekend: Weekend, tickets: Sequence[Ticket]) -> None:
-    """Out of the other queues too: nobody plays two pods at once. The desk's players are known by name."""
+    """Delete these players' places in every queue, so nobody plays two pods at once. The desk's go by name."""
     accounts = Q(user__in=[ticket.user_id for ticket in tickets if ticket.user_id])
     at_desk = Q(user=None, folded_name__in=[ticket.folded_name for ticket in tickets])
     guests = Q(user__email=None, folded_name__in=[ticket.folded_name for ticket in tickets if not ticket.user_id])
@@ -205,7 +205,7 @@ def _take_out_of_queues(weekend: Weekend, tickets: Sequence[Ticket]) -> None:
 
 
 def _call_players(stage: Stage, tables: Sequence[int]) -> None:
-    """For a pod that builds its decks first. Any other is told by its first round."""
+    """Tell a limited pod where to sit. A constructed one is told by its first round."""
     seats, tables_of_pod = {seat.entry_id: seat for seat in stage.draft_seats.all()}, draft_tables(stage)
 
     def wording(player: Player) -> tuple[str, str]:

@@ -103,7 +103,7 @@ def join_queue_as_guest(queue: Queue, name: str, code: str) -> User:
 
 
 def add_to_queue(actor: User, queue: Queue, name: str, email: str = "") -> None:
-    """At the desk, even once the queue is closed to phones."""
+    """Add a player at the desk, even once the queue is closed to phones."""
     require(actor, Permission.MANAGE_ENTRIES, queue.weekend)
     with queues_locked(queue.weekend, queue):
         _add_ticket(actor, queue, name, email=email)
@@ -129,7 +129,7 @@ def _add_ticket(actor: User, queue: Queue, name: str, *, user: User | None = Non
 
 
 def _refuse_if_there_already(ticket: Ticket) -> None:
-    """Only two accounts can be told apart under one name. Anything else may be a form sent twice."""
+    """Refuse somebody who waits here or plays a pod. Only two accounts may share a name: a form may be sent twice."""
     namesakes = ticket.queue.tickets.filter(folded_name=ticket.folded_name)
     has_account = ticket.user is not None and not ticket.user.is_guest
     if (namesakes.filter(user__email=None) if has_account else namesakes).exists():
@@ -141,7 +141,7 @@ def _refuse_if_there_already(ticket: Ticket) -> None:
 
 
 def leave_queue(actor: User, queue: Queue) -> None:
-    """Leaving twice is no error, but somebody whose pod has just started must hear of it."""
+    """Leave a queue. Leaving twice is no error, but somebody whose pod has just started is told so."""
     with queues_locked(queue.weekend, queue):
         if ticket := queue.tickets.filter(user=actor).first():
             delete_ticket(actor, ticket)

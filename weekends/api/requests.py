@@ -1,4 +1,4 @@
-"""A call about one weekend."""
+"""An API request about one weekend."""
 
 from enum import StrEnum
 from typing import Any
