@@ -70,7 +70,8 @@ def person_at(room: Room, actor: Actor, seating: Seating) -> Person:
         if room.event and may(actor, Permission.JUDGE, room.event):
             # The number keeps two judges of one name apart, so that neither sees what the other has opened.
             return Person.judge(f"{actor.name} #{actor.pk}")
-    if room.has_table and room_settings(room).spectators and not (room.event and room.event.is_draft):
+    is_concealed = room.event and (room.event.is_draft or room.event.is_hidden)
+    if room.has_table and room_settings(room).spectators and not is_concealed:
         return SPECTATOR
     raise PermissionDenied
 

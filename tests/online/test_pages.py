@@ -50,6 +50,8 @@ def test_who_may_open_a_rooms_pages(dealt):
     assert statuses("table") == [200] * 5
     assert statuses("room") == [302, 403, 403, 200, 200]
     assert statuses("replay_step", 1) == [302, 403, 403, 200, 403]
+    Event.objects.update(is_hidden=True, is_listed=False)
+    assert statuses("table") == [302, 403, 403, 200, 200]
 
 
 def test_a_replay_shows_players_their_own_cards_and_a_judge_all_of_them_which_is_logged(dealt):
