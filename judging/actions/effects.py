@@ -22,6 +22,7 @@ from tournaments.actions.results import (
     remove_result,
     reroutes_bracket,
     store_result,
+    store_seat,
 )
 from tournaments.actions.teams import store_seat_results
 from tournaments.models import Entry, Match, Result, Round
@@ -70,14 +71,16 @@ def _follow_in_duel(actor: User | None, match: Match, position: int, before: Eff
     duel = seat_duels(match)[position]
     is_forfeited = bool(effects_of(match).outcomes)
     was_given_whole = not is_forfeited and not follows_its_seats(match)
+    was_imposed = duel.score is not None and duel.score.kind == ScoreKind.PENALTY
     if effects.outcomes:
         score = Score(effects.wins, 0, effects.outcomes, ScoreKind.PENALTY)
         store_seat_results(actor, match, {position: score}, gettext("Penalty"))
-    elif (
-        before.outcomes or _changes_the_score(before, effects) or (duel.score and duel.score.kind == ScoreKind.PENALTY)
-    ):
+    elif before.outcomes or _changes_the_score(before, effects) or was_imposed:
         if is_being_played(match):
             store_seat_results(actor, match, {position: None}, gettext("Penalty changed"))
+        elif was_imposed:
+            # Nobody played that score, so it must not count again when staff settle the team's result.
+            store_seat(actor, match, duel, None, gettext("Penalty changed"))
         if not is_forfeited and (was_given_whole or not is_being_played(match)):
             ask_for_true_result(actor, match, gettext("Penalty changed"))
     live.refresh(match.round.event, entries=match.entries)

@@ -134,14 +134,21 @@ def test_a_finished_event_has_no_champion_while_a_result_is_in_doubt(client):
     assert final_standings(hall.event).champion == hall.players[0].entry
 
 
-def test_lifting_an_old_duel_loss_asks_for_the_true_result():
+@pytest.mark.parametrize("by_seat", [True, False])
+def test_lifting_an_old_duel_loss_asks_for_the_true_result(by_seat):
     hall = judge_event(make_team_event(4, team_size=3, level="competitive"))
     penalty = hall.give(0, "3.2")
     enter_seat_results(hall.judge, hall.match, {1: Score.of([2, 0]), 2: Score.of([0, 2])})
     next_round(hall)
     rescind(hall, penalty)
     assert kinds(hall.event) == ["result_in_doubt"]
-    enter_seat_results(hall.judge, hall.match, {0: Score.of([2, 1])})
+    with refused("not_current"):
+        enter_seat_results(hall.judge, hall.match, {1: Score.of([2, 1])})
+    if by_seat:
+        enter_seat_results(hall.judge, hall.match, {0: Score.of([2, 1])})
+    else:
+        enter_result(hall.judge, hall.match, Score.of([2, 1]))
+    assert not hall.match.seat_results.filter(is_current=True, kind="penalty").exists()
     assert (hall.score(), kinds(hall.event)) == (((2, 1), "WL"), [])
 
 

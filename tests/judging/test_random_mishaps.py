@@ -21,13 +21,22 @@ from tests.support.structures import change, make_team_event
 from tournaments.actions.adjustments import adjust_points, take_back_adjustment
 from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import finish_event, reopen_event
-from tournaments.actions.latecomers import Missed, mark_no_show, readmit_entry, undrop_entry
+from tournaments.actions.latecomers import (
+    Missed,
+    add_late_entry,
+    mark_no_show,
+    readmit_entry,
+    undo_no_show,
+    undrop_entry,
+)
+from tournaments.actions.registration import NewEntry, Person
+from tournaments.actions.repairs import swap_entries
 from tournaments.actions.results import clear_result, enter_result, may_draw
 from tournaments.actions.rounds import discard_draft, pair_round, publish_round
 from tournaments.actions.stages import add_stage, keep_cut, make_cut, undo_cut
 from tournaments.actions.take_back import reopen_cut, restorable_rounds, restore_round, take_back_round
 from tournaments.actions.teams import enter_seat_results
-from tournaments.models import Entry, Match, Result, Seat
+from tournaments.models import Entry, Match, NoShow, Result, Seat
 from tournaments.queries.consistency import problems_of
 from tournaments.queries.rounds import Step, progress_of, tables_of
 from tournaments.queries.stages import current_round, current_stage, entrants_of
@@ -49,6 +58,9 @@ MISHAPS = {
     "all_lose": 1,
     "clear": 1,
     "no_show": 1,
+    "undo_no_show": 1,
+    "swap": 1,
+    "arrive_late": 1,
     "take_back": 1,
     "restore": 3,
     "open_form": 2,
@@ -208,6 +220,20 @@ class Day:
         mark_no_show(self.owner, match, [self.pick(match.entries)], drop=self.chance.random() < 0.5)
         if result := match.result:
             self.entered[match.pk, None] = result.score
+
+    def undo_no_show(self):
+        undo_no_show(self.owner, no_show := self.pick(NoShow.objects.filter(round__event=self.event)))
+        match = no_show.round.matches.get(table=no_show.table)
+        if result := match.result:
+            self.entered[match.pk, None] = result.score
+
+    def swap(self):
+        round_, active = self.pick(filter(None, [current_round(self.event)])), self.event.entries.active()
+        swap_entries(self.owner, round_, self.pick(active), self.pick(active), "They came together")
+
+    def arrive_late(self):
+        people = [Person(f"Late {len(self.story)}-{seat}") for seat in range(self.event.team_size)]
+        add_late_entry(self.owner, self.event, NewEntry(people), missed=self.chance.choice(list(Missed)))
 
     def penalise(self, player=None, **seen):
         player = player or self.pick(self.event.players.filter(entry__status="active"))

@@ -118,9 +118,8 @@ def _store_team_score(actor: User | None, match: Match, score: Score | None, rea
     is_current = is_being_played(match)
     if score is None:
         if not is_current:
-            raise ActionRefusedError(
-                gettext("Only a table of the current round can be put back in play."), "not_current"
-            )
+            why = gettext("This round is over, so the seats must decide the match. Enter those that are missing.")
+            raise ActionRefusedError(why, "not_current")
         remove_result(actor, match, reason)
         return
     if Outcome.DRAW in score.outcomes and not may_draw(match):
