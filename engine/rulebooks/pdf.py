@@ -15,6 +15,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # An icon font's glyphs come out as control characters.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-\n+([a-zà-ÿœ]+)")
+# A cited number that wrapped to the start of a line, mid-sentence, would pass for the start of that rule.
+_WRAPPED_CITATION = re.compile(r"(?<=[\w,]) *\n+(?=\d+\.\d[\w.]*(?<!\.) [a-zà-ÿ]{2})")
 
 _DAMAGED = Text(
     "This PDF is cut short, damaged or protected by a password.",
@@ -35,7 +37,7 @@ def text_of_pdf(data: bytes) -> str:
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _CONTROL.sub("", text))
     if not text.strip():
         raise InputError(_SCANNED)
-    return _join_broken_words(text)
+    return _WRAPPED_CITATION.sub(" ", _join_broken_words(text))
 
 
 def _pages(data: bytes) -> list[str]:

@@ -176,8 +176,9 @@ def pdf_of(*pages, **options):
     return written.getvalue()
 
 
-def test_a_pdf_loses_its_page_numbers_and_its_cut_words_are_joined():
-    first = ["100. Openers", "100.1. A face-up card is turned over with-", "out a look, and is then face-"]
+def test_a_pdf_loses_its_page_numbers_and_its_cut_words_and_citations_are_joined():
+    first = ["Here, 704.5m comes before", "704.5n and others.", "100. Openers"]
+    first += ["100.1. A face-up card is turned over with-", "out a look, and is then face-"]
     second = ["up again in its rect-", "angle, with no way out and without delay.", "100.2. Zoé draws 2", "cards."]
     book = read_rulebook(get_game("magic"), pdf_of(first, second))
     assert [rule.text for rule in book.rules] == [
