@@ -60,10 +60,7 @@ def create_cast() -> Cast:
 def _brand(shop: Organisation, owner: User) -> None:
     from ronde.demo.pictures import draw_logo  # Pillow is slow to import.
 
-    about = (
-        "An imaginary games café, with a tournament every evening. Beginners are welcome.\n\n"
-        "*Un café-jeux imaginaire, avec un tournoi chaque soir. Les débutants sont les bienvenus.*"
-    )
+    about = "A tournament every evening.\n\n*Un tournoi chaque soir.*"
     address = "12 rue des Épices, Lyon"
     update_storefront(owner, shop, description=about, address=address, email="cafe@example.org", colour=_COLOUR)
     set_logo(owner, shop, draw_logo(_COLOUR))

@@ -6,19 +6,19 @@ from random import Random
 from PIL import Image, ImageDraw, ImageOps
 
 _SIZE = (960, 400)
-_SKIES = {
-    "magic": ("#5c1408", "#ffb347"),
-    "riftbound": ("#0b1f5c", "#7fdcff"),
-    "altered": ("#54104a", "#ffb0a8"),
-    "wakfu": ("#123d22", "#e2f080"),
-    "mage-noir": ("#170d3d", "#c4a0ff"),
-}
+_SKIES = (
+    ("#5c1408", "#ffb347"),
+    ("#0b1f5c", "#7fdcff"),
+    ("#123d22", "#e2f080"),
+    ("#54104a", "#ffb0a8"),
+    ("#170d3d", "#c4a0ff"),
+)
 _RIDGES = 4
 
 
-def draw_landscape(game_key: str, seed: str) -> bytes:
-    """A sun behind mountains, in the game's colours. The seed places them."""
-    chance, (width, height) = Random(seed), _SIZE
+def draw_landscape(number: int) -> bytes:
+    """A sun behind mountains, which `number` places. Consecutive numbers get different colours."""
+    chance, (width, height) = Random(number), _SIZE
     shades = ImageOps.invert(Image.linear_gradient("L")).resize(_SIZE).point(lambda value: 250 - value * 0.55)
     draw = ImageDraw.Draw(shades)
     draw.circle((chance.uniform(0.25, 0.75) * width, 0.38 * height), chance.uniform(60, 95), 255)
@@ -26,7 +26,7 @@ def draw_landscape(game_key: str, seed: str) -> bytes:
         level, step = height * (0.52 + 0.13 * ridge), 70 + 25 * ridge
         peaks = [(x, level + chance.uniform(10, 60) * (-1) ** (x // step)) for x in range(0, width + step, step)]
         draw.polygon([*peaks, (width, height), (0, height)], 150 - 48 * ridge)
-    return _saved(ImageOps.colorize(shades, *_SKIES[game_key]), "JPEG")
+    return _saved(ImageOps.colorize(shades, *_SKIES[number % len(_SKIES)]), "JPEG")
 
 
 def draw_logo(colour: str) -> bytes:

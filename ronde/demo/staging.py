@@ -58,7 +58,7 @@ def set_address_and_picture(cast: Cast, event: Event, slug: str) -> None:
 
     event.slug = slug
     event.save(update_fields=["slug"])
-    set_picture(cast.organiser, event, draw_landscape(event.game_key, slug))
+    set_picture(cast.organiser, event, draw_landscape(event.pk))
 
 
 def save_decks(user: User) -> None:
