@@ -176,6 +176,7 @@ def _migrate() -> None:
     if is_from_a_later_release(executor.loader):
         raise InputError(LATER_DATABASE)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        freeze_gc()
         with _one_machine_at_a_time():
             # Read again: another machine may have migrated meanwhile.
             executor = MigrationExecutor(connection)

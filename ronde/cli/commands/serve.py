@@ -4,6 +4,7 @@ import argparse
 import ipaddress
 import os
 import socket
+from pathlib import Path
 
 from engine.errors import InputError
 from engine.text import Text
@@ -30,6 +31,10 @@ _OTHER_ADDRESSES = Text(
     "If phones cannot open that address, start again with --host and one of this computer’s others: {others}.",
     "Si les téléphones n’ouvrent pas cette adresse, relancez avec --host et une autre de cet ordinateur : {others}.",
 )
+_CREATING = Text(
+    "Creating the database. This happens once, and takes a few seconds…",
+    "Création de la base de données. Elle n’a lieu qu’une fois, et prend quelques secondes…",
+)
 _READY = Text("The database is up to date.", "La base de données est à jour.")
 _FIRST_START = Text(
     "Create the first administrator with this one-time link:\n  {url}",
@@ -50,7 +55,7 @@ def register(commands: Commands) -> None:
 def serve(arguments: argparse.Namespace) -> int:
     import uvicorn
 
-    from ronde.startup import prepare_server, start_django
+    from ronde.startup import load_django, prepare_database, prepare_server
 
     listener = _listen(arguments.host, arguments.port)
     address, port = listener.getsockname()[:2]
@@ -59,7 +64,10 @@ def serve(arguments: argparse.Namespace) -> int:
     _describe_site(arguments.host, port, on_network)
     if arguments.demo:
         os.environ["RONDE_DEMO"] = "1"
-    start_django()
+    load_django()
+    if _is_first_start():
+        say(_CREATING)
+    prepare_database()
     prepare_server()
     _prepare_site(advice)
     config = uvicorn.Config(
@@ -72,6 +80,12 @@ def serve(arguments: argparse.Namespace) -> int:
     )
     uvicorn.Server(config).run(sockets=[listener])
     return ALL_WELL
+
+
+def _is_first_start() -> bool:
+    from django.db import connection
+
+    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
 
 
 def advice_for_phones(listening_on: str, on_network: list[str]) -> Text | None:
