@@ -147,7 +147,7 @@ def _find_lists(decks: DeckRules, rows: list[Row]) -> tuple[int, int] | None:
 
 
 def _count_cards(decks: DeckRules, cell: str) -> int:
-    """A date or “52 Mountain” reads as one card in many copies, and is no list."""
+    """Count a cell's cards. A single line, such as a date or “52 Mountain”, is no list and counts for none."""
     try:
         cards = decks.read(cell[:MAX_LIST_BYTES]).cards if cell else []
     except InputError:

@@ -1,4 +1,4 @@
-"""What this app asks of those above it."""
+"""The signals that higher apps answer."""
 
 from django.dispatch import Signal
 

@@ -88,6 +88,6 @@ def stored(problems: Iterable[Problem]) -> Any:
 
 
 def _leaders(decks: DeckRules, deck: Deck) -> str:
-    """A game shows its commander, legend or hero first, in a section of its own."""
+    """Name a deck's commander, legend or hero, which a game keeps in its first section."""
     first = decks.sections[0].key
     return " + ".join(sorted(deck.counts(first))) if first != MAIN and deck.size(first) <= _MOST_LEADERS else ""

@@ -27,7 +27,7 @@ _hall_pages, _reports, _other_pages = map(_threads, SERVER_THREADS if settings.D
 
 
 async def http(scope: Any, receive: Any, send: Any) -> None:
-    """What a whole hall asks at once has threads of its own, so that staff never queue behind it."""
+    """Serve a request. Players' pages and reports have their own threads, so that staff never queue behind them."""
 
     async def receive_body() -> Any:
         # a2wsgi needs a coroutine, and granian's `receive` returns a future.

@@ -1,4 +1,4 @@
-"""The cache that outlives Redis, and the laptop's channel layer."""
+"""A cache that keeps working while Redis is down, and the channel layer of a site without Redis."""
 
 import asyncio
 import logging
@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 
 class ForgivingRedisCache(BaseCache):
+    """Redis, or this process's memory while Redis does not answer."""
+
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(params)
         self.redis = RedisCache(server, params)

@@ -28,6 +28,7 @@ from web.errors import ActionRefusedError
 from web.text import localise, one_line, storable
 
 MAX_VERSIONS = 200
+MAX_PLANS = 100
 CHANGES_SHOWN = 12
 
 SUBMITTED = Change(
@@ -36,7 +37,6 @@ SUBMITTED = Change(
     own=gettext_lazy("%(actor)s submitted a list."),
 )
 ENTERED = Change("list.entered", gettext_lazy("%(actor)s entered the list of %(subject)s."))
-MAX_PLANS = 100
 
 
 def submit_list(
@@ -160,7 +160,7 @@ def _repeats(previous: Decklist, verdict: Verdict, name: str | None) -> bool:
 
 
 def _deck_name(typed: str | None, verdict: Verdict, previous: Decklist | None, *, by_staff: bool) -> str:
-    """The title inside a list stands in for a name, unless the person has just emptied that name, or did earlier."""
+    """Choose a deck's name: the typed one, or else the list's own title, unless the person removed that name."""
     title = verdict.deck.title
     if typed is None:
         return title or (previous.name if previous and by_staff else "")
@@ -169,7 +169,7 @@ def _deck_name(typed: str | None, verdict: Verdict, previous: Decklist | None, *
 
 
 def _refuse_if_stale(actor: User, current: Decklist, seen_version: int) -> None:
-    """A version that only reads the same text with a newer catalogue does not count."""
+    """Refuse if the list changed after `seen_version`. An automatic recheck does not count as a change."""
     versions = versions_of(current)
     latest = versions.exclude(origin=Decklist.Origin.RECHECK).filter(version__gt=seen_version).last()
     if latest is None:
@@ -201,7 +201,7 @@ def save_plan(
     notes: str = "",
     plan: SideboardPlan | None = None,
 ) -> SideboardPlan:
-    """A plan is kept even when the swaps are not allowed: its page says so."""
+    """Save a sideboard plan, even if its swaps are not allowed: its page says so."""
     if decklist.player.user_id != actor.pk or (plan and plan.author_id != actor.pk):
         raise PermissionDenied
     refuse_without_sideboard(decklist)

@@ -88,7 +88,7 @@ def _recheck(
     is_outdated: Callable[[], bool] = lambda: False,
     progress: Progress | None = None,
 ) -> int:
-    """The event is locked for one list at a time, and only when something about it differs."""
+    """Judge lists again, and return how many changed. The event is locked only for a list that differs."""
     changed, checker_of = 0, cache(partial(Checker, event))
     for decklist in _in_batches(lists, progress):
         checker = checker_of(decklist.format_key, decklist.from_stage, decklist.from_round)

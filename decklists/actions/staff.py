@@ -60,7 +60,7 @@ def withdraw_acceptance(actor: User, accepted: AcceptedCard) -> None:
 
 
 def _lists_questioning(event: Event, card: str) -> QuerySet[Decklist]:
-    """An accepted card keeps its problems, as notes."""
+    """Return the lists that have a problem about this card. Once it is accepted, those problems are notes."""
     lists = event.decklists.filter(is_current=True)
     keys = [
         decklist.pk
@@ -137,7 +137,7 @@ class ImportedLists:
 def import_lists(
     actor: User, stage: Stage, files: Iterable[tuple[str, bytes | str]], *, replace: bool = False
 ) -> ImportedLists:
-    """The event is locked for one list at a time. Importing the same files again adds only what was left out."""
+    """Enter many lists, locking the event for one at a time. Importing again adds only what was left out."""
     event = stage.event
     require(actor, Permission.MANAGE_LISTS, event)
     refuse_if_over(event)

@@ -25,7 +25,7 @@ _OTHER_SIDE = {MAIN: SIDEBOARD, SIDEBOARD: MAIN}
 
 
 class CardsForm(forms.Form):
-    """Nothing here is refused: the verdict says what is wrong, and the text stays."""
+    """A list, pasted or uploaded. The form refuses nothing: the verdict says what is wrong."""
 
     text = forms.CharField(
         label=_("Paste or type the cards"),

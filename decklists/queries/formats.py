@@ -41,7 +41,7 @@ def rules_in_force(event: Event, format_key: str) -> RulesInForce:
 
 
 class Checker:
-    """Made once for any number of lists of one format."""
+    """Judges an event's lists of one format. It reads the rules and the catalogue once."""
 
     def __init__(self, event: Event, format_key: str, from_stage: int = 1, from_round: int = 1) -> None:
         self.event, self.format_key, self.from_stage, self.from_round = event, format_key, from_stage, from_round

@@ -89,7 +89,7 @@ def rounds_of(decklist: Decklist) -> QuerySet[Decklist]:
 
 
 def editable_text(decklist: Decklist) -> str:
-    """A card a line, since nobody corrects a deck code by hand."""
+    """Return a list's text for the editor. A deck code becomes one card a line."""
     if decklist.is_text:
         return decklist.text
     decks = decklist.event.game.decks
@@ -143,7 +143,7 @@ class Played:
 
 @dataclass(slots=True)
 class _Tally:
-    """It says where its name stands rather than the name, since it is cached and the lists may be hidden."""
+    """How many lists hold a card or an archetype. Being cached, it points to the name in a list, and holds none."""
 
     decklist: int
     line: int = 0

@@ -46,7 +46,7 @@ def refuse_without_sideboard(decklist: Decklist) -> None:
 
 
 class Sideboarder:
-    """For the second game of a match, by the check that judges and the table use."""
+    """Tries swaps for the second game of a match, with the check that judges and the table use."""
 
     def __init__(self, decklist: Decklist) -> None:
         self.registered = decklist.deck

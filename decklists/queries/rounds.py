@@ -39,7 +39,7 @@ def round_for_staff(player: Player, stage: Stage) -> int:
 
 
 def _round_in_force(player: Player, stage: Stage) -> int:
-    """It is 1, unless lists could change earlier in the event."""
+    """Return the round that the player's list counts from: 1, unless lists could change earlier in the event."""
     decklist = list_of(player, stage)
     return decklist.from_round if decklist and decklist.from_stage == from_stage(stage) else 1
 

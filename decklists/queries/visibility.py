@@ -63,7 +63,7 @@ def visible_pool(viewer: Viewer, pool: Pool | None) -> Pool | None:
 
 
 def refuse_if_competing(viewer: Viewer) -> None:
-    """For staff work that needs a list in hand, such as a deck check."""
+    """Refuse work that shows a list, such as a deck check, to staff who play in the event."""
     if viewer.is_competing:
         why = _("You play in this event, so you cannot read the other players’ lists. Ask another member of the staff.")
         raise ActionRefusedError(why, "staff_playing")

@@ -90,7 +90,7 @@ def export(request: EventHttpRequest, event: Event, decklist: int, form: str) ->
     chosen = next((each for each in event.game.decks.exports if each.key == form), None)
     if chosen is None:
         raise Http404
-    # Without the mark, a spreadsheet reads accents wrongly.
+    # Without a byte order mark, a spreadsheet reads accents wrongly.
     content = chosen.write(found.deck).encode("utf-8-sig" if chosen.extension == "csv" else "utf-8")
     name = f"{slugify(found.player.name) or 'deck'}-{chosen.key}.{chosen.extension}"
     disposition = content_disposition_header(as_attachment=True, filename=name)

@@ -18,6 +18,8 @@ NOT_LEGAL = 1
 UNUSABLE = 2
 
 if TYPE_CHECKING:
+    from tqdm import tqdm
+
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 else:
     Commands = argparse._SubParsersAction
@@ -35,8 +37,6 @@ _FILE_ERRORS: dict[type[OSError], Text] = {
     FileExistsError: Text("{name} is a file, not a folder.", "{name} est un fichier, pas un dossier."),
     PermissionError: Text("{name}: permission denied.", "{name} : accès refusé."),
 }
-if TYPE_CHECKING:
-    from tqdm import tqdm
 
 
 def language() -> str:

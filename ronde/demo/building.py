@@ -32,7 +32,7 @@ _RENEWING = Text(
 def prepare_demo(say: Callable[[Text], None]) -> None:
     oldest = Event.objects.order_by("created_at").first()
     if oldest and (timezone.now() - oldest.created_at < LIFETIME or _holds_own_work()):
-        _wind_clocks()
+        _restart_ended_clocks()
         return
     say(_RENEWING.format(path=take_snapshot("demo")) if oldest else _PREPARING)
     # Otherwise each staged round would ask for a backup of its own.
@@ -73,7 +73,7 @@ def _forget_organisations() -> None:
     AddedCard.objects.bulk_create(site_wide)
 
 
-def _wind_clocks() -> None:
+def _restart_ended_clocks() -> None:
     now = timezone.now()
     current = Round.objects.filter(event__slug__in=(OPEN, PODS), event__status=Event.Status.RUNNING)
     current.filter(clock_ends_at__lt=now).update(clock_ends_at=now + timedelta(minutes=MINUTES_LEFT))

@@ -94,8 +94,6 @@ def back_up(arguments: argparse.Namespace) -> int:
 
 
 def restore(arguments: argparse.Namespace) -> int:
-    # The backup may hold games, which are kept even if this site has the online table off.
-    os.environ["RONDE_ONLINE"] = "1"
     file = _ordinary_file(arguments.file)
     load_django()
     from payments.models import StripeAccount

@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             verdict = judge(game.decks, _read(Path(name)), rules, catalogue, day, pool.deck if pool else None)
         except OSError as error:
-            # A wrong call, but the other files keep their lines, in order.
+            # The file still gets its line of output, so that lines match files.
             complain(file_error(error))
             verdict = unreadable(file_error(error))
             exit_status = UNUSABLE
@@ -102,11 +102,12 @@ def _read(path: Path) -> bytes:
 
 
 def _print(game: "Game", name: str, verdict: "Verdict") -> None:
-    tongue = language()
-    sizes = ((section.label.render(tongue), verdict.deck.size(section.key)) for section in game.decks.sections)
+    sizes = ((section.label.render(language()), verdict.deck.size(section.key)) for section in game.decks.sections)
     held = ", ".join(f"{label} {size}" for label, size in sizes if size)
-    print(IN_FILE.format(name=name, cause=_STATUSES[verdict.status]).render(tongue) + (f" ({held})" if held else ""))
+    print(
+        IN_FILE.format(name=name, cause=_STATUSES[verdict.status]).render(language()) + (f" ({held})" if held else "")
+    )
     for problem in verdict.problems:
-        line = _LINE.format(line=problem.line).render(tongue) if problem.line else ""
+        line = _LINE.format(line=problem.line).render(language()) if problem.line else ""
         rule = f" [{', '.join(filter(None, (problem.rule, problem.edition)))}]" if problem.rule else ""
-        print(f"  {line}{problem.message.render(tongue)}{rule}")
+        print(f"  {line}{problem.message.render(language())}{rule}")

@@ -12,6 +12,7 @@ from ronde.cli.console import Commands, answer_each, complain, language, print_c
 
 if TYPE_CHECKING:
     from engine.files.public_file import EventFile
+    from engine.roster import Roster
     from engine.standings import Standing
 
 _ALWAYS_GIVEN = ("omw", "gw", "ogw")
@@ -24,11 +25,8 @@ _REMATCH = Text(
     "{file}: {first} and {second} already met in round {round}.",
     "{file} : {first} et {second} se sont déjà rencontrés à la ronde {round}.",
 )
-if TYPE_CHECKING:
-    from engine.roster import Roster
-
-_ONE = Text("{name}: {count} player", "{name} : {count} joueur")
-_MANY = Text("{name}: {count} players", "{name} : {count} joueurs")
+_ONE_PLAYER = Text("{name}: {count} player", "{name} : {count} joueur")
+_PLAYERS = Text("{name}: {count} players", "{name} : {count} joueurs")
 
 
 def register(commands: Commands) -> None:
@@ -37,7 +35,7 @@ def register(commands: Commands) -> None:
     _register_roster(commands)
 
 
-def _add_arguments(parser: argparse.ArgumentParser) -> None:
+def _add_event_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", help="scoring: standard or mtr; for pods, addendum or topdeck")
     parser.add_argument("--json", action="store_true", help="print one JSON line for each file")
     parser.add_argument("files", nargs="+", metavar="EVENT.json")
@@ -59,7 +57,7 @@ def _register_standings(commands: Commands) -> None:
     parser = commands.add_parser("standings", help="rank the players of an event file")
     parser.add_argument("--floor", help="least percentage that counts, such as 1/3 (the default for duels) or 0.33")
     parser.add_argument("--unfloored-gw", action="store_true", help="do not floor a player's own game-win percentage")
-    _add_arguments(parser)
+    _add_event_arguments(parser)
     parser.set_defaults(run=rank_players)
 
 
@@ -109,7 +107,7 @@ def _register_pair(commands: Commands) -> None:
     parser = commands.add_parser("pair", help="pair the next round of an event file")
     parser.add_argument("--seed", type=int, help="the same seed gives the same round; drawn at random by default")
     parser.add_argument("--power", action="store_true", help="pair neighbours in the standings, for a last round")
-    _add_arguments(parser)
+    _add_event_arguments(parser)
     parser.set_defaults(run=pair_round)
 
 
@@ -160,27 +158,27 @@ def _register_roster(commands: Commands) -> None:
     )
     check.add_argument("--json", action="store_true", help="print one JSON line for each file")
     check.add_argument("files", nargs="+", metavar="FILE")
-    check.set_defaults(run=run_roster)
+    check.set_defaults(run=check_roster)
 
 
-def run_roster(arguments: argparse.Namespace) -> int:
+def check_roster(arguments: argparse.Namespace) -> int:
     from engine.roster import MAX_BYTES, read_roster
 
-    show = _print_json if arguments.json else _print
+    show = _print_roster_json if arguments.json else _print_roster
     return answer_each(
         arguments.files, MAX_BYTES, lambda name, data: show(name, read_roster(data)), as_json=arguments.json
     )
 
 
-def _print_json(name: str, roster: "Roster") -> None:
+def _print_roster_json(name: str, roster: "Roster") -> None:
     players = [{"name": player.name, "email": player.email} for player in roster.players]
     notes = [{"line": note.line or None, "message": note.text.render(language())} for note in roster.notes]
     print_json({"players": players, "notes": notes, "file": name})
 
 
-def _print(name: str, roster: "Roster") -> None:
+def _print_roster(name: str, roster: "Roster") -> None:
     count = len(roster.players)
-    say(plural(count, _ONE, _MANY).format(name=name, count=count))
+    say(plural(count, _ONE_PLAYER, _PLAYERS).format(name=name, count=count))
     rows = [[str(at), one.name, one.email, one.team, one.club] for at, one in enumerate(roster.players, 1)]
     print_columns(rows, left=[1, 2, 3, 4])
     for note in roster.notes:
