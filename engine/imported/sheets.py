@@ -77,6 +77,10 @@ _BAD_POINTS = Text(
 _LACKS_POINTS = Text(
     "{name} has no points. Write 0 for none.", "{name} n’a pas de points. Écrivez 0 s’il n’en a aucun."
 )
+_BAD_RECORD = Text(
+    "“{value}” cannot be read as wins, losses and draws, so {name} keeps only a rank and points.",
+    "« {value} » ne se lit pas en victoires, défaites et nuls : {name} ne garde que son rang et ses points.",
+)
 _NO_NAME = Text("“{words}” has no name in the names’ column.", "« {words} » n’a pas de nom dans la colonne des noms.")
 _TOO_WIDE = Text(
     "This row has more cells than the header. Put quotation marks around a name or a number that holds a comma.",
@@ -258,7 +262,17 @@ class _Layout:
             rank = above.rank
         if rank is None:
             raise InputError((_BAD_RANK if typed_rank else _NO_RANK).format(value=typed_rank[:40], name=name))
-        return [Placed(rank, player, points, self._record(row), row.line) for player in players]
+        record = self._record(row)
+        if record is None and (typed_record := self._typed_record(row)):
+            notes.append(Note(row.line, _BAD_RECORD.format(value=typed_record[:40], name=name)))
+        return [Placed(rank, player, points, record, row.line) for player in players]
+
+    def _typed_record(self, row: Row) -> str:
+        """Return the cells of wins, losses and draws, or nothing if they are all blank."""
+        # A column of wins with no column of losses was never meant as a record.
+        outcomes = [] if None in self.outcomes[:2] else self.outcomes
+        cells = [_cell(row, at) for at in (self.record, *outcomes) if at is not None]
+        return "" if all(map(_RULE.fullmatch, cells)) else " / ".join(cell or "?" for cell in cells)
 
     def _record(self, row: Row) -> tuple[int, int, int] | None:
         wins, losses, draws = (_count(row, at) for at in self.outcomes)

@@ -155,6 +155,25 @@ def test_a_record_is_read_in_its_own_order(headings, cells):
     assert (row.rank, row.points, row.record) == (1, 10, (3, 2, 1))
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "quoted"),
+    [
+        ("Wins;Losses;Draws", "three;2;1", "three / 2 / 1"),
+        ("V;D;N", "3;2;x", "3 / 2 / x"),
+        ("W;L", ";2", "? / 2"),
+        ("W;L", "2.5;1", "2.5 / 1"),
+        ("Record", "03-Feb", "03-Feb"),
+        ("W;L", "-;", ""),
+        ("Wins", "3", ""),
+    ],
+)
+def test_a_record_that_cannot_be_read_is_noted(headings, cells, quoted):
+    standings = read_standings(f"Rank;Name;{headings};Pts\n1;Ana;{cells};10")
+    assert [(row.points, row.record) for row in standings.rows] == [(10, None)]
+    said = f"Line 2: “{quoted}” cannot be read as wins, losses and draws, so Ana keeps only a rank and points."
+    assert [note.message.en for note in standings.notes] == ([said] if quoted else [])
+
+
 def test_a_name_is_never_taken_for_a_total():
     assert read("Name,Points\nMax Roy,3\nMin Li,6\nAverage,4.5") == [(1, "Min Li", 6), (2, "Max Roy", 3)]
 
