@@ -19,7 +19,7 @@ class AmountField(forms.DecimalField):
 
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-        super().__init__(max_digits=8, decimal_places=2, widget=widget, **({"label": _("Amount")} | options))
+        super().__init__(decimal_places=2, widget=widget, **({"label": _("Amount"), "max_digits": 8} | options))
 
     def to_python(self, value: Any) -> Any:
         return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
@@ -36,6 +36,10 @@ class PaymentForm(SeenLinesForm):
 
 class OnlineRefundForm(SeenLinesForm):
     amount = AmountField(min_value=CENT)
+
+
+class DueRefundsForm(forms.Form):
+    seen_amount = AmountField(max_digits=16)
 
 
 class StripeForm(forms.Form):

@@ -272,6 +272,8 @@ class Checkout(models.Model):
         PROCESSING = "processing"
         PAID = "paid"
         CLOSED = "closed"
+        ABANDONED = "abandoned"
+        """Its Stripe account was lost with money under way. It is never read again: staff settle it by hand."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="checkouts")
     session_id = models.CharField(max_length=255, unique=True)
@@ -312,6 +314,11 @@ class OnlineRefund(models.Model):
 
     def __str__(self) -> str:
         return self.reference
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Only Stripe's dashboard tells whether it was made, so staff may cancel its line."""
+        return self.status == self.Status.PENDING and self.checkout.status == Checkout.Status.ABANDONED
 
 
 def signed_by(actor: User | None) -> dict[str, Any]:

@@ -30,7 +30,8 @@ def export(user: User) -> dict[str, Any]:
 
 def obstacles(user: User) -> list[str]:
     under_way = unsettled_checkouts().filter(entry__event__organisation__in=owned_alone(user))
-    return [_("An online payment or refund is under way. Try again later.")] if under_way.exists() else []
+    why = _("An online payment or refund is under way. Try again later, or first disconnect Stripe under Money.")
+    return [why] if under_way.exists() else []
 
 
 def erase(user: User, alias: str) -> None:

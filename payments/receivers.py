@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
@@ -17,7 +17,7 @@ from payments.actions.prizes import TERMS
 from payments.models import Checkout, Hold, Method, OnlineRefund
 from payments.queries.credit import credit_columns
 from payments.queries.ledger import balances_of
-from payments.queries.online import takes_online_payments
+from payments.queries.online import takes_online_payments, unsettled_checkouts
 from tournaments import signals
 from tournaments.confirmations import Lines, adds_to_confirmation
 from tournaments.models import Entry, Event, Merge, Player, Profile
@@ -68,11 +68,11 @@ def keep_money_on_record(event: Event, **_sent: object) -> None:
     """An event may go once its lines cancel each other, for each entry and method, so that no total changes."""
     checkouts = Checkout.objects.filter(entry__event=event)
     refunds = OnlineRefund.objects.filter(checkout__in=checkouts)
-    if checkouts.exclude(payment=None).exclude(session_id__startswith="cs_test_").exists():
+    charged = checkouts.filter(Q(payment__isnull=False) | Q(status=Checkout.Status.ABANDONED))
+    if charged.exclude(session_id__startswith="cs_test_").exists():
         why = _("Real online payments were made for this event, and their record must stay. Cancel it instead.")
         raise ActionRefusedError(why, "holds_money")
-    unsettled = checkouts.filter(status__in=[Checkout.Status.OPEN, Checkout.Status.PROCESSING])
-    if unsettled.exists() or refunds.filter(status=OnlineRefund.Status.PENDING).exists():
+    if unsettled_checkouts().filter(entry__event=event).exists():
         raise ActionRefusedError(_("An online payment or refund is under way. Try again later."), "holds_money")
     nets: defaultdict[object, Decimal] = defaultdict(Decimal)
     for line in event.payments.exclude(method=Method.WAIVED):

@@ -7,6 +7,7 @@ app_name = "payments"
 _of_an_event = [
     path("money/", ledger.takings, name="takings"),
     path("money/settle/", ledger.settle, name="settle"),
+    path("money/refund-online/", online.refund_all_online, name="refund_all_online"),
     path("money/ledger.<slug:extension>", ledger.export, name="export"),
     path("money/lines/<int:line>/correct/", ledger.correct, name="correct"),
     path("money/<int:number>/", ledger.entry_ledger, name="entry"),

@@ -174,7 +174,7 @@ def _words(balance: Balance, amount: Decimal) -> dict[str, object]:
 
 
 def _correct(actor: User, balance: Balance, line: Payment) -> Payment:
-    if hasattr(line, "checkout") or hasattr(line, "online_refund"):
+    if hasattr(line, "checkout") or (hasattr(line, "online_refund") and not line.online_refund.is_abandoned):
         raise _moved_by_stripe()
     payer = Customer.objects.filter(lines__payment=line).first()
     method = Method(line.method)

@@ -23,10 +23,10 @@ from accounts.permissions import Permission, require
 from payments.actions.credit import refuse_if_lines_changed
 from payments.actions.holds import free_lapsed_place, give_place_back, holds_to_end, restart_holds, start_holds
 from payments.actions.ledger import add_line, more_than_paid
-from payments.amounts import ZERO, check_amount
-from payments.models import Checkout, Method, OnlineRefund, Payment, StripeAccount
-from payments.queries.ledger import balance_of
-from payments.queries.online import UNDECIDED, refundable, refundable_online, unsettled_checkouts
+from payments.amounts import ZERO, check_amount, total
+from payments.models import Checkout, Hold, Method, OnlineRefund, Payment, StripeAccount
+from payments.queries.ledger import balance_of, takings_of
+from payments.queries.online import UNDECIDED, due_refunds, refundable, refundable_online, unsettled_checkouts
 from payments.stripe_api import Refund, Session, Stripe, StripeRefusedError
 from tournaments import live
 from tournaments.audit import Change, record
@@ -37,6 +37,10 @@ from web.text import absolute_url
 
 NO_PLACE = Change("payment.no_place", _("%(subject)s paid, but no place was left."))
 REFUND_FAILED = Change("payment.refund_failed", _("The refund of %(amount)s to %(subject)s failed."))
+ABANDONED = Change(
+    "payment.abandoned",
+    _("%(actor)s disconnected Stripe with money under way for %(subject)s. Check it in Stripe’s dashboard."),
+)
 SOON = timedelta(minutes=1)
 LATER = timedelta(hours=12)
 WATCHED_FOR = timedelta(days=60)
@@ -87,6 +91,32 @@ def disconnect_stripe(actor: User, organisation: Organisation) -> None:
     forget_stripe(organisation)
 
 
+def abandon_stripe(actor: User, organisation: Organisation) -> list[Checkout]:
+    """Disconnect an account that is lost for good. Returns what was under way, for staff to check by hand.
+
+    Nothing is given up while Stripe accepts the key, or only fails to answer.
+    """
+    try:
+        disconnect_stripe(actor, organisation)
+    except ActionRefusedError as refusal:
+        if refusal.code != "bad_key":
+            raise
+    abandoned = []
+    under_way = unsettled_checkouts().filter(entry__event__organisation=organisation)
+    for checkout in under_way.select_related("entry__event"):
+        entry = checkout.entry
+        with event_locked(entry.event):
+            if under_way.filter(pk=checkout.pk).exists():
+                checkout.status = Checkout.Status.ABANDONED
+                checkout.save(update_fields=["status"])
+                # The player may have paid, so the place stays theirs.
+                Hold.objects.filter(entry=entry).delete()
+                record(entry.event, actor, ABANDONED, entry, entries=[entry])
+                abandoned.append(checkout)
+    forget_stripe(organisation)
+    return abandoned
+
+
 def forget_stripe(organisation: Organisation) -> None:
     """Delete its keys, and stop reading its payments. The caller has checked who may."""
     StripeAccount.objects.filter(organisation=organisation).delete()
@@ -130,6 +160,19 @@ def send_refund(actor: User, entry: Entry, amount: Decimal, *, seen_lines: int |
                 _add_refund(actor, checkout, part)
                 amount -= part
     try_to_reconcile(checkouts)
+
+
+def send_due_refunds(actor: User, event: Event, *, seen_amount: Decimal | None = None) -> list[OnlineRefund]:
+    """Send back all that is due and was paid online. The periodic task calls Stripe, so that nobody waits for it."""
+    with event_locked_for(actor, Permission.MANAGE_ENTRIES, event):
+        _stripe_for(event, event.currency)
+        due = due_refunds(event, takings_of(event).balances)
+        if not due:
+            raise ActionRefusedError(gettext("No refund through Stripe is due."), "nothing_due")
+        if seen_amount not in (None, total(due.values())):
+            why = gettext("The refunds that are due have changed, so none was sent. Check the new total.")
+            raise ActionRefusedError(why, "stale")
+        return [_add_refund(actor, checkout, amount) for checkout, amount in due.items()]
 
 
 def try_to_reconcile(checkouts: Iterable[Checkout]) -> bool:
@@ -243,15 +286,23 @@ def _add_refund(actor: User | None, checkout: Checkout, amount: Decimal, **detai
 def _reconcile_refunds(checkout: Checkout, stripe: Stripe) -> None:
     """A refund is looked for before it is sent, since Stripe forgets an idempotency key after a day."""
     pending = list(checkout.refunds.filter(status=OnlineRefund.Status.PENDING).select_related("line"))
-    found = stripe.list_refunds(checkout.payment_intent)
+    try:
+        found = stripe.list_refunds(checkout.payment_intent)
+    except StripeRefusedError:
+        # It was paid to a former Stripe account, so this one can never refund it.
+        found = [_as_failed(refund) for refund in pending]
     _record_refunds(checkout, found)
     for refund in pending:
         if all(each.reference != refund.reference for each in found):
             try:
                 sent = stripe.create_refund(checkout.payment_intent, -refund.line.amount, refund.reference)
             except StripeRefusedError:
-                sent = Refund("", refund.reference, -refund.line.amount, "failed")
+                sent = _as_failed(refund)
             _record_refunds(checkout, [sent])
+
+
+def _as_failed(refund: OnlineRefund) -> Refund:
+    return Refund("", refund.reference, -refund.line.amount, "failed")
 
 
 def _record_refunds(checkout: Checkout, refunds: list[Refund]) -> None:

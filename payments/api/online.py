@@ -6,10 +6,11 @@ from accounts.api.requests import OrganisationRequest
 from accounts.permissions import Permission
 from payments.actions import online
 from payments.amounts import CENT
-from payments.api.ledger import DESK, ENTRY, AmountField, BalanceSerializer, SeenLines
-from payments.models import Checkout, StripeAccount
+from payments.api.ledger import DESK, ENTRY, AmountField, BalanceSerializer, PaymentSerializer, SeenLines, TotalField
+from payments.models import Checkout, Payment, StripeAccount
 from payments.queries.ledger import Balance, balance_of
 from tournaments.api.requests import EventRequest
+from tournaments.api.serializers import EntryName
 from web.api.endpoints import Endpoints
 from web.api.fields import Input, Output, TextField
 from web.pages import Audience
@@ -26,6 +27,25 @@ class StripeKeys(Input):
 
 class OnlineRefundRequest(SeenLines):
     amount = AmountField(min_value=CENT)
+
+
+class DueRefundsRequest(Input):
+    seen_amount = TotalField(required=False, help_text="If another total is due by now, it fails with `stale`.")
+
+
+class SentRefunds(Output):
+    lines = PaymentSerializer(many=True)
+
+
+class AbandonedCheckout(Output):
+    event = serializers.CharField(source="entry.event.slug")
+    entry = EntryName()
+    amount = AmountField()
+    session_id = serializers.CharField(help_text="Its name at Stripe.")
+
+
+class AbandonedCheckouts(Output):
+    to_check = AbandonedCheckout(many=True)
 
 
 class StripeState(Output):
@@ -57,6 +77,18 @@ def connect_stripe(request: OrganisationRequest) -> dict[str, bool]:
 @organisations.delete("stripe/", OWNER, confidential=True)
 def disconnect_stripe(request: OrganisationRequest) -> None:
     online.disconnect_stripe(request.actor, request.organisation)
+
+
+@organisations.post("stripe/abandon/", OWNER, AbandonedCheckouts, confidential=True)
+def abandon_stripe(request: OrganisationRequest) -> dict[str, list[Checkout]]:
+    """Disconnect even if that fails with `bad_key`. Check in Stripe's dashboard what was under way."""
+    return {"to_check": online.abandon_stripe(request.actor, request.organisation)}
+
+
+@api.post("online-refunds/", DESK, SentRefunds, body=DueRefundsRequest)
+def send_due_refunds(request: EventRequest) -> dict[str, list[Payment]]:
+    """All that is owed back and was paid through Stripe, which is called in the background."""
+    return {"lines": [each.line for each in online.send_due_refunds(request.actor, request.event, **request.data)]}
 
 
 # These two are `confidential` so that they take no idempotency key, whose transaction would span the call to Stripe.

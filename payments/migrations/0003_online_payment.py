@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                             ("processing", "Processing"),
                             ("paid", "Paid"),
                             ("closed", "Closed"),
+                            ("abandoned", "Abandoned"),
                         ],
                         default="open",
                         max_length=20,

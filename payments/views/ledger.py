@@ -10,12 +10,19 @@ from django.views.decorators.cache import never_cache
 from accounts.permissions import Permission
 from accounts.views.access import signed_in
 from payments.actions import ledger, online
+from payments.amounts import total
 from payments.forms import PaymentForm, cleaned, ticked_entries
 from payments.models import Method
 from payments.queries.credit import customer_of
 from payments.queries.exports import event_ledger_rows
 from payments.queries.ledger import balance_of, takings_of
-from payments.queries.online import UNDECIDED, noteworthy_checkouts, refundable_online, takes_online_payments
+from payments.queries.online import (
+    UNDECIDED,
+    due_refunds,
+    noteworthy_checkouts,
+    refundable_online,
+    takes_online_payments,
+)
 from tournaments.models import Entry, Event
 from tournaments.views.access import EventHttpRequest, event_page, seen
 from tournaments.views.files import spreadsheet_response
@@ -35,6 +42,7 @@ def takings(request: EventHttpRequest, event: Event) -> HttpResponse:
             request, pending + [each for each in found.balances if each.lines and not each.due + each.to_refund]
         ),
         "methods": ledger.BULK_METHODS,
+        "due_online": takes_online_payments(event) and total(due_refunds(event, found.balances).values()),
         "checkouts": noteworthy_checkouts(event),
     }
     return render(request, "payments/takings.html", context)

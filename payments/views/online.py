@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
@@ -16,11 +17,13 @@ from accounts.models import Organisation
 from accounts.permissions import Permission, permissions_of
 from accounts.views.access import organisation_page, signed_in
 from payments.actions import online
-from payments.forms import OnlineRefundForm, StripeForm, cleaned
+from payments.forms import DueRefundsForm, OnlineRefundForm, StripeForm, cleaned
 from payments.models import Checkout, StripeAccount
+from payments.queries.online import abandoned_checkouts, unsettled_checkouts
 from payments.stripe_api import signed_object
 from tournaments.models import Event
 from tournaments.views.access import EventHttpRequest, event_page
+from web.errors import ActionRefusedError
 from web.pages import FORM, POST, Audience, refusals_on, submitted
 from web.text import absolute_url
 
@@ -30,7 +33,9 @@ from web.text import absolute_url
 @never_cache
 def stripe_settings(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     if "disconnect" in request.POST:
-        online.disconnect_stripe(signed_in(request), organisation)
+        return _disconnect(request, organisation)
+    if "abandon" in request.POST:
+        online.abandon_stripe(signed_in(request), organisation)
         return redirect("payments:stripe", organisation.slug)
     form = StripeForm(submitted(request))
     if form.is_valid():
@@ -46,9 +51,27 @@ def stripe_settings(request: HttpRequest, organisation: Organisation) -> HttpRes
         "is_connected": account is not None,
         "needs_keys": account and account.needs_keys,
         "is_live": account and account.is_live,
+        "abandoned": abandoned_checkouts(organisation),
         "webhook_url": absolute_url(reverse("payments:stripe_webhook", args=[organisation.slug])),
     }
     return render(request, "payments/stripe.html", context)
+
+
+def _disconnect(request: HttpRequest, organisation: Organisation) -> HttpResponse:
+    """If the key is what stands in the way, offer to give up what is under way."""
+    try:
+        online.disconnect_stripe(signed_in(request), organisation)
+    except ActionRefusedError as refusal:
+        if refusal.code != "bad_key":
+            raise
+        under_way = unsettled_checkouts().filter(entry__event__organisation=organisation)
+        context = {
+            "organisation": organisation,
+            "can": dict.fromkeys(permissions_of(request.user, organisation), True),
+            "checkouts": under_way.select_related("entry__event"),
+        }
+        return render(request, "payments/stripe_lost.html", context)
+    return redirect("payments:stripe", organisation.slug)
 
 
 @event_page(Audience.PLAYER, POST)
@@ -66,6 +89,14 @@ def refund_online(request: EventHttpRequest, event: Event, number: int) -> HttpR
     entry = get_object_or_404(event.entries.all(), number=number)
     online.send_refund(signed_in(request), entry, **cleaned(OnlineRefundForm(request.POST)))
     return redirect("payments:entry", event.slug, number)
+
+
+@event_page(Permission.MANAGE_ENTRIES, POST)
+def refund_all_online(request: EventHttpRequest, event: Event) -> HttpResponse:
+    count = len(online.send_due_refunds(signed_in(request), event, **cleaned(DueRefundsForm(request.POST))))
+    sent = ngettext("%(count)s refund is on its way.", "%(count)s refunds are on their way.", count)
+    messages.success(request, sent % {"count": count})
+    return redirect("payments:takings", event.slug)
 
 
 @csrf_exempt

@@ -17,7 +17,7 @@ from stripe import WebhookSignature
 
 from accounts.actions.personal_data import delete_account
 from payments.actions import online
-from payments.actions.ledger import record_payment, record_refund
+from payments.actions.ledger import correct_payment, record_payment, record_refund
 from payments.models import Checkout, Hold, OnlineRefund, StripeAccount
 from payments.queries.ledger import balance_of, takings_of
 from ronde.backups.automatic import take_snapshot
@@ -33,6 +33,7 @@ from tournaments.actions.drops import drop_entry
 from tournaments.actions.events import cancel_event
 from tournaments.actions.files import export_event
 from tournaments.actions.registration import mark_paid, register
+from tournaments.models import Event
 from web.errors import ActionRefusedError
 
 FEE = Decimal("7.10")
@@ -368,3 +369,85 @@ def test_the_last_owners_keys_go_with_their_account_once_no_money_is_under_way(e
     later()
     delete_account(owner)
     assert (StripeAccount.objects.exists(), Checkout.objects.get().check_at, stripe.kept()) == (False, None, 0)
+
+
+def test_one_press_sends_every_refund_that_is_due_and_no_more_than_the_page_showed(event, stripe, client):
+    owner, page = owner_of(event), f"{event.get_absolute_url()}money/"
+    Event.objects.update(capacity=None)
+    ada, basile, chloe = paid_entry(event, stripe), join(event, "Basile"), join(event, "Chloé")
+    record_payment(owner, basile, Decimal(5), "cash")
+    for entry in (basile, chloe):
+        stripe.pay(checkout(entry))
+    later()
+    online.send_refund(owner, chloe, Decimal(1))
+    drop_entry(owner, ada)
+    client.force_login(owner)
+    assert 'name="seen_amount" value="7.10"' in client.get(page, headers={"Accept-Language": "fr"}).text
+    cancel_event(owner, event)
+
+    def press(amount):
+        return client.post(f"{page}refund-online/", {"seen_amount": amount}, follow=True, HTTP_REFERER=page).text
+
+    assert "none was sent" in press("7.10")
+    assert "3 refunds are on their way" in press("15.30")
+    assert "No refund through Stripe is due" in press("15.30")
+    assert stripe.kept() == 1530
+    later()
+    assert (stripe.kept(), takings_of(event).to_refund, "seen_amount" in client.get(page).text) == (0, 5, False)
+
+
+@pytest.mark.parametrize("key", ["sk_test_revokedkey", ""])
+def test_a_lost_account_can_be_given_up_and_what_was_under_way_is_settled_by_hand(event, stripe, client, key):
+    Event.objects.update(capacity=None)
+    owner, ada, basile = owner_of(event), paid_entry(event, stripe), join(event, "Basile")
+    stripe.pay(checkout(basile))
+    stripe.is_down = True
+    online.send_refund(owner, ada, Decimal(2))
+    client.force_login(owner)
+    page = f"{event.organisation.get_absolute_url()}money/stripe/"
+    assert "Disconnect anyway" not in client.post(page, {"disconnect": ""}, follow=True).text
+    assert failure(Api(owner)("POST", f"organisations/{event.organisation.slug}/stripe/abandon/")) == (
+        409,
+        "stripe_unreachable",
+    )
+
+    stripe.is_down = False
+    StripeAccount.objects.update(secret_key=key)
+    offer = client.post(page, {"disconnect": ""}).text
+    assert all(words in offer for words in ("Disconnect anyway", "Ada", "Basile"))
+    for _again in range(2):
+        assert "Basile" in client.post(page, {"abandon": ""}, follow=True).text
+    assert sorted(event.log.filter(change="payment.abandoned").values_list("subject", flat=True)) == ["Ada", "Basile"]
+    assert client.get(f"{event.get_absolute_url()}money/").text.count("Check in Stripe’s dashboard") == 2
+    assert (StripeAccount.objects.exists(), [line.amount for line in event.payments.all()]) == (False, [FEE, -2])
+
+    online.connect_stripe(owner, event.organisation, KEY)
+    for _again in range(2):
+        later(holds_end=True)
+    assert state(basile) == ("active", False)
+    record_payment(owner, basile, FEE, "online")
+    assert "Cancel this line" in client.get(f"{event.get_absolute_url()}money/{ada.number}/").text
+    correct_payment(owner, OnlineRefund.objects.get().line)
+    assert online.try_to_reconcile(Checkout.objects.all())
+    assert takings_of(event).paid == 2 * FEE
+    cancel_event(owner, event)
+    delete_account(owner)
+
+
+def test_nothing_is_given_up_while_stripe_accepts_the_key(event, stripe):
+    ada = join(event)
+    stripe.pay(page := checkout(ada), at_once=False)
+    with pytest.raises(ActionRefusedError, match="under way"):
+        online.abandon_stripe(owner_of(event), event.organisation)
+    stripe.clear(page)
+    assert (online.abandon_stripe(owner_of(event), event.organisation), state(ada)) == ([], ("active", True))
+
+
+def test_a_refund_of_what_a_former_account_was_paid_fails_and_is_due_again(event, stripe, monkeypatch):
+    ada, owner = paid_entry(event, stripe), owner_of(event)
+    drop_entry(owner, ada)
+    monkeypatch.setattr(stripe, "answer", lambda *_request: (404, {"error": {"type": "invalid_request_error"}}))
+    online.send_due_refunds(owner, event)
+    later()
+    assert (OnlineRefund.objects.get().status, takings_of(event).to_refund) == ("failed", FEE)
+    online.disconnect_stripe(owner, event.organisation)

@@ -18,6 +18,7 @@ from decklists.models import AddedCard, FormatRuling
 from online.actions.settings import configure_remote_play
 from payments.actions.credit import add_customer
 from payments.actions.online import tend_online_payments
+from payments.models import StripeAccount
 from scheduling.actions.times import offer_times
 from tests.support.api import ENDPOINTS, Api, address, code_now
 from tests.support.api_world import LIST
@@ -543,6 +544,15 @@ def _for_money(world):
         shared_stand_in().pay(scene.names["checkout"].rpartition("/")[2])
         tend_online_payments()
 
+    def refund_due(scene):
+        paid_online(scene)
+        scene.do("cancel_event")
+
+    def key_lost(scene):
+        with_stripe(scene)
+        scene.do("start_checkout")
+        StripeAccount.objects.update(secret_key="sk_test_revokedkey")
+
     other = add_customer(world.owner, world.event.organisation, "Zoé", "EUR")
     return {
         **dict.fromkeys(["record_payment", "record_refund"], Example(cash)),
@@ -557,6 +567,8 @@ def _for_money(world):
         "connect_stripe": Example({"secret_key": KEY}, before=with_stripe),
         "start_checkout": Example(before=with_stripe),
         "send_refund": Example({"amount": "1"}, before=paid_online),
+        "send_due_refunds": Example(before=refund_due),
+        "abandon_stripe": Example(before=key_lost),
         "add_customer": Example({"name": "Sam"}),
         "adjust_credit": Example({"amount": "-1", "note": "Sleeves"}),
         "merge_customers": Example({"into": other.pk}),
