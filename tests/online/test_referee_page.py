@@ -17,6 +17,8 @@ from tests.support.table_page import choose, press
 
 MOST_DECISIONS = 400
 YOUR_GO = "#question [data-question], #controls [data-move], .outcome"
+CUT_CAPTIONS = """[...document.querySelectorAll('.captioned .zone-name')]
+    .filter((name) => name.scrollHeight > name.clientHeight + 1).map((name) => name.textContent)"""
 
 
 def version_of(page):
@@ -57,6 +59,7 @@ def test_the_bot_is_played_to_the_end_on_a_phone_in_french(visit):
     for _ in range(MOST_DECISIONS):
         page.wait_for_selector(YOUR_GO)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.evaluate(CUT_CAPTIONS) == []
         if page.locator(".outcome").count():
             break
         decide(page, chance, touch=True)

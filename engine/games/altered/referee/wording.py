@@ -105,7 +105,7 @@ def totals(found: Mapping[str, int]) -> Text:
 
 @lru_cache(maxsize=4096)
 def _totals(*found: tuple[str, int]) -> Text:
-    return join((Text.same("{name} {n}").format(name=NAMES[terrain], n=n) for terrain, n in found), " · ")
+    return join((Text.same("{name}\xa0{n}").format(name=NAMES[terrain], n=n) for terrain, n in found), " · ")
 
 
 @lru_cache(maxsize=1024)
