@@ -27,8 +27,8 @@ from engine.text import Text
 Find = Callable[[str], Face]
 """Gives the face that a position means by an identifier."""
 _UNKNOWN = Text("The catalogue has no card “{card}”.", "Le catalogue ne contient pas de carte « {card} ».")
-_AMBIGUOUS = Text("“{card}” could be any of: {names}.", "« {card} » peut désigner : {names}.")
 _UNPLAYED = Text("The referee cannot play “{card}”. {why}", "L’arbitrage automatique ne joue pas « {card} ». {why}")
+_AMBIGUOUS = Text("“{card}” could be any of: {names}.", "« {card} » peut désigner : {names}.")
 
 
 class Referee(TableRules):
@@ -138,8 +138,12 @@ class Referee(TableRules):
         cards = list(dict.fromkeys(exact or cards))
         if len(cards) > 1:
             raise InputError(_AMBIGUOUS.format(card=identifier, names=", ".join(card.name for card in cards[:6])))
+        return self.named_face(cards[0], identifier)
+
+    def named_face(self, card: Printed, identifier: str) -> Face:
+        """Like `face`, but a refusal names the card as the position does."""
         try:
-            return self.face(cards[0])
+            return self.face(card)
         except UnplayedError as error:
             raise UnplayedError(_UNPLAYED.format(card=identifier, why=error.text)) from None
 

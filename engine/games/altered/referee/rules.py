@@ -20,7 +20,7 @@ from engine.games.altered.reference import Reference
 from engine.games.altered.table.rules import read_face
 from engine.games.altered.tokens import TOKENS
 from engine.referee.abilities import Ability, Trigger
-from engine.referee.refusals import Refusal, UnplayedError
+from engine.referee.refusals import Refusal
 from engine.referee.rules import Find, Referee
 from engine.referee.state import Lasting, Move, Reaction, RefereeState
 from engine.referee.table import RefereedTable
@@ -62,7 +62,6 @@ _TOO_OFTEN = Text("It has been used a hundred times today.", "Elle a déjà serv
 _USES = Text("{who} uses {cards}.", "{who} utilise {cards}.")
 _REACTS = Text("{who} resolves an ability of {card}.", "{who} résout une capacité : {card}.")
 _NOTHING = Text("It has no effect.", "Elle reste sans effet.")
-_UNPLAYED = Text("The referee cannot play “{card}”. {why}", "L’arbitrage automatique ne joue pas « {card} ». {why}")
 
 
 class AlteredReferee(Referee):
@@ -274,10 +273,7 @@ class AlteredReferee(Referee):
             return ORB if identifier == ORB.ref else super().find_face(identifier, catalogue, position)
         if card.group == "token" and card.name in TOKENS:
             return token_face(TOKENS[card.name])
-        try:
-            return replace(self.face(card), ref=identifier.strip().upper())
-        except UnplayedError as error:
-            raise UnplayedError(_UNPLAYED.format(card=identifier, why=error.text)) from None
+        return replace(self.named_face(card, identifier), ref=identifier.strip().upper())
 
     def read_card(self, table: RefereedTable, card: Card, entry: Json) -> None:
         positions.read_card(table, card, entry)
