@@ -35,12 +35,12 @@ PODS = "demo-pods"
 DRAFT = "demo-draft"
 FULL = "demo-full"
 LEAGUE = "demo-league"
-NEXT_LEG = f"{LEAGUE}-3"
-ELSEWHERE = f"{LEAGUE}-0"
+NEXT_LEG = f"{LEAGUE}-4"
+ELSEWHERE = f"{LEAGUE}-1"
 SOON = "demo-soon"
 REMOTE = "demo-remote"
 WEEKEND = "demo-weekend"
-STAGED = (OPEN, CHAMPIONSHIP, PODS, DRAFT, FULL, ELSEWHERE, f"{LEAGUE}-1", f"{LEAGUE}-2", NEXT_LEG, SOON, REMOTE)
+STAGED = (OPEN, CHAMPIONSHIP, PODS, DRAFT, FULL, ELSEWHERE, f"{LEAGUE}-2", f"{LEAGUE}-3", NEXT_LEG, SOON, REMOTE)
 
 _WEEK_MINUTES = 7 * 24 * 60
 
@@ -192,13 +192,13 @@ def _stage_league(cast: Cast) -> None:
             game_key="mage-noir", format_key="constructed", rounds=3, cut=0, capacity=16,
             entry_fee=Decimal(4),
         )
-        for number, (days, players) in enumerate(rosters.items(), 1)
+        for number, (days, players) in enumerate(rosters.items(), 2)
     ]  # fmt: skip
     add_prize(cast.organiser, legs[-1], wins=3, amount=Decimal(10))
     for leg in legs[:-1]:
         settle_entries(cast.organiser, leg, leg.entries.all(), Method.CASH)
         staging.play_to_the_end(cast, leg)
-    events = [_import_qualifier(cast), *legs]
+    events = [_import_first_leg(cast), *legs]
     league = save_league(
         cast.organiser, cast.shop, None, events=events, name="Cumin League", attendance_points=1, qualifying_places=4
     )
@@ -206,7 +206,7 @@ def _stage_league(cast: Cast) -> None:
     league.save(update_fields=["slug"])
 
 
-def _import_qualifier(cast: Cast) -> Event:
+def _import_first_leg(cast: Cast) -> Event:
     """The season's first evening, which was run with another program and pasted in."""
     players = [cast.crowd[2], cast.rivals[0], cast.crowd[0], cast.rivals[1], cast.crowd[4], cast.crowd[1]]
     results = enumerate(zip(players, (9, 6, 6, 3, 3, 0), strict=True), 1)
@@ -214,7 +214,7 @@ def _import_qualifier(cast: Cast) -> Event:
     profiles = {row: cast.shop.profiles.get(user=user).pk for row, user in enumerate(players)}
     event = import_standings(
         cast.organiser, cast.shop, read_standings(sheet.encode()), profiles,
-        name="Cumin League #0", game_key="mage-noir", format_key="constructed",
+        name="Cumin League #1", game_key="mage-noir", format_key="constructed",
         starts_at=staging.start_in(days=-16), time_zone=staging.TIME_ZONE,
     )  # fmt: skip
     staging.set_address_and_picture(cast, event, ELSEWHERE)

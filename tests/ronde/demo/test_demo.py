@@ -21,6 +21,7 @@ from ronde.demo.guide import VISITOR, things_to_try
 from ronde.demo.people import PARTS, PLAYER, create_cast, email_of
 from tests.support.factories import make_event
 from tournaments.models import Event, League, Round
+from tournaments.queries.leagues import league_table
 from tournaments.queries.standings import final_standings
 
 pytestmark = [pytest.mark.django_db, pytest.mark.laptop]
@@ -54,10 +55,10 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
         "demo-draft": ("altered", "registration", 16),
         "demo-soon": ("altered", "registration", 0),
         "demo-full": ("wakfu", "registration", 15),
-        "demo-league-0": ("mage-noir", "finished", 6),
         "demo-league-1": ("mage-noir", "finished", 6),
         "demo-league-2": ("mage-noir", "finished", 6),
-        "demo-league-3": ("mage-noir", "registration", 5),
+        "demo-league-3": ("mage-noir", "finished", 6),
+        "demo-league-4": ("mage-noir", "registration", 5),
         "demo-championship": ("riftbound", "finished", 16),
     }
     assert sorted(event(events.OPEN).organisation.staff.values_list("role", flat=True)) == sorted(Role.values)
@@ -67,7 +68,8 @@ def test_the_demo_holds_every_game_role_and_moment_and_its_guide_leads_to_them(d
     assert event(events.DRAFT).stages.get(number=1).draft_seats.count() == 16
     assert League.objects.get().events.count() == 4
     assert event(events.ELSEWHERE).is_imported
-    assert event(events.ELSEWHERE).players.filter(user__email=email_of(PLAYER)).exists()
+    season = [line.name for line in league_table(League.objects.get()).lines]
+    assert len(season) == len(set(season)) == 8
     assert User.objects.get(email=email_of(PLAYER)).saved_decks.count() == len(all_games())
     assert sorted(len(match.entries) for match in event(events.PODS).rounds.get(number=2).matches.all()) == [3, 4, 4, 4]
     assert event(events.CHAMPIONSHIP).rounds.count() == 7
