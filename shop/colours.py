@@ -30,8 +30,9 @@ def style_sheet(colour: str) -> str:
     brand, accent = (_readable(colour, against, -_STEP) for against in (_DIMMEST_ON_BRAND, _DARKEST_LIGHT_GROUND))
     on_dark = _readable(colour, _LIGHTEST_DARK_GROUND, _STEP)
     return (
-        f":root {{ --brand: {brand}; --accent: {accent}; }}\n"
-        f"@media screen and (prefers-color-scheme: dark) {{ :root {{ --accent: {on_dark}; }} }}\n"
+        f":root {{ --brand: {brand}; --accent: {accent}; --info-bg: {_tint(colour, 0.93)}; }}\n"
+        "@media screen and (prefers-color-scheme: dark) "
+        f"{{ :root {{ --accent: {on_dark}; --info-bg: {_tint(colour, 0.16)}; }} }}\n"
         f".site-header {{ box-shadow: 0 0.25rem {colour}; }}\n"
     )
 
@@ -41,8 +42,18 @@ def _readable(colour: str, against: str, step: float) -> str:
     hue, lightness, saturation = rgb_to_hls(*_channels(colour))
     while contrast(colour, against) < READABLE or (_luminance(colour) - _luminance(against)) * step < 0:
         lightness = min(1.0, max(0.0, lightness + step))
-        colour = "#" + bytes(round(255 * each) for each in hls_to_rgb(hue, lightness, saturation)).hex()
+        colour = _from_hls(hue, lightness, saturation)
     return colour
+
+
+def _tint(colour: str, lightness: float) -> str:
+    """A ground in the colour's hue, grey enough that a red shop's notices do not look like errors."""
+    hue, _lightness, saturation = rgb_to_hls(*_channels(colour))
+    return _from_hls(hue, lightness, min(saturation, 0.3))
+
+
+def _from_hls(hue: float, lightness: float, saturation: float) -> str:
+    return "#" + bytes(round(255 * each) for each in hls_to_rgb(hue, lightness, saturation)).hex()
 
 
 def _channels(colour: str) -> list[float]:

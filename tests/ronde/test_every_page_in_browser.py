@@ -6,7 +6,7 @@ from itertools import cycle
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.browser import DESKTOP, PHONE
+from tests.support.browser import DESKTOP
 from tests.support.factories import PASSWORD
 from tests.support.world import build_world
 
@@ -23,6 +23,8 @@ ACCOUNT_PAGES = {
     ],
     "player": ["email/", "password/change/", "logout/", "2fa/", "reauthenticate/"],
 }
+PHONE = {"width": 360, "height": 740}
+ROWS_OF_TABS = "new Set([...document.querySelectorAll('.tabs a')].map(tab => tab.offsetTop)).size"
 DRAWN_BY_SCRIPT = {"api:docs": ".opblock-tag", "online:table": ".strip", "online:replay": ".strip"}
 
 
@@ -32,6 +34,8 @@ def faults_of(page):
     faults = [f"{each['id']}: {node['html'][:120]}" for each in grave for node in each["nodes"]]
     if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
         faults.append("wider than the phone")
+    if page.evaluate(ROWS_OF_TABS) > 1:
+        faults.append("more than one row of tabs")
     return faults
 
 
@@ -51,7 +55,8 @@ def test_no_page_has_a_serious_accessibility_finding_or_overflows(visit):
     # The pages share their components, so the two themes take turns.
     for (name, address, role), theme in zip(world.pages() + own, cycle(["light", "dark"]), strict=False):
         if role not in tabs:
-            tabs[role] = visit("/profile/", world.users[role], phone=True, language="fr")
+            tabs[role] = visit("/profile/", world.users[role], language="fr")
+            tabs[role].set_viewport_size(PHONE)
         page = tabs[role]
         page.emulate_media(color_scheme=theme)
         page.goto(address)

@@ -38,4 +38,8 @@ def test_any_colour_is_readable_in_both_modes(channels):
 
 
 def test_a_readable_colour_is_used_as_it_is():
-    assert ":root { --brand: #7a1040; --accent: #7a1040; }" in style_sheet("#7a1040")
+    assert ":root { --brand: #7a1040; --accent: #7a1040;" in style_sheet("#7a1040")
+
+
+def test_notices_take_the_shops_hue():
+    assert [tokens["info-bg"] for tokens in schemes(BASE, style_sheet("#0000ff"))] == ["#e8e8f3", "#1d1d35"]

@@ -30,6 +30,8 @@ class DrawnMatch:
 class Column:
     title: str
     matches: list[DrawnMatch]
+    is_final: bool
+    """Whether its winner wins the bracket."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ def drawn_bracket(stage: Stage) -> list[Section]:
                 heading = (_("Final"), _("Semifinals"), _("Quarterfinals"))[left]
             elif side == Side.GRAND_FINAL and index:
                 heading = _("Deciding match, if needed")
-            columns.append(Column(heading, [_draw(match, entries, width) for match in matches]))
+            is_final = not left and side == (Side.GRAND_FINAL if is_double else Side.WINNERS)
+            columns.append(Column(heading, [_draw(match, entries, width) for match in matches], is_final))
         if columns:
             sections.append(Section(title, columns))
     return sections

@@ -47,4 +47,5 @@ def locks_hall(view: View) -> View:
 
 def render_weekend(request: HttpRequest, weekend: Weekend, name: str, context: Mapping[str, object]) -> HttpResponse:
     can = dict.fromkeys(permissions_of(request.user, weekend), True)
-    return render(request, f"weekends/{name}.html", {"weekend": weekend, "can": can, **context})
+    shared = {"weekend": weekend, "organisation": weekend.organisation, "can": can}
+    return render(request, f"weekends/{name}.html", {**shared, **context})
