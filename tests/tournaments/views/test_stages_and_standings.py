@@ -128,4 +128,5 @@ def test_a_double_elimination_is_drawn_in_three_parts_once_published(client):
         ("Losers’ bracket", [2, 2, 1, 1]),
         ("Grand final", [1, 1]),
     ]
+    assert [column for section in sections for column in section.columns if column.is_final] == sections[2].columns[1:]
     assert words(client.get(url("bracket", event))).count("Bye") == 4
