@@ -37,12 +37,14 @@ from tournaments.queries.stages import current_round, current_stage, draft_round
 from tournaments.queries.standings import sharing_first_place
 from tournaments.views.access import EventHttpRequest, event_page, seen
 from tournaments.views.sharing import render_shared
+from tournaments.views.standings import cached_standings
 from web.page_cache import VersionedCache
 from web.pages import POST, Audience, go_back, paged, posted_number, searched
 from web.text import whole_number
 
 OUTSTANDING_SHOWN = 30
 DROPS_SHOWN = 10
+LEADERS_SHOWN = 8
 
 _tables: VersionedCache[list[TableRow]] = VersionedCache(32)
 MOST_SCREENS = 12
@@ -63,14 +65,19 @@ def control(request: EventHttpRequest, event: Event) -> HttpResponse:
     if progress.round and progress.step == Step.PLAY:
         outstanding = progress.round.matches.outstanding()
         reported = list(outstanding.filter(reports__isnull=False).distinct().with_details())
+        playing, tables = outstanding.count(), progress.round.matches.filter(table__isnull=False).count()
         context |= {
             "outstanding": outstanding.with_details()[:OUTSTANDING_SHOWN],
             "extended": outstanding.filter(extension__gt=timedelta()).order_by("-extension", "table").with_details(),
-            "outstanding_count": outstanding.count(),
-            "table_count": progress.round.matches.filter(table__isnull=False).count(),
+            "outstanding_count": playing,
+            "finished_count": tables - playing,
+            "table_count": tables,
             "conflicts": [match for match in reported if match.in_conflict],
             "undisputed": sum(not match.in_conflict for match in reported),
         }
+    elif progress.round and (event.status == Event.Status.FINISHED or not progress.round.stage.is_elimination):
+        standings = cached_standings(event)
+        context |= {"standings": standings, "leaders": standings.rows[:LEADERS_SHOWN]}
     return render(request, "tournaments/control.html", context)
 
 

@@ -22,9 +22,20 @@ _versions: VersionedCache[Hashable] = VersionedCache(200)
 _standings: VersionedCache[Standings] = VersionedCache(32)
 
 
+def _version_of(event: Event) -> Hashable:
+    return _versions.get(event.pk, event.version, lambda: standings_version(event))
+
+
+def cached_standings(event: Event) -> Standings:
+    """Return the latest standings, which are the final ones once the event is finished."""
+    if event.status == Event.Status.FINISHED:
+        return _standings.get((event.pk, "final"), _version_of(event), lambda: final_standings(event))
+    return _standings.get(event.pk, _version_of(event), lambda: standings_of(event))
+
+
 @event_page(Audience.PUBLIC, shared=True)
 def standings(request: EventHttpRequest, event: Event) -> HttpResponse:
-    version = _versions.get(event.pk, event.version, lambda: standings_version(event))
+    version = _version_of(event)
     # An opened row also lists the match being played.
     of_page = event.version if "open" in request.GET else version
     return render_shared(request, "tournaments/standings.html", lambda: _context(request, event, version), of_page)
@@ -37,7 +48,7 @@ def _context(request: EventHttpRequest, event: Event, version: Hashable) -> dict
     if asked and asked <= latest.after_round:
         found = _standings.get((event.pk, asked), version, lambda: standings_of(event, asked))
     elif finished:
-        found = _standings.get((event.pk, "final"), version, lambda: final_standings(event))
+        found = cached_standings(event)
     words = searched(request)
     context: dict[str, object] = {
         "standings": found,
