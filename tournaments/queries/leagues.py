@@ -82,6 +82,10 @@ class LeagueTable:
         return len(self.events) <= MOST_COLUMNS
 
     @property
+    def has_line(self) -> bool:
+        return any(line.is_above_line for line in self.lines)
+
+    @property
     def weighted_events(self) -> list[tuple[Event, float]]:
         return [(event, plain_number(self.weights.get(event.slug, 1))) for event in self.events]
 

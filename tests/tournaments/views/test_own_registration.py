@@ -41,6 +41,7 @@ def test_a_guest_who_withdrew_registers_again_without_the_code():
 def test_the_waiting_list_is_mentioned_only_where_the_page_updates_itself(client):
     event = make_event(walk_ins=2, capacity=2)
     client.force_login(make_user())
+    assert "Join the waiting list" in client.get(event.get_absolute_url()).text
     seat = client.post(f"/events/{event.slug}/register/", follow=True)
     before, _region, live = seat.text.partition('id="seat"')
     assert ("waiting list" in before, "number 1 on the waiting list" in live) == (False, True)

@@ -90,4 +90,5 @@ def test_a_league_of_own_and_imported_events_equals_a_table_computed_apart(visit
     shown = [(int(rank), " ".join(name.split()[:2]), float(total.replace(",", "."))) for rank, name, total in rows]
     assert shown == table_computed_apart()
     expect(phone.locator("tr.cut-line")).to_contain_text(shown[1][1])
+    expect(phone.get_by_text("au-dessus du double trait")).to_be_visible()
     expect(phone.get_by_text("Taught two newcomers")).to_be_visible()
