@@ -11,18 +11,13 @@ from payments.amounts import CENT, ZERO
 from payments.models import Method, Price, Prize
 from tournaments.forms.events import LocalTimeInput
 from tournaments.models import Entry, Event
+from web.decimals import CommaDecimalField
 from web.text import whole_number
 
 
-class AmountField(forms.DecimalField):
-    """Takes a decimal comma or a point, in either language."""
-
+class AmountField(CommaDecimalField):
     def __init__(self, **options: Any) -> None:
-        widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-        super().__init__(decimal_places=2, widget=widget, **({"label": _("Amount"), "max_digits": 8} | options))
-
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
+        super().__init__(decimal_places=2, **({"label": _("Amount"), "max_digits": 8} | options))
 
 
 class SeenLinesForm(forms.Form):

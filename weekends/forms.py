@@ -11,6 +11,7 @@ from tournaments.forms.events import format_choices
 from tournaments.models import Event, Weekend
 from tournaments.names import MAX_NAME_LENGTH
 from tournaments.queries.hall import OVER
+from web.decimals import CommaDecimalField
 from web.time_zones import TimeZoneField, server_time_zone
 from web.versions import VersionedForm
 from weekends.actions import queues
@@ -49,6 +50,7 @@ class QueueForm(VersionedForm, forms.ModelForm[Queue]):
     class Meta:
         model = Queue
         fields = queues.SETTINGS
+        field_classes = {"entry_fee": CommaDecimalField}
 
     def __init__(self, data: Any, queue: Queue | None) -> None:
         initial = {"format": f"{queue.game_key}:{queue.format_key}"} if queue else {}

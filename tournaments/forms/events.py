@@ -16,6 +16,7 @@ from tournaments.actions.events import EDITABLE, REGISTRATION_SETTINGS
 from tournaments.models import Event, League
 from tournaments.models.stage import MAX_MINUTES, MAX_ROUNDS
 from tournaments.queries.events import search_events
+from web.decimals import CommaDecimalField
 from web.markup import MARKDOWN_HELP
 from web.pictures import PictureField
 from web.text import localise
@@ -138,6 +139,7 @@ class RegistrationSettingsForm(VersionedForm, forms.ModelForm[Event]):
     class Meta:
         model = Event
         fields = [name for name in REGISTRATION_SETTINGS if name != "question"]
+        field_classes = {"entry_fee": CommaDecimalField}
         widgets = dict.fromkeys(("registration_opens_at", "registration_closes_at", "refund_deadline"), LocalTimeInput)
 
 

@@ -11,6 +11,7 @@ from tournaments.models import Event, League
 from tournaments.models.leagues import LEAST_WEIGHT, MOST_WEIGHT
 from tournaments.queries.leagues import league_table
 from web.dates import format_date
+from web.decimals import CommaDecimalField
 from web.text import whole_number
 from web.versions import VersionedForm
 
@@ -82,7 +83,7 @@ class LeagueAdjustmentForm(PointsForm):
 
 class WeightForm(forms.Form):
     event = EventChoice(Event.objects.none(), label=_("Event"), empty_label=None)
-    weight = forms.DecimalField(
+    weight = CommaDecimalField(
         label=_("Weight"), min_value=LEAST_WEIGHT, max_value=MOST_WEIGHT, decimal_places=2, initial=2
     )
 
