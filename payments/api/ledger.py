@@ -120,6 +120,7 @@ class MethodTotalSerializer(Output):
 
 class TakingsSerializer(TotalsSerializer):
     currency = serializers.CharField()
+    cash_prizes = TotalField(help_text="Handed over, and not deducted from `paid` or `methods`.")
     methods = MethodTotalSerializer(many=True)
 
 

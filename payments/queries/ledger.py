@@ -83,8 +83,15 @@ class Takings:
     due: Decimal
     to_refund: Decimal
     waived: Decimal
+    cash_prizes: Decimal
+    """Those that were handed over."""
     methods: list[MethodTotal]
     balances: list[Balance]
+
+    @property
+    def cash_left(self) -> Decimal:
+        """What the event added to the till."""
+        return total(each.net for each in self.methods if each.method == Method.CASH) - self.cash_prizes
 
 
 def balances_of(event: Event, entries: Iterable[Entry]) -> list[Balance]:
@@ -122,6 +129,7 @@ def takings_of(event: Event) -> Takings:
         due=total(each.due for each in balances),
         to_refund=total(each.to_refund for each in balances),
         waived=total(each.waived for each in balances),
+        cash_prizes=total(event.payouts.values_list("cash", flat=True)),
         methods=methods,
         balances=balances,
     )

@@ -20,6 +20,7 @@ from tournaments.actions.files import export_event
 from tournaments.actions.registration import join_as_guest, register
 from tournaments.actions.stages import make_cut
 from web.errors import ActionRefusedError
+from web.text import format_money
 
 pytestmark = pytest.mark.django_db
 
@@ -155,3 +156,16 @@ def test_the_sheet_says_when_a_prizes_credit_stayed_on_another_site(client):
     client.post(f"{page}1/")
     assert "carries no store credit" not in client.get(page).text
     assert event.organisation.customers.get().balance == 10
+
+
+def test_the_takings_say_what_cash_is_left_once_prizes_are_handed_over(client):
+    event, owner = played()
+    add_prize(owner, event, first_rank=1, amount=Decimal(12), is_credit=False)
+    add_prize(owner, event, first_rank=1, amount=Decimal(3))
+    finish_event(owner, event)
+    client.force_login(owner)
+    page = reverse("payments:takings", args=[event.slug])
+    hand_over(owner, entry(event, 1))
+    assert f"{format_money(Decimal('16.40'), 'EUR')}</strong>Cash after prizes" in client.get(page).text
+    take_back_prize(owner, entry(event, 1))
+    assert "Cash after prizes" not in client.get(page).text
