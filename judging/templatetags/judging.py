@@ -78,7 +78,7 @@ def rule_link(context: Context, game: Game, numbers: str, edition: str = "") -> 
     if not re.fullmatch(r"\d[\w.]{0,39}(?:, ?\d[\w.]{0,39})*", numbers):
         return numbers
     # The outermost scope lasts for the whole page, so its links share one query.
-    scope: dict[str, Any] = context.render_context.dicts[0]
+    scope: dict[Any, Any] = context.render_context.dicts[0]
     shelf: dict[str, list[Edition]] = scope.setdefault("rulebooks", {})
     if game.key not in shelf:
         shelf[game.key] = editions_of(game)
