@@ -7,7 +7,7 @@ from decklists.actions.lists import submit_list
 from tests.support.decks import LEGAL, make_list_event, player_of
 from tests.support.factories import make_user
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
 def test_the_editor_completes_checks_answers_and_reads_a_file_without_leaving_the_page(visit, event, zoe):

@@ -455,7 +455,7 @@ class Day:
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("structure", STRUCTURES)
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [SEEDS[0], *(pytest.param(seed, marks=pytest.mark.once) for seed in SEEDS[1:])])
 def test_no_mishap_makes_up_a_result_or_a_champion(structure, seed, monkeypatch):
     chance = Random(f"{structure} {seed}")
     # Rounds take their seeds from the test's, so that a failure can be replayed.

@@ -10,7 +10,7 @@ from engine.games import get_game
 from tests.support.online import make_remote_event, state_of, users_of
 from tests.support.table_page import Browsers, cards, counter, drag, press, zone
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 NAMES = [f"Fighter {letter * 3}" for letter in "abcdefghijklmnop"]
 SPARES = [f"Spare {letter * 3}" for letter in "abcd"]

@@ -51,6 +51,7 @@ def decide(page, chance, touch=False):
     page.wait_for_function(f"() => Number(document.querySelector('#table').dataset.version) > {version}")
 
 
+@pytest.mark.once
 def test_the_bot_is_played_to_the_end_on_a_phone_in_french(visit):
     add_altered_cards()
     ada = make_user("Ada")
@@ -67,6 +68,7 @@ def test_the_bot_is_played_to_the_end_on_a_phone_in_french(visit):
     expect(page.locator('#log [data-kind="error"]')).to_have_count(0)
 
 
+@pytest.mark.once
 def test_two_browsers_play_starter_decks_into_the_standings_across_a_killed_server(visit, env, shared, tmp_path):
     import_cards(ALTERED, [shared / "data" / "altered" / "cards"])
     lists = [path.read_text(encoding="utf-8") for path in sorted((shared / "data/altered/presets").iterdir())[:2]]

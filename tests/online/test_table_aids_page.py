@@ -20,7 +20,7 @@ from tests.engine.table.tables import Sitting
 from tests.support.online import set_position, state_of, users_of
 from tests.support.table_page import Browsers, cards, choose, counter, zone
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 LAPTOP = {"width": 1366, "height": 650}
 COUNT_CLICKS = "window.clicks = 0; addEventListener('pointerdown', () => clicks++, true)"

@@ -9,7 +9,7 @@ from tests.support.factories import owner_of
 from tests.support.online import keep_hands, state_of, users_of
 from tests.support.table_page import cards, choose, counter, drag, press, zone
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 KEEP_SOCKET = """
 window.WebSocket = class extends WebSocket {

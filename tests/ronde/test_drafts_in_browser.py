@@ -10,7 +10,7 @@ from tests.support.decks import LEGAL, make_list_event
 from tests.support.factories import PASSWORD, make_event, make_user, owner_of, start_round
 from tournaments.actions.events import update_event
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 PUT_BACK = "was put back"
 

@@ -22,6 +22,6 @@ def shared():
 
 
 def pytest_collection_modifyitems(config, items):
-    left_out = "laptop" if os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL") else "services"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(left_out)])
-    items[:] = [item for item in items if not item.get_closest_marker(left_out)]
+    left_out = ("laptop", "once") if os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL") else ("services",)
+    config.hook.pytest_deselected(items=[item for item in items if any(map(item.get_closest_marker, left_out))])
+    items[:] = [item for item in items if not any(map(item.get_closest_marker, left_out))]

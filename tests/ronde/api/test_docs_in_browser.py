@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.factories import make_event
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
 def test_the_reference_calls_the_api_under_the_strict_policy_without_leaving_the_site(visit, site_url):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -102,6 +103,7 @@ def queries_for(copies):
     return +counts
 
 
+@pytest.mark.once
 def test_a_hall_with_more_of_everything_takes_no_more_queries(db):
     few, many = queries_for(2), queries_for(4)
     assert few.keys() ^ many.keys() == set()

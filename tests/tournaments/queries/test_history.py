@@ -53,6 +53,7 @@ def test_totals_decks_and_opponents_add_up(client):
     assert (page.count("Matches won"), page.count(">Imported<")) == (1, 1)
 
 
+@pytest.mark.once
 def test_ten_times_the_season_takes_as_many_queries(client):
     counts = []
     for events, players in ((1, 20), (50, 500), (500, 5000)):

@@ -7,7 +7,7 @@ from tests.support.floor import at, entry, round_of
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.rounds import start_clock
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.factories import make_event, make_user, start_round
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 SMALL_PHONE = {"width": 320, "height": 568}
 MOST_BYTES = 100_000
 NAMES = ("Éloïse de La Tour", "Jean-Baptiste Delacroix", "Marie-Charlotte Dupont", "Alexandrine Rousseau")
