@@ -34,53 +34,6 @@ NEXT_COUNT = re.compile(r"\s+(?=\d{1,2}[xX]? [A-ZÀ-Ý])")
 _BREAK = re.compile(r"<br\s*/?>(?=.)|\\n", re.IGNORECASE)
 _RUN_ON = 6
 
-
-def tidy_lines(text: str) -> list[tuple[int, str]]:
-    lines = [(number, tidy(part)) for number, line in enumerate(text.split("\n"), 1) for part in _BREAK.split(line)]
-    few = sum(1 for _, line in lines if line) < _RUN_ON
-    return _join_lone_counts([(number, part) for number, line in lines for part in _split_run_on(line, few)])
-
-
-def tidy(line: str) -> str:
-    if _PLAIN.fullmatch(line):
-        return line
-    if not line.isascii():
-        line = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", line))
-    line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
-    line = _LINK.sub(lambda link: link[1] or link[2], line)
-    line = _BULLET.sub("", _MARKUP.sub("", line.strip()).strip())
-    if len(line) > 2 and line[0] == line[-1] == '"' and line[1].isdigit():
-        line = line[1:-1].replace('""', '"')
-    # A one-column sheet saved as CSV leaves separators behind.
-    return line.strip(" \t,;|")
-
-
-def _split_run_on(line: str, few_lines: bool) -> list[str]:
-    """Split a line that holds several cards, because line breaks were lost or commas were used."""
-    if _PLAIN.fullmatch(line) or not re.match(r"(?:[^\W\d][\w ]{1,20}:?;?\s+)?\d{1,2}[xX]? ", line):
-        return [line]
-    line = " ".join(line.split()) if len(line) > 200 else line
-    if few_lines and len(parts := _NEXT_CARD.split(line)) >= _RUN_ON:
-        return parts
-    if _LABEL.match(line) and len(parts := NEXT_COUNT.split(line)) > 2:
-        return parts
-    return _NEXT_IN_SERIES.split(line)
-
-
-def _join_lone_counts(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Join a quantity on a line of its own to the name below it, as copying a web page leaves them."""
-    if sum(1 for _, line in lines if _LONE_COUNT.fullmatch(line)) < 3:
-        return lines
-    joined, count = [], ""
-    for number, line in lines:
-        if _LONE_COUNT.fullmatch(line):
-            count = line
-        elif line or not count:
-            joined.append((number, f"{count} {line}" if count and not re.match(r"\d+[xX]? ", line) else line))
-            count = ""
-    return joined
-
-
 MAX_QUANTITY = 999
 LONGEST_LINE = 300
 
@@ -130,6 +83,52 @@ _HAS_SUFFIX = re.compile(r"[\^#*(\[<{|$€£]|(?i:tix|eur|usd|foil|etched)$")
 _PRINTING = re.compile(r"(\w{2,8})[:#\s]\s?([\w★-]*\d[\w★]*)")
 _REMARK = re.compile(r"\s+(?://+|/|[-–—]+|<-+)\s+|\t")
 _LANGUAGE = re.compile(r"lang:([a-z]{2})")
+
+
+def tidy_lines(text: str) -> list[tuple[int, str]]:
+    lines = [(number, tidy(part)) for number, line in enumerate(text.split("\n"), 1) for part in _BREAK.split(line)]
+    few = sum(1 for _, line in lines if line) < _RUN_ON
+    return _join_lone_counts([(number, part) for number, line in lines for part in _split_run_on(line, few)])
+
+
+def tidy(line: str) -> str:
+    if _PLAIN.fullmatch(line):
+        return line
+    if not line.isascii():
+        line = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", line))
+    line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
+    line = _LINK.sub(lambda link: link[1] or link[2], line)
+    line = _BULLET.sub("", _MARKUP.sub("", line.strip()).strip())
+    if len(line) > 2 and line[0] == line[-1] == '"' and line[1].isdigit():
+        line = line[1:-1].replace('""', '"')
+    # A one-column sheet saved as CSV leaves separators behind.
+    return line.strip(" \t,;|")
+
+
+def _split_run_on(line: str, few_lines: bool) -> list[str]:
+    """Split a line that holds several cards, because line breaks were lost or commas were used."""
+    if _PLAIN.fullmatch(line) or not re.match(r"(?:[^\W\d][\w ]{1,20}:?;?\s+)?\d{1,2}[xX]? ", line):
+        return [line]
+    line = " ".join(line.split()) if len(line) > 200 else line
+    if few_lines and len(parts := _NEXT_CARD.split(line)) >= _RUN_ON:
+        return parts
+    if _LABEL.match(line) and len(parts := NEXT_COUNT.split(line)) > 2:
+        return parts
+    return _NEXT_IN_SERIES.split(line)
+
+
+def _join_lone_counts(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Join a quantity on a line of its own to the name below it, as copying a web page leaves them."""
+    if sum(1 for _, line in lines if _LONE_COUNT.fullmatch(line)) < 3:
+        return lines
+    joined, count = [], ""
+    for number, line in lines:
+        if _LONE_COUNT.fullmatch(line):
+            count = line
+        elif line or not count:
+            joined.append((number, f"{count} {line}" if count and not re.match(r"\d+[xX]? ", line) else line))
+            count = ""
+    return joined
 
 
 @dataclass(slots=True)

@@ -18,6 +18,28 @@ OUTSIDE = "outside"
 TOKENS = "tokens"
 """Left out too, unless its cards are all real: players also file the cards that make tokens under that word."""
 
+GROUP = "group"
+"""A heading that sorts cards within a section."""
+TOTAL = "total"
+
+_WORDS = {
+    MAIN: "deck, main, main deck, starting deck, mainboard, md, mb, decklist, deck principal, principal, "
+    "liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
+    SIDEBOARD: "sideboard, side, side deck, sb, outside the game, reserve, la reserve, banquillo, reserva, "
+    "サイドボード",
+    OUTSIDE: "maybeboard, maybe, maybes, considering, wishlist, acquireboard, scratchpad, peut-etre, a considerer",
+    TOKENS: "tokens, token, jetons, jeton, tokens & extras, emblems",
+    GROUP: "spells, spell, sorts, other spells, other, others, autres, autres sorts, divers, misc, unknown",
+    TOTAL: "total, cards, card, cartes, carte, total cards, cards total, total cartes, cartes au total, "
+    "name, card name",
+}
+_COUNT = re.compile(r"^\W*\d{1,3}\b\s*(?:x\b)?|\b(?:x\s*)?\d{1,3}\b(?:\s*(?:cards?|cartes?|distinct|uniques?)\b)?")
+_AND = re.compile(r"\s*(?:[/&+,(]|\band\b|\bet\b)\s*")
+_CARDS = re.compile("cards$|cartes$|^cartes(?:de)?")
+_LETTER = re.compile(r"[^\W\d]")
+_PRICE = re.compile(r"[$€£] ?\d[\d.,]*|\d[\d.,]* ?(?:[$€£]|tix)")
+_LONGEST = 60
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -59,29 +81,6 @@ class Listing:
     title: str = ""
     lines: list[str] = field(default_factory=list)
     """The text, when each card has a line of its own that a `Choice` can rewrite."""
-
-
-GROUP = "group"
-"""A heading that sorts cards within a section."""
-TOTAL = "total"
-
-_WORDS = {
-    MAIN: "deck, main, main deck, starting deck, mainboard, md, mb, decklist, deck principal, principal, "
-    "liste principale, mazo, mazzo, baralho, hauptdeck, デッキ",
-    SIDEBOARD: "sideboard, side, side deck, sb, outside the game, reserve, la reserve, banquillo, reserva, "
-    "サイドボード",
-    OUTSIDE: "maybeboard, maybe, maybes, considering, wishlist, acquireboard, scratchpad, peut-etre, a considerer",
-    TOKENS: "tokens, token, jetons, jeton, tokens & extras, emblems",
-    GROUP: "spells, spell, sorts, other spells, other, others, autres, autres sorts, divers, misc, unknown",
-    TOTAL: "total, cards, card, cartes, carte, total cards, cards total, total cartes, cartes au total, "
-    "name, card name",
-}
-_COUNT = re.compile(r"^\W*\d{1,3}\b\s*(?:x\b)?|\b(?:x\s*)?\d{1,3}\b(?:\s*(?:cards?|cartes?|distinct|uniques?)\b)?")
-_AND = re.compile(r"\s*(?:[/&+,(]|\band\b|\bet\b)\s*")
-_CARDS = re.compile("cards$|cartes$|^cartes(?:de)?")
-_LETTER = re.compile(r"[^\W\d]")
-_PRICE = re.compile(r"[$€£] ?\d[\d.,]*|\d[\d.,]* ?(?:[$€£]|tix)")
-_LONGEST = 60
 
 
 class Grammar:

@@ -30,6 +30,43 @@ _ONLY_A_LINK = Text(
     "Ceci est un lien, pas une liste. Ouvrez-le, exportez le deck en texte, puis collez ce texte.",
 )
 
+SECOND_NAME = "second_name"
+"""The code of the note on a line whose card was found by what follows “//”."""
+_MOST_SUGGESTED = 40
+_FEW_BARE = 3
+_NO_CATALOGUE = Text(
+    "This game’s cards have not been imported, so the names could not be checked.",
+    "Les cartes de ce jeu n’ont pas été importées : les noms n’ont pas pu être vérifiés.",
+)
+_UNKNOWN = Text("“{name}” is not in the catalogue.", "« {name} » ne figure pas dans le catalogue.")
+_UNKNOWN_NEAR = Text(
+    "“{name}” is not in the catalogue. Did you mean {near}?",
+    "« {name} » ne figure pas dans le catalogue. Vouliez-vous dire {near} ?",
+)
+_AMBIGUOUS = Text(
+    "“{name}” names several cards: {cards}. Which one is it?",
+    "« {name} » désigne plusieurs cartes : {cards}. De laquelle s’agit-il ?",
+)
+_READ_AS = Text("“{name}” was read as {card}.", "« {name} » a été lu comme {card}.")
+_BY_PRINTING = Text(
+    "“{name}” is not in the catalogue; its set and number are those of {card}.",
+    "« {name} » ne figure pas dans le catalogue ; son extension et son numéro sont ceux de {card}.",
+)
+_REMARK = Text(
+    "“{name}” was taken for a title or a remark. If it is a card, put its quantity before it.",
+    "« {name} » a été pris pour un titre ou une remarque. Si c’est une carte, faites-la précéder de sa quantité.",
+)
+_COUNTED_ONCE = Text(
+    "{name} has no quantity and was counted once.",
+    "{name} n’a pas de quantité et a été compté une fois.",
+)
+_OUTSIDE = Text(
+    "{name} is listed outside the deck and is not registered.", "{name} figure hors du deck et n’est pas enregistré."
+)
+_NO_COPY = Text(
+    "{name} has a quantity of 0 and is not registered.", "{name} a une quantité de 0 et n’est pas enregistré."
+)
+
 
 def refuse_prose(matches: Sequence[Match], empty: bool) -> None:
     if any(match.written.counted and match.is_known for match in matches):
@@ -80,44 +117,6 @@ def find_remarks(matches: Sequence[Match], near: Mapping[str, Sequence[str]]) ->
 
 def is_misspelling(name: str, near: Sequence[str]) -> bool:
     return bool(near) and len(name) > 8 and fuzz.ratio(name_key(name), name_key(near[0])) >= _MISSPELT
-
-
-SECOND_NAME = "second_name"
-"""The code of the note on a line whose card was found by what follows “//”."""
-_MOST_SUGGESTED = 40
-_FEW_BARE = 3
-_NO_CATALOGUE = Text(
-    "This game’s cards have not been imported, so the names could not be checked.",
-    "Les cartes de ce jeu n’ont pas été importées : les noms n’ont pas pu être vérifiés.",
-)
-_UNKNOWN = Text("“{name}” is not in the catalogue.", "« {name} » ne figure pas dans le catalogue.")
-_UNKNOWN_NEAR = Text(
-    "“{name}” is not in the catalogue. Did you mean {near}?",
-    "« {name} » ne figure pas dans le catalogue. Vouliez-vous dire {near} ?",
-)
-_AMBIGUOUS = Text(
-    "“{name}” names several cards: {cards}. Which one is it?",
-    "« {name} » désigne plusieurs cartes : {cards}. De laquelle s’agit-il ?",
-)
-_READ_AS = Text("“{name}” was read as {card}.", "« {name} » a été lu comme {card}.")
-_BY_PRINTING = Text(
-    "“{name}” is not in the catalogue; its set and number are those of {card}.",
-    "« {name} » ne figure pas dans le catalogue ; son extension et son numéro sont ceux de {card}.",
-)
-_REMARK = Text(
-    "“{name}” was taken for a title or a remark. If it is a card, put its quantity before it.",
-    "« {name} » a été pris pour un titre ou une remarque. Si c’est une carte, faites-la précéder de sa quantité.",
-)
-_COUNTED_ONCE = Text(
-    "{name} has no quantity and was counted once.",
-    "{name} n’a pas de quantité et a été compté une fois.",
-)
-_OUTSIDE = Text(
-    "{name} is listed outside the deck and is not registered.", "{name} figure hors du deck et n’est pas enregistré."
-)
-_NO_COPY = Text(
-    "{name} has a quantity of 0 and is not registered.", "{name} a une quantité de 0 et n’est pas enregistré."
-)
 
 
 def resolve(listing: Listing, catalogue: Catalogue) -> tuple[list[DeckLine], list[Problem]]:

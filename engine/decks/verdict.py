@@ -29,6 +29,8 @@ _DECK_OR_SIDEBOARD = ("deck_too_small", "deck_too_large", "sideboard_too_large",
 _BY_COMMANDER = ("colour_identity", "banned_as_commander", "companion_condition")
 _EMPTY = Text("The list is empty.", "La liste est vide.")
 
+__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool", "unreadable"]
+
 
 def to_text(source: bytes | str, grammar: Grammar) -> str:
     """Decode an upload or a paste. A workbook becomes tab-separated lines."""
@@ -63,9 +65,6 @@ def _sheets_as_text(data: bytes, grammar: Grammar) -> str:
             cells = dict(rows)
             writer.writerows([" ".join(cell.split()) for cell in cells.get(line + 1, ())] for line in range(max(cells)))
     return output.getvalue()
-
-
-__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool", "unreadable"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.folding import fold
-from engine.rulebooks.reader import Outline, RulebookReader, is_citing, is_title, strip_html, strip_markdown
+from engine.rulebooks.prose import is_citing, strip_html, strip_markdown
+from engine.rulebooks.reader import Outline, RulebookReader, is_title
 from engine.rulebooks.rulebook import UNDATED, Kind
 
 _NUMBER = re.compile(r"(?P<section>\d{1,2}(?:\.\d{1,2}){1,4})(?:\.(?P<letter>[a-z]{1,2}))?")

@@ -5,7 +5,8 @@ import re
 from rapidfuzz.fuzz import ratio
 
 from engine.folding import fold
-from engine.rulebooks.reader import Outline, RulebookReader, strip_html, strip_markdown
+from engine.rulebooks.prose import strip_html, strip_markdown
+from engine.rulebooks.reader import Outline, RulebookReader
 from engine.rulebooks.rulebook import Kind
 
 # The parenthesis may be missing after a dotted number (`5.1`).

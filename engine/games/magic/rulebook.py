@@ -3,16 +3,8 @@
 import re
 
 from engine.folding import fold
-from engine.rulebooks.reader import (
-    Outline,
-    RulebookReader,
-    is_finished,
-    is_title,
-    opens_chapter,
-    split_front,
-    strip_html,
-    strip_markdown,
-)
+from engine.rulebooks.prose import is_finished, strip_html, strip_markdown
+from engine.rulebooks.reader import Outline, RulebookReader, is_title, opens_chapter, split_front
 from engine.rulebooks.rulebook import Kind
 
 _NUMBER = r"\d{3}\.\d{1,3}(?:[a-z]{1,2})?"

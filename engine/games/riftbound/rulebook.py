@@ -2,7 +2,8 @@
 
 import re
 
-from engine.rulebooks.reader import Outline, RulebookReader, is_title, strip_html
+from engine.rulebooks.prose import strip_html
+from engine.rulebooks.reader import Outline, RulebookReader, is_title
 from engine.rulebooks.rulebook import Kind
 
 # A word processor's bookmark may be stuck to the number (`Ref1391.`), and the last dot may be missing.

@@ -3,15 +3,8 @@
 import re
 
 from engine.folding import fold
-from engine.rulebooks.reader import (
-    Outline,
-    RulebookReader,
-    is_title,
-    opens_chapter,
-    split_front,
-    strip_html,
-    strip_markdown,
-)
+from engine.rulebooks.prose import strip_html, strip_markdown
+from engine.rulebooks.reader import Outline, RulebookReader, is_title, opens_chapter, split_front
 from engine.rulebooks.rulebook import Kind
 
 _RULE = re.compile(r"\s*(?:-\s+)?(?P<number>\d{3,4}\.\d{1,3}[a-z]?)\.?\s+(?P<text>\S.*)", re.DOTALL)

@@ -70,6 +70,20 @@ _HERO_LIMIT = Text(
     "Le deck compte {count} Uniques, et la limite de son Héros n’est pas connue : un arbitre doit la vérifier.",
 )
 
+_SUSPENDED = Text("{card} has been suspended since {day}.", "La carte {card} est suspendue depuis le {day}.")
+_WRONG_SET = Text(
+    "{card} is from {code}, which is not legal in this format on {day}.",
+    "La carte {card} vient de {code}, qui n’est pas autorisée dans ce format le {day}.",
+)
+_UNKNOWN_SET = Text(
+    "{card} is from {code}, a set that this format does not know: a judge must check it.",
+    "La carte {card} vient de {code}, une extension inconnue de ce format : un arbitre doit la vérifier.",
+)
+_NOT_LISTED = Text(
+    "A judge must check that {card} is on this season’s list of Uniques.",
+    "Un arbitre doit vérifier que {card} figure dans la liste des Uniques de la saison.",
+)
+
 
 def rule_of(rules: RulesInForce) -> Rule:
     if rules.key.startswith("singleton"):
@@ -171,21 +185,6 @@ def _check_rarities(hero: Version | None, cards: Sequence[Version], rules: Rules
             yield problem(f"too_many_{setting}", message, rule_of(rules), graded[-1].line)
         elif doubtful:
             yield problem("unknown_limit", _HERO_LIMIT.format(count=count), rule_of(rules), None, Severity.UNVERIFIED)
-
-
-_SUSPENDED = Text("{card} has been suspended since {day}.", "La carte {card} est suspendue depuis le {day}.")
-_WRONG_SET = Text(
-    "{card} is from {code}, which is not legal in this format on {day}.",
-    "La carte {card} vient de {code}, qui n’est pas autorisée dans ce format le {day}.",
-)
-_UNKNOWN_SET = Text(
-    "{card} is from {code}, a set that this format does not know: a judge must check it.",
-    "La carte {card} vient de {code}, une extension inconnue de ce format : un arbitre doit la vérifier.",
-)
-_NOT_LISTED = Text(
-    "A judge must check that {card} is on this season’s list of Uniques.",
-    "Un arbitre doit vérifier que {card} figure dans la liste des Uniques de la saison.",
-)
 
 
 def check_legality(versions: Sequence[Version], rules: RulesInForce, rule: Rule) -> Iterator[Problem]:

@@ -22,6 +22,8 @@ _TWO_READINGS = Text(
     "Ce code de deck se lit de deux façons. Vérifiez les cartes ci-dessous, ou collez la liste en texte.",
 )
 
+_ONE_FACTION = 0.8
+
 
 @dataclass(slots=True)
 class CodeListing(Listing):
@@ -69,9 +71,6 @@ def choose_reading(listing: CodeListing, catalogue: Catalogue) -> Listing:
 
 def _written(entries: Sequence[tuple[int, Reference]]) -> list[Written]:
     return [Written(1, count, section=MAIN, references=(str(reference),)) for count, reference in entries]
-
-
-_ONE_FACTION = 0.8
 
 
 class Printings:

@@ -9,7 +9,7 @@ from engine.cards.card import Card, Spelling, merge_cards
 from engine.cards.source import CardSource, Download, Request
 from engine.files.opening import OpenFile
 from engine.games.magic.cards import mtgjson, scryfall
-from engine.games.magic.cards.collecting import BASIC_TYPES, FACES, group_of, identity_from_text, mana_value
+from engine.games.magic.cards.characteristics import BASIC_TYPES, FACES, group_of, identity_from_text, mana_value
 from engine.text import Text
 
 _ATOMIC_CARDS = "https://mtgjson.com/api/v5/AtomicCards.json.gz"
@@ -78,11 +78,11 @@ class MagicCards(CardSource):
         )
 
 
-CARDS = MagicCards()
-
-
 @cache
 def digital_names() -> Mapping[str, str]:
     """By the paper name of the front face."""
     lines = files(__package__).joinpath("omenpaths.txt").read_text(encoding="utf-8").splitlines()
     return {paper: digital for digital, _, paper in (line.partition(" = ") for line in lines)}
+
+
+CARDS = MagicCards()

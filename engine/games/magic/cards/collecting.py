@@ -1,9 +1,5 @@
-"""One card from its many printings, whichever source they come from.
+"""One card from its many printings, whichever source they come from."""
 
-Its characteristics are those that it has in a deck: its front face's, or both halves' of a split card (709.4).
-"""
-
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,17 +9,8 @@ from typing import Any, NamedTuple
 from engine.cards.card import Card, Legality, Rank, Spelling
 from engine.cards.source import SHAPE_ERRORS
 from engine.folding import fold
+from engine.games.magic.cards.characteristics import FACES, SPLIT_LAYOUTS, TEXT_FACES, group_of, mana_value
 
-FACES = " // "
-TEXT_FACES = "\n//\n"
-BASIC_TYPES = {"Plains": "W", "Island": "U", "Swamp": "B", "Mountain": "R", "Forest": "G"}
-SPLIT_LAYOUTS = ("split", "aftermath")
-
-_GROUPS = ("Land", "Creature", "Planeswalker", "Battle", "Instant", "Sorcery", "Artifact", "Enchantment")
-_SYMBOL = re.compile(r"\{([^{}]+)\}")
-_REMINDER = re.compile(r" ?\([^()]*\)")
-_DASH = re.compile(r"\s[—–-]\s")
-_ALSO_CREATURE = re.compile(r"isn't on the battlefield, it's a \S+ (\w+) creature")
 NOT_CARDS = {"token", "double_faced_token", "emblem", "art_series", "front_card"}
 """Layouts that never go in a list."""
 
@@ -32,73 +19,6 @@ _EXTRA_KEYS = ("brawl", "standardbrawl", "future")
 _STATUSES = {status.value: status.value for status in Legality if status is not Legality.NOT_LEGAL}
 _BRAWL_RENAMED = "2023-12-12"
 """Since then “brawl” is Arena's 100-card format, and the rulebook's is “standardbrawl”."""
-
-
-def symbols(cost: str) -> list[str]:
-    return _SYMBOL.findall(cost)
-
-
-def mana_value(cost: str) -> float:
-    """202.3: X is 0, and a hybrid symbol counts as its larger half."""
-    halves = (symbol.split("/")[0] for symbol in symbols(cost))
-    return float(sum(int(half) if half.isdecimal() else half not in ("X", "Y", "Z") for half in halves))
-
-
-def group_of(type_line: str) -> str:
-    words = _DASH.split(type_line.split(FACES)[0])[0].title().split()
-    return next((kind.lower() for kind in _GROUPS if kind in words), "other")
-
-
-def cost_of(card: Card) -> str:
-    return "".join(_in_deck(card, card.cost_text.split(FACES)))
-
-
-def text_of(card: Card) -> str:
-    """Without reminder text."""
-    return _REMINDER.sub("", full_text_of(card))
-
-
-def full_text_of(card: Card) -> str:
-    return "\n".join(_in_deck(card, card.text.split(TEXT_FACES)))
-
-
-def types_of(card: Card) -> set[str]:
-    """Supertypes and card types."""
-    types = {word for face in _type_lines(card) for word in face[0].title().split()}
-    return types | {"Creature"} if _ALSO_CREATURE.search(card.text) else types
-
-
-def subtypes_of(card: Card) -> set[str]:
-    subtypes = {word for face in _type_lines(card) for part in face[1:] for word in part.split()}
-    return subtypes | set(_ALSO_CREATURE.findall(card.text))
-
-
-def is_basic_land(card: Card) -> bool:
-    """205.4c: snow basics and Wastes too."""
-    return "Basic" in card.type_line and {"Basic", "Land"} <= types_of(card)
-
-
-def land_colours(card: Card) -> set[str]:
-    return {BASIC_TYPES[subtype] for subtype in subtypes_of(card) if subtype in BASIC_TYPES}
-
-
-def identity_of(card: Card) -> set[str] | None:
-    """None when the catalogue does not say."""
-    return set(card.facts["identity"]) | land_colours(card) if "identity" in card.facts else None
-
-
-def identity_from_text(card: Card) -> str:
-    """903.4, for a card whose source gives no identity."""
-    written = "".join(symbols(card.cost_text + _REMINDER.sub("", card.text))).upper()
-    return "".join(colour for colour in "WUBRG" if colour in written)
-
-
-def _type_lines(card: Card) -> list[list[str]]:
-    return [_DASH.split(face) for face in _in_deck(card, card.type_line.split(FACES))]
-
-
-def _in_deck(card: Card, faces: list[str]) -> list[str]:
-    return faces if card.facts.get("layout") in SPLIT_LAYOUTS else faces[:1]
 
 
 class Face(NamedTuple):

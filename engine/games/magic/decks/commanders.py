@@ -9,7 +9,14 @@ from engine.decks.checks import called, problem
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
 from engine.decks.formats import RulesInForce
 from engine.decks.problems import Choice, Problem, Severity
-from engine.games.magic.cards.collecting import identity_of, is_basic_land, land_colours, subtypes_of, text_of, types_of
+from engine.games.magic.cards.characteristics import (
+    identity_of,
+    is_basic_land,
+    land_colours,
+    subtypes_of,
+    text_of,
+    types_of,
+)
 from engine.games.magic.decks.formats import COMMANDER, COMPANION, comprehensive
 from engine.text import Text, join
 

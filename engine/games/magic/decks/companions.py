@@ -9,7 +9,7 @@ from engine.decks.checks import called, problem
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather, size
 from engine.decks.formats import RulesInForce
 from engine.decks.problems import Problem, Severity
-from engine.games.magic.cards.collecting import (
+from engine.games.magic.cards.characteristics import (
     cost_of,
     full_text_of,
     land_colours,

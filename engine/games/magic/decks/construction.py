@@ -9,7 +9,7 @@ from engine.decks.checks import called, problem
 from engine.decks.deck import MAIN, SIDEBOARD, Deck, DeckLine, gather
 from engine.decks.formats import RulesInForce
 from engine.decks.problems import Problem, Rule, Severity
-from engine.games.magic.cards.collecting import BASIC_TYPES, is_basic_land, types_of
+from engine.games.magic.cards.characteristics import BASIC_TYPES, is_basic_land, types_of
 from engine.games.magic.decks.formats import (
     COMMANDER,
     COMPANION,
@@ -34,6 +34,36 @@ _SIZE_RULES = {"commander": "903.5a", "duel": "903.5a", "brawl": "903.12d", "com
 _SHARED = Text(
     "{card} is in more than one of the team’s decks.",
     "La carte {card} figure dans plusieurs decks de l’équipe.",
+)
+
+EXTRA_DECKS = {"planechase": PLANES, "archenemy": SCHEMES, "vanguard": VANGUARD}
+"""By format, its extra section."""
+
+_HOMES = {"Plane": PLANES, "Phenomenon": PLANES, "Scheme": SCHEMES, "Vanguard": VANGUARD}
+_RULES = {PLANES: comprehensive("901.3"), SCHEMES: comprehensive("904.3"), VANGUARD: comprehensive("902.3")}
+_NONTRADITIONAL = re.compile(r"\b(?:Plane|Phenomenon|Scheme|Vanguard)\b")
+_ANTE = "before playing if you're not playing for ante"
+_SHARED_PLANES = 40
+
+_PLANAR_DECK = Text("The planar deck", "Le deck planaire")
+_PHENOMENA = Text("The planar deck’s share of phenomena", "La part de phénomènes du deck planaire")
+_SCHEME_DECK = Text("The scheme deck", "Le deck de machinations")
+_VANGUARD = Text("The Vanguard section", "La section Vanguard")
+_MISPLACED = Text(
+    "{card} cannot go in this part of the list.", "La carte {card} ne peut pas figurer dans cette partie de la liste."
+)
+_MELDED = Text(
+    "{card} is the back of two meld cards: list those instead.",
+    "{card} est le verso de deux cartes à assimilation : inscrivez plutôt ces cartes.",
+)
+_FOR_ANTE = Text("{card} is an ante card.", "La carte {card} ne se joue qu’avec une mise.")
+_CONSPIRACY = Text(
+    "{card} is a conspiracy: it may only stand in a limited sideboard.",
+    "La carte {card} est une conspiration : elle ne peut figurer que dans une réserve de format limité.",
+)
+_NO_SCHEMES = Text(
+    "This list has no scheme deck, so its player cannot be the archenemy.",
+    "Cette liste n’a pas de deck de machinations : son joueur ne peut pas être l’Archenemy.",
 )
 
 
@@ -97,37 +127,6 @@ def check_unified(decks: Sequence[Deck]) -> list[Problem]:
             )
         seen.update(line.key for line in lines)
     return problems
-
-
-EXTRA_DECKS = {"planechase": PLANES, "archenemy": SCHEMES, "vanguard": VANGUARD}
-"""By format, its extra section."""
-
-_HOMES = {"Plane": PLANES, "Phenomenon": PLANES, "Scheme": SCHEMES, "Vanguard": VANGUARD}
-_RULES = {PLANES: comprehensive("901.3"), SCHEMES: comprehensive("904.3"), VANGUARD: comprehensive("902.3")}
-_NONTRADITIONAL = re.compile(r"\b(?:Plane|Phenomenon|Scheme|Vanguard)\b")
-_ANTE = "before playing if you're not playing for ante"
-_SHARED_PLANES = 40
-
-_PLANAR_DECK = Text("The planar deck", "Le deck planaire")
-_PHENOMENA = Text("The planar deck’s share of phenomena", "La part de phénomènes du deck planaire")
-_SCHEME_DECK = Text("The scheme deck", "Le deck de machinations")
-_VANGUARD = Text("The Vanguard section", "La section Vanguard")
-_MISPLACED = Text(
-    "{card} cannot go in this part of the list.", "La carte {card} ne peut pas figurer dans cette partie de la liste."
-)
-_MELDED = Text(
-    "{card} is the back of two meld cards: list those instead.",
-    "{card} est le verso de deux cartes à assimilation : inscrivez plutôt ces cartes.",
-)
-_FOR_ANTE = Text("{card} is an ante card.", "La carte {card} ne se joue qu’avec une mise.")
-_CONSPIRACY = Text(
-    "{card} is a conspiracy: it may only stand in a limited sideboard.",
-    "La carte {card} est une conspiration : elle ne peut figurer que dans une réserve de format limité.",
-)
-_NO_SCHEMES = Text(
-    "This list has no scheme deck, so its player cannot be the archenemy.",
-    "Cette liste n’a pas de deck de machinations : son joueur ne peut pas être l’Archenemy.",
-)
 
 
 def home_of(card: Card) -> str | None:

@@ -15,7 +15,7 @@ from engine.decks.listing import OUTSIDE, TOKENS, Grammar, Listing
 from engine.decks.reading import LONGEST_TITLE, MAX_LINES, TOO_MANY_LINES
 from engine.decks.rules import Export, write_csv, write_text
 from engine.errors import InputError
-from engine.games.magic.cards.collecting import FACES, SPLIT_LAYOUTS
+from engine.games.magic.cards.characteristics import FACES, SPLIT_LAYOUTS
 from engine.games.magic.decks.formats import COMPANION, SECTIONS
 from engine.text import Text
 
@@ -31,6 +31,8 @@ _NO_NAME = Text(
     "Line {line}: a card has no name. Export the deck again from a recent version, or as text.",
     "Ligne {line} : une carte n’a pas de nom. Exportez le deck depuis une version récente, ou en texte.",
 )
+
+_HEADINGS = {section.key: section.label.en for section in SECTIONS}
 
 
 def is_xml(text: str) -> bool:
@@ -91,9 +93,6 @@ class _Handler(ContentHandler):
         self.listing.cards.append(
             replace(card, section=section, references=(f"{code}:{number}",) if code and number else ())
         )
-
-
-_HEADINGS = {section.key: section.label.en for section in SECTIONS}
 
 
 def _with_companion(deck: Deck) -> Deck:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from engine.cards.card import Card
-from engine.games.magic.cards.collecting import FACES, TEXT_FACES
+from engine.games.magic.cards.characteristics import FACES, TEXT_FACES
 from engine.games.magic.table.oracle import NamedToken
 from engine.table.faces import Face
 from engine.text import Text

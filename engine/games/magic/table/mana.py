@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.games.magic.cards.collecting import BASIC_TYPES, symbols
+from engine.games.magic.cards.characteristics import BASIC_TYPES, symbols
 from engine.games.magic.table import permanents
 from engine.games.magic.table.oracle import COLOURS, ManaAbility
 from engine.table import aids

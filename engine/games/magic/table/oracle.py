@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.games.magic.cards.collecting import BASIC_TYPES
+from engine.games.magic.cards.characteristics import BASIC_TYPES
 from engine.table.faces import Face
 from engine.text import Text
 

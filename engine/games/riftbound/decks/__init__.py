@@ -21,6 +21,28 @@ from engine.text import Text
 _SHARED = Text("Teammates may not both use {card}.", "Deux coéquipiers ne peuvent pas utiliser tous deux {card}.")
 _NOT_SHARED = {parts.LEGEND: ("shared_legend", "484.8.g"), parts.BATTLEFIELDS: ("shared_battlefield", "484.8.h")}
 
+_UNEVEN = Text(
+    "Cards are swapped one for one: the main deck has {count}, where the registered one has {registered}.",
+    "Les cartes s’échangent une pour une : le deck principal en compte {count}, contre {registered} à l’inscription.",
+)
+_AFTER_A_DRAW = Text(
+    "After a drawn game the deck stays as it was, but {card} has changed.",
+    "Après une manche nulle, le deck reste le même ; or {card} a changé.",
+)
+_SAME_BATTLEFIELD = Text(
+    "After a drawn game the battlefield stays the same: {card}.",
+    "Après une manche nulle, le champ de bataille reste le même : {card}.",
+)
+_NO_CHAMPION = Text("The deck needs a chosen champion.", "Il faut un champion élu.")
+_NOT_OWN = Text(
+    "{card} is not one of the deck’s battlefields.",
+    "{card} ne fait pas partie des champs de bataille du deck.",
+)
+_USED = Text(
+    "{card} was used in an earlier game of this match: choose another battlefield.",
+    "{card} a déjà servi dans ce match : choisissez un autre champ de bataille.",
+)
+
 
 class RiftboundDecks(DeckRules):
     sections = parts.SECTIONS
@@ -64,32 +86,6 @@ class RiftboundDecks(DeckRules):
     @cached_property
     def exports(self) -> tuple[Export, ...]:
         return files.EXPORTS
-
-
-DECKS = RiftboundDecks()
-
-
-_UNEVEN = Text(
-    "Cards are swapped one for one: the main deck has {count}, where the registered one has {registered}.",
-    "Les cartes s’échangent une pour une : le deck principal en compte {count}, contre {registered} à l’inscription.",
-)
-_AFTER_A_DRAW = Text(
-    "After a drawn game the deck stays as it was, but {card} has changed.",
-    "Après une manche nulle, le deck reste le même ; or {card} a changé.",
-)
-_SAME_BATTLEFIELD = Text(
-    "After a drawn game the battlefield stays the same: {card}.",
-    "Après une manche nulle, le champ de bataille reste le même : {card}.",
-)
-_NO_CHAMPION = Text("The deck needs a chosen champion.", "Il faut un champion élu.")
-_NOT_OWN = Text(
-    "{card} is not one of the deck’s battlefields.",
-    "{card} ne fait pas partie des champs de bataille du deck.",
-)
-_USED = Text(
-    "{card} was used in an earlier game of this match: choose another battlefield.",
-    "{card} a déjà servi dans ce match : choisissez un autre champ de bataille.",
-)
 
 
 def _check_between_games(registered: Deck, presented: Presentation, rules: RulesInForce) -> list[Problem]:
@@ -153,3 +149,6 @@ def _check_same_battlefield(presented: Presentation, rules: RulesInForce) -> Ite
     if kept and presented.uses and set(map(name_key, kept)) != set(map(name_key, presented.uses)):
         message = _SAME_BATTLEFIELD.format(card=", ".join(kept))
         yield problem("battlefield_changed", message, tournament("406.1.b", rules))
+
+
+DECKS = RiftboundDecks()

@@ -31,6 +31,24 @@ _TTS_PARTS = (1, 2, 41, 44, 56)
 _MOST_REMARKS = 3
 _OTHERS = 39
 
+_HEADINGS = {
+    LEGEND: "Legend:",
+    CHAMPION: "Champion:",
+    MAIN: "MainDeck:",
+    BATTLEFIELDS: "Battlefields:",
+    RUNES: "Runes:",
+    SIDEBOARD: "Sideboard:",
+    EXTRA_LEGENDS: "Additional Legends:",
+}
+_NO_NUMBER = Text(
+    "This form needs card numbers, and that of {card} is not known.",
+    "Ce format demande les numéros des cartes, et celui de {card} n’est pas connu.",
+)
+_NO_PLACE = Text(
+    "This form has no headings, so it holds only a complete deck with one legend and one chosen champion.",
+    "Ce format n’a pas de titres : il ne convient qu’à un deck complet, avec une légende et un champion élu.",
+)
+
 
 @dataclass(slots=True)
 class WholeListing(Listing):
@@ -127,25 +145,6 @@ def _from_pixelborn(text: str) -> str:
         return base64.b64decode(letters.rstrip("=") + "==").decode("ascii").replace("\n", " ")
     except (binascii.Error, UnicodeDecodeError):
         return ""
-
-
-_HEADINGS = {
-    LEGEND: "Legend:",
-    CHAMPION: "Champion:",
-    MAIN: "MainDeck:",
-    BATTLEFIELDS: "Battlefields:",
-    RUNES: "Runes:",
-    SIDEBOARD: "Sideboard:",
-    EXTRA_LEGENDS: "Additional Legends:",
-}
-_NO_NUMBER = Text(
-    "This form needs card numbers, and that of {card} is not known.",
-    "Ce format demande les numéros des cartes, et celui de {card} n’est pas connu.",
-)
-_NO_PLACE = Text(
-    "This form has no headings, so it holds only a complete deck with one legend and one chosen champion.",
-    "Ce format n’a pas de titres : il ne convient qu’à un deck complet, avec une légende et un champion élu.",
-)
 
 
 def write_code(deck: Deck) -> str:
