@@ -24,8 +24,8 @@ def read_deck(path: Path) -> Deck:
     return deck
 
 
-def survive(title: str, first: int, count: int, play: Callable[[int], set[str]]) -> set[str]:
-    """Any error, lost card, lost Mana or leak raises."""
+def play_seeds(title: str, first: int, count: int, play: Callable[[int], set[str]]) -> set[str]:
+    """Play each seed, and return the cards that resolved. Any error, lost card, lost Mana or leak raises."""
     started, resolved = time.process_time(), set[str]()
     for seed in range(first, first + count):
         resolved |= play(seed)
@@ -58,13 +58,13 @@ def main() -> None:
     parser.add_argument("--duels", type=int, default=100)
     parser.add_argument("decks", nargs="*", type=Path, help="`N Name` lists for the duels (default: random decks)")
     options = parser.parse_args()
-    resolved = survive(
+    resolved = play_seeds(
         "random games",
         options.seed,
         options.games,
         lambda seed: play_random(GAME, mage_noir.random_decks(seed), seed, mage_noir.check_mana, every=50),
     )
-    resolved |= survive("crowded positions", options.seed, options.crowded, mage_noir.play_crowded)
+    resolved |= play_seeds("crowded positions", options.seed, options.crowded, mage_noir.play_crowded)
     if resolved:
         print("Never resolved:", ", ".join(sorted(mage_noir.SCRIPTS.keys() - resolved)) or "none")
     if options.duels:

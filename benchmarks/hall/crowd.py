@@ -1,6 +1,6 @@
 """A whole round: everyone fetches their seat, reports, confirms and reads the standings, while staff enter results.
 
-Phones with the seat page open. As live.js does, each holds a socket and fetches within the delay it is given.
+With sockets, each phone does as live.js: it holds a socket and fetches within the delay it is given.
 """
 
 import asyncio

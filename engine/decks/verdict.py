@@ -29,8 +29,6 @@ _DECK_OR_SIDEBOARD = ("deck_too_small", "deck_too_large", "sideboard_too_large",
 _BY_COMMANDER = ("colour_identity", "banned_as_commander", "companion_condition")
 _EMPTY = Text("The list is empty.", "La liste est vide.")
 
-__all__ = ["MAX_BYTES", "Verdict", "judge", "read_pool", "unreadable"]
-
 
 def to_text(source: bytes | str, grammar: Grammar) -> str:
     """Decode an upload or a paste. A workbook becomes tab-separated lines."""

@@ -100,11 +100,6 @@ class AskingTable(Table):
         options = [Option(self.name_of(card, seat), card.id) for card in cards]
         return [cards[pick] for pick in self.choose(seat, text, options, low, high, ordered=ordered, always=always)]
 
-    def choose_card(
-        self, seat: int, text: Text, cards: Sequence[Card], *, optional: bool = False, always: bool = False
-    ) -> Card | None:
-        return next(iter(self.choose_cards(seat, text, cards, int(not optional), 1, always=always)), None)
-
     def choose_target(
         self, seat: int, text: Text, targets: Sequence[Card | int], *, optional: bool = False
     ) -> Card | int | None:
@@ -136,7 +131,7 @@ class AskingTable(Table):
         return _OWNED.format(what=zone.name, name=self.state.name(zone.seat))
 
     def look(self, seat: int, cards: Iterable[Card]) -> list[Card]:
-        """Let a player see hidden cards, until they move or are concealed."""
+        """Let a player see hidden cards, until they move."""
         return [self.change(card, shown_to=tuple(sorted({*card.shown_to, seat}))) for card in cards]
 
     def reveal(self, seat: int, cards: Iterable[Card]) -> list[Card]:
@@ -145,11 +140,6 @@ class AskingTable(Table):
             text = Text("{who} reveals {cards}.", "{who} révèle {cards}.")
             self.log(text, seat, kind="reveal", cards=self.glimpse(shown))
         return shown
-
-    def conceal(self, cards: Iterable[Card]) -> None:
-        for card in cards:
-            if card.id in self.state.cards:
-                self.change(card, shown_to=())
 
     def catch_up(self) -> None:
         """Bring in what happened around the game while the question waited, such as time being called."""

@@ -2,16 +2,15 @@
 
 import logging
 import re
-import unicodedata
 from io import BytesIO
 
 from engine.errors import InputError
+from engine.rulebooks.prose import split_ligatures
 from engine.text import Text
 
 MOST_PAGES = 1000
 
 _PAGE_NUMBER = re.compile(r"^[ \t]*\d{1,4}\s*\Z", re.MULTILINE)
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # An icon font's glyphs come out as control characters.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-\n+([a-zà-ÿœ]+)")
@@ -34,7 +33,7 @@ logging.getLogger("pypdf").setLevel(logging.ERROR)
 
 def text_of_pdf(data: bytes) -> str:
     text = "\n".join(_PAGE_NUMBER.sub("", page) for page in _pages(data))
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _CONTROL.sub("", text))
+    text = split_ligatures(_CONTROL.sub("", text))
     if not text.strip():
         raise InputError(_SCANNED)
     return _WRAPPED_CITATION.sub(" ", _join_broken_words(text))

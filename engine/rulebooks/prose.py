@@ -5,6 +5,7 @@ What is not recognised stays as typed.
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _BLOCK_TAG = re.compile(r"</?(?:p|ul|ol|li|br|div)(?:\s[^<>]{0,200})?/?>", re.IGNORECASE)
@@ -18,6 +19,7 @@ _STAR_BULLET = re.compile(r"^(\s*)\*\s+")
 _EMPHASIS = re.compile(r"(?<!\\)\*|^\+\+")
 _ESCAPE = re.compile(r"\\([*_{}\[\]#$()+.!-])")
 _STRAY_SPACE = re.compile(r"(?<=\w['’]) (?=[\w\[])| (?=[,)]|\.(?!\w))|(?<=\() ")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ELISION = re.compile(r"(?:^|\W)(?:[cdjlmnst]|\w*qu)['’]$", re.IGNORECASE)
 BULLET = "• "
 NESTED_BULLET = "◦ "
@@ -43,6 +45,10 @@ def strip_html(line: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
 
 
+def split_ligatures(text: str) -> str:
+    return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+
+
 def tidy(words: str) -> str:
     """Close the gaps that lost emphasis leaves: `l' identité`, `deux decks , une légende`."""
     words = re.sub(r"[ \t]+", " ", words).strip()
@@ -63,12 +69,12 @@ def is_finished(words: str) -> bool:
 
 
 def is_citing(words: str) -> bool:
-    """The line stops just short of the number that it cites."""
+    """Whether the line stops just short of the number that it cites."""
     return bool(_CITING.search(words.rstrip()[-12:]))
 
 
 def paragraphs(lines: Iterable[str]) -> list[str]:
-    """A line feed inside a line is a break that the markup asked for."""
+    """Join lines into paragraphs. A line feed inside a line is a break that the markup asked for."""
     found: list[list[str]] = []
     nests = False
     for line in lines:

@@ -138,7 +138,7 @@ def undo(table: Table, request: Request) -> None:
 def remove(table: Table, card: Card, why: Text, *, with_attachments: bool = False) -> None:
     """Discard a card that a rule removes from play. Any player may undo it."""
     state = table.state
-    worn = [other for other in state.within(card.zone) if other.host == card.id and with_attachments]
+    worn = state.attached_to(card) if with_attachments else []
     text = Text("{cards} leaves play: {why}.", "{cards} quitte le jeu : {why}.")
     table.log(text, card.controller, kind="damage", cards=table.glimpse([card]), why=why)
     with undoable(table, LOSS.format(card=card.public_name), *state.alive()):

@@ -15,6 +15,8 @@ from engine.table.table import Table
 from engine.text import Text, join
 
 MARKS = ("attacking", "blocking")
+Fault = tuple[Text, str]
+"""Why a card cannot attack, block or move, and the rule's number."""
 ATTACK = Text("Attack", "Attaquer")
 BLOCK = Text("Block", "Bloquer")
 CONFIRM_ATTACK = Text("Confirm the attack", "Valider l’attaque")

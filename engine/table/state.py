@@ -116,6 +116,9 @@ class State:
     def within(self, key: str, seat: int | None = None) -> list[Card]:
         return [self.cards[card] for card in self.zones[key if seat is None else f"{key}.{seat}"]]
 
+    def attached_to(self, card: Card) -> list[Card]:
+        return [other for other in self.within(card.zone) if other.host == card.id]
+
     def in_play(self) -> list[Card]:
         return [card for zone in self.setup.zones.values() if zone.in_play for card in self.within(zone.id)]
 

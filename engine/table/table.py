@@ -170,7 +170,7 @@ class Table:
     def release(self, card: Card) -> None:
         """Undo what is attached to a card or points at it."""
         if self.setup.zones[card.zone].sight is Sight.PUBLIC:
-            for attached in [other for other in self.state.within(card.zone) if other.host == card.id]:
+            for attached in self.state.attached_to(card):
                 self.change(attached, host=None)
             self.state.arrows = [a for a in self.state.arrows if card.id not in (a["from"], a.get("card"))]
 

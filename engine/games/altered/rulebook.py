@@ -4,19 +4,17 @@ Text taken from the PDF has page numbers and a contents table, and may put each 
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.folding import fold
-from engine.rulebooks.prose import is_citing, strip_html, strip_markdown
+from engine.rulebooks.prose import is_citing, split_ligatures, strip_html, strip_markdown
 from engine.rulebooks.reader import Outline, RulebookReader, is_title
 from engine.rulebooks.rulebook import UNDATED, Kind
 
 _NUMBER = re.compile(r"(?P<section>\d{1,2}(?:\.\d{1,2}){1,4})(?:\.(?P<letter>[a-z]{1,2}))?")
 _RULE = re.compile(rf"\s*{_NUMBER.pattern}\.?\s+(?P<text>\S.*)", re.DOTALL)
 _CHAPTER = re.compile(r"\s*(?P<number>\d)\s+(?P<title>[A-ZÀ-Ý].*)")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Only its typeface sets a term apart from its definition, which mostly opens with an article.
 _TERM = re.compile(r"(\S+(?: \S+){0,2}?) ((?:An?|The|One) .*)|(\S+(?: [a-z]+){0,2}) ([A-Z].*)")
 _PAGES = re.compile(r"(?<=\.) \d[\d–, ]{0,500}$")
@@ -48,7 +46,7 @@ def _printed_lines(source: list[str]) -> list[str]:
     lines = [line for line in source if line.strip() or "\f" in line]
     kept = (line for line, after in pairwise([*lines, ""]) if not (line.strip().isdigit() and after.startswith("\f")))
     plain = (strip_html(strip_markdown(line.replace("\f", ""))) for line in kept)
-    return [_LIGATURE.sub(lambda it: unicodedata.normalize("NFKC", it[0]), line) for line in plain if line.strip()]
+    return [split_ligatures(line) for line in plain if line.strip()]
 
 
 def _numbers_with_their_text(lines: list[str]) -> Iterator[str]:

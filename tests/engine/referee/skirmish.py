@@ -98,7 +98,7 @@ EFFECTS = {
     "summon": lambda table, seat, card: table.put(IMP, seat, f"board.{seat}"),
     "rally": lambda table, seat, card: table.add_lasting(card, "banner", until="turn"),
     "crash": lambda table, seat, card: (hurt(table, seat, 1), 1 / 0),
-    "pry": lambda table, seat, card: table.choose_card(seat, say("Pick."), table.state.within("hand", 1 - seat)),
+    "pry": lambda table, seat, card: table.choose_cards(seat, say("Pick."), table.state.within("hand", 1 - seat), 1, 1),
     "blab": lambda table, seat, card: [table.log(c.face.name) for c in table.top(f"deck.{seat}", 9)],
 }
 

@@ -85,7 +85,7 @@ class Printings:
         for key, reference in references.items():
             if cards := stored.get(key) or stored.get(reference_key(reference.version)):
                 found[key] = [_printed(cards[0], reference)]
-        return _keep_heros_faction(found)
+        return _keep_hero_faction(found)
 
     def suggest(self, spellings: Collection[str]) -> Mapping[str, Sequence[str]]:
         return self._catalogue.suggest(spellings)
@@ -108,7 +108,7 @@ def _printed(card: Card, reference: Reference) -> Card:
     return replace(card, key=key, name=name, names=names, references=(str(reference),), sets=(*serials,), facts=facts)
 
 
-def _keep_heros_faction(found: dict[str, Sequence[Card]]) -> Mapping[str, Sequence[Card]]:
+def _keep_hero_faction(found: dict[str, Sequence[Card]]) -> Mapping[str, Sequence[Card]]:
     """In a list of one faction, keep only that faction's versions of each name."""
     heroes = {card.facts.get("faction") for cards in found.values() for card in cards if card.group == "hero"}
     own = {key: [card for card in cards if card.facts.get("faction") in heroes] for key, cards in found.items()}

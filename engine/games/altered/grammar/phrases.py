@@ -30,6 +30,8 @@ _NOUNS = {
 
 
 def flat(*parts: Any) -> tuple[Any, ...]:
+    """Flatten nested tuples, leaving out None."""
+
     def each(part: Any) -> Iterator[Any]:
         if isinstance(part, tuple):
             for inner in part:
@@ -113,6 +115,7 @@ def _controls(who: v.Who, bound: tuple[v.Comparison, int], cards: v.Cards) -> v.
 
 
 def provided(holds: bool, value: Any) -> Any:
+    """Return the value if the condition holds, and otherwise refuse the text."""
     if not holds:
         raise UnreadError
     return value

@@ -157,7 +157,7 @@ def fewer(bound: Bound, quantity: str, n: Number) -> Ability:
 
 @ability
 def hand_limit(bound: Bound, n: Number) -> Ability:
-    """Of two such rules the later holds (4.6)."""
+    """Set the hand limit. Of two such rules the later holds (4.6)."""
     return _modifier(bound, "hand_limit", YOU, None, lambda run, subject, value: run.count(n))
 
 
@@ -171,7 +171,7 @@ def even_trades(bound: Bound, element: str) -> Ability:
 
 @ability
 def cheaper(bound: Bound, n: Number, element: str, of: Node, *, when: Node | None = None) -> Ability:
-    """Without an element, the spell's own."""
+    """Lower a cost in this element or, without one, in the spell's own."""
 
     def change(run: Run, card: Card, cost: dict[str, int]) -> dict[str, int]:
         key = element or board.script(card)["element"]
@@ -182,7 +182,7 @@ def cheaper(bound: Bound, n: Number, element: str, of: Node, *, when: Node | Non
 
 @ability
 def dearer_for_it(bound: Bound, n: Number, element: str) -> Ability:
-    """The spells of the player that the effect targeted."""
+    """Raise the cost of the spells of the player that the effect targeted."""
 
     def apply(table: RefereedTable, source: Card, card: Card, cost: dict[str, int]) -> dict[str, int]:
         added = Run(table, source, bound).count(n) if card.owner == bound["it"] else 0
@@ -215,7 +215,9 @@ def damage_rule(
 
     def apply(table: RefereedTable, source: Card, event: Damaging, dealt: int) -> int:
         run = Run(table, source, bound)
-        concerned = matches(run, by, event.cause) and matches(run, to, event.subject) and event.activated >= activated
+        concerned = (
+            matches(run, by, event.cause) and matches(run, to, event.subject) and (event.activated or not activated)
+        )
         return change(dealt, run.count(n)) if concerned and run.holds(when) else dealt
 
     return Modifier(quantity, apply, layer)
@@ -223,7 +225,7 @@ def damage_rule(
 
 @ability
 def ignores(bound: Bound, n: Number, *, by: Node | None = None) -> Ability:
-    """So much damage to its player each turn. The number is set by the turn's first damage."""
+    """Ignore up to `n` damage to its player each turn. `n` is worked out at the turn's first damage."""
 
     def applies(table: RefereedTable, source: Card, event: Damaging) -> bool:
         return event.subject == source.controller and matches(Run(table, source, bound), by, event.cause)
@@ -253,7 +255,7 @@ def rescues(bound: Bound, water: Number, of: Node, *, activated: bool = False) -
 
     def applies(table: RefereedTable, source: Card, event: Discarding) -> bool:
         seat = source.controller
-        concerned = event.activated >= activated and matches(Run(table, source, bound), of, event.subject)
+        concerned = (event.activated or not activated) and matches(Run(table, source, bound), of, event.subject)
         return concerned and price(table, source) <= mana.reserve(table, seat) and not zones.is_hand_closed(table, seat)
 
     def apply(table: RefereedTable, source: Card, event: Discarding) -> Discarding | None:
@@ -325,7 +327,7 @@ def from_discard(when: Node, *, once: bool = False) -> Node:
 
 
 def gives(*text: Node, to: str = "", passed_on: bool = False) -> Node:
-    """To the spell, or only the `to` kind of spell, that uses it as a component. That spell may pass the gift on."""
+    """Give text to the spell, or only the `to` kind of spell, that uses it as a component. It may be passed on."""
     return {"has": "gives", "text": list(text), "to": to, "passed_on": passed_on}
 
 

@@ -29,7 +29,7 @@ def draw(run: Run, n: Number, who: Node = YOU) -> None:
 
 @op
 def discard(run: Run, n: Number, who: Node = YOU) -> bool:
-    """From the hand. True if there were that many cards."""
+    """Discard from the hand, and return whether there were that many cards."""
     wanted = run.count(n)
     return len(zones.choose_discards(run.table, run.player(who), wanted, wanted)) == wanted
 
@@ -65,13 +65,13 @@ def phase_out(run: Run, n: Number, who: Node, *, yields_mana: bool = False) -> N
 
 @asking("Choose what returns to its owner’s hand.", "Choisissez ce qui retourne dans la main de son propriétaire.")
 def retrieve(run: Run, what: Node) -> None:
-    """From a discard pile."""
+    """Return cards from a discard pile to their owner's hand."""
     zones.to_hand(run.table, run.cards(what))
 
 
 @asking("Choose what is shuffled into the deck.", "Choisissez ce qui est mélangé dans le deck.")
 def shuffle_in(run: Run, what: Node, who: Node = YOU) -> None:
-    """From the player's discard pile."""
+    """Shuffle cards of the player's discard pile into their deck."""
     seat = run.player(who)
     run.table.send(run.cards(what), f"deck.{seat}", _SHUFFLES_IN, seat)
     run.table.shuffle(f"deck.{seat}")
@@ -117,7 +117,7 @@ def search(run: Run, n: Number, among: Node, to: str = "hand", *, optional: bool
 
 @op
 def look(run: Run, end: str, *, takes: Node | None = None) -> None:
-    """At the `top` or `bottom` card of your deck. If it is one that the effect `takes`, it goes to your hand."""
+    """Look at the `top` or `bottom` card of your deck. If it is one that the effect `takes`, it goes to your hand."""
     table, deck = run.table, f"deck.{run.seat}"
     cards = _look(run, table.top(deck, 1) if end == "top" else table.bottom(deck, 1))
     zones.to_hand(table, table.reveal(run.seat, [card for card in cards if takes and matches(run, takes, card)]))

@@ -41,7 +41,7 @@ def _standing(table: RefereedTable, seat: int) -> float:
 
 
 def _in_play(card: Card) -> float:
-    """A spell that is still waiting a turn after it was prepared is worth whatever it can do."""
+    """Value a card in play. A spell left waiting counts for little, so that the bot activates it."""
     if "channelled" in card.marks or "blank" in card.marks or board.kind(card) == "ritual":
         return 0.1
     if board.kind(card) == "spell":
@@ -50,7 +50,7 @@ def _in_play(card: Card) -> float:
 
 
 def _worth(card: Card) -> float:
-    """A card that takes more is taken to give more."""
+    """Estimate a card's worth from its cost and the components that it needs."""
     printed = board.script(card)
     if printed["kind"] == "spell" and not printed["effects"]:
         return 0
@@ -68,11 +68,11 @@ def _components(table: RefereedTable, seat: int, hand: Sequence[Card]) -> tuple[
             later[word] = max(later[word], n)
     total, supply = 0.0, Counter[str]()
     for card in sorted(board.in_play(table, seat), key=board.is_prepared):
-        is_spent = any(node["event"] == "used" for node in board.text_of(table, card, "on"))
+        is_consumed = any(node["event"] == "used" for node in board.text_of(table, card, "on"))
         for word in () if board.kind(card) == "ritual" else board.words(table, card):
             supply[word] += 1
             if supply[word] <= needed[word]:
-                value = 1.0 if is_spent else 1.2 + 0.4 * min(3, users[word])
+                value = 1.0 if is_consumed else 1.2 + 0.4 * min(3, users[word])
             else:
                 value = 0.7 * (supply[word] <= later[word])
             total += value * (0.6 if board.is_prepared(card) else 1)

@@ -102,7 +102,7 @@ def _lessen(run: Run, event: Damaging) -> Damaging:
 
 
 def gain_health(table: RefereedTable, target: Target, amount: int) -> None:
-    """A negative gain is a loss (10.4)."""
+    """Gain health. A negative gain is a loss (10.4)."""
     if amount < 0:
         lose_health(table, target, -amount)
     elif can_be_hurt(table, target):
@@ -111,7 +111,7 @@ def gain_health(table: RefereedTable, target: Target, amount: int) -> None:
 
 
 def lose_health(table: RefereedTable, target: Target, amount: int) -> None:
-    """It is no damage: nothing redirects, reduces or ignores it (3.2.1)."""
+    """Lose health. It is not damage, so nothing redirects, reduces or ignores it (3.2.1)."""
     if amount < 0:
         gain_health(table, target, -amount)
     elif can_be_hurt(table, target):

@@ -152,7 +152,7 @@ def add_to_ether(table: RefereedTable, seat: int, mana: Mana, *, ask: bool = Tru
 
 
 def take_from_ether(table: RefereedTable, seat: int, element: str, count: int, *, up_to: bool) -> None:
-    """From either pile, or from both."""
+    """Take Mana of one element from either pile, or from both."""
     left, right = ether(table)
     most = min(count, left[element] + right[element])
     labels = {
@@ -198,7 +198,7 @@ def take_pile(table: RefereedTable, seat: int) -> None:
 
 
 def tradable(table: RefereedTable) -> list[str]:
-    """A trade takes from the larger pile."""
+    """List the elements of the larger pile, from which a trade takes."""
     held = piles(table.state)
     most = max(sum(pile.values()) for pile in held)
     return [key for key in ELEMENTS if any(pile.get(key) and sum(pile.values()) == most for pile in held)]
@@ -232,7 +232,7 @@ def _name_offer(offer: tuple[str, ...]) -> Text:
 
 
 def _smaller_piles(table: RefereedTable) -> list[int]:
-    """Both when they are equal in size, unless they are also alike."""
+    """Return the smaller pile, or both when they have the same size and different Mana."""
     left, right = ether(table)
     return [0, 1] if left.total() == right.total() and left != right else [int(right.total() < left.total())]
 

@@ -19,7 +19,7 @@ _HOW_MUCH = Text("How much Mana do you move from {card}?", "Combien de Mana dép
 
 @op
 def pay(run: Run, n: Number, element: str = "", who: Node = YOU) -> bool:
-    """As much as the player can. True if it was all paid."""
+    """Pay as much as the player can, and return whether it was all paid."""
     seat, price = run.player(who), run.count(n)
     paid = mana.choose_mana(run.table, seat, _WHICH, mana.reserve(run.table, seat, element), price)
     mana.pay(run.table, seat, paid)
@@ -28,7 +28,7 @@ def pay(run: Run, n: Number, element: str = "", who: Node = YOU) -> bool:
 
 @op
 def may_pay(run: Run, n: Number, element: str, question: Mapping[str, str], also: str = "") -> bool:
-    """That many Mana of the elements listed, and as many of the element `also`."""
+    """Offer to pay `n` Mana of the elements listed, and as many of the element `also`."""
     held, price = mana.reserve(run.table, run.seat), run.count(n)
     ways = [way + Counter({also: price} if also else {}) for way in mana.parts(mana.only(held, element), price)]
     ways = [way for way in ways if way <= held]
@@ -54,13 +54,13 @@ def pay_to_destroy(run: Run, what: Node) -> None:
 
 @op
 def take(run: Run, n: Number, element: str, *, up_to: bool = False) -> None:
-    """From the Available Ether."""
+    """Take Mana from the Available Ether."""
     mana.take_from_ether(run.table, run.seat, element, run.count(n), up_to=up_to)
 
 
 @op
 def conjure(run: Run, n: Number, element: str = "") -> None:
-    """From the Infinite Ether to your reserve."""
+    """Move Mana from the Infinite Ether to your reserve."""
     text, total = Text("Take a Mana, {n} of {total}.", "Prenez une Mana, {n} sur {total}."), run.count(n)
     taken = Counter(
         element or run.table.choose_one(run.seat, text.format(n=at + 1, total=total), ELEMENTS) for at in range(total)
@@ -70,14 +70,14 @@ def conjure(run: Run, n: Number, element: str = "") -> None:
 
 @op
 def grow(run: Run, n: Number, element: str) -> None:
-    """From the Infinite Ether to under this card."""
+    """Lock Mana from the Infinite Ether under this card."""
     for card in run.cards(SELF):
         mana.lock(run.table, card, mana.create(run.table, +Counter({element: run.count(n)})))
 
 
 @op
 def release(run: Run, n: Number | None, element: str = "", under: Node = SELF) -> None:
-    """That many from each card, or all."""
+    """Release `n` Mana from each card, or all of it if `n` is None."""
     for card in run.cards(under):
         held = mana.locked(card, element)
         text = _WHICH_MOVES.format(card=card.face.name)
@@ -102,7 +102,7 @@ def lock_from_reserve(run: Run, n: Number, element: str, under: Node) -> None:
 
 @asking("Choose the card under which the Mana goes.", "Choisissez la carte sous laquelle va la Mana.")
 def move_mana(run: Run, n: Number | None, element: str, source: Node, under: Node) -> None:
-    """That many, or all."""
+    """Move `n` Mana from under one card to under another, or all of it if `n` is None."""
     for giver in run.cards(source):
         held = mana.locked(giver, element)
         for card in run.cards(under)[:1] if held else ():

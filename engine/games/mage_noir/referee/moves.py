@@ -124,7 +124,7 @@ def perform(table: RefereedTable, seat: int, move: Move) -> None:
     run, card = None, None if move.card is None else table.state.cards[move.card]
     if card and move.kind in ("activate", "use"):
         run = (casting.announce_activation if move.kind == "activate" else casting.announce_ability)(table, card)
-    if _is_answered(table, seat, move, card) and (why := refusal(table, seat, move)):
+    if _let_opponent_act(table, seat, move, card) and (why := refusal(table, seat, move)):
         table.log(
             Text("The announced move is off: {why}", "Le coup annoncé est caduc : {why}"),
             seat,
@@ -142,8 +142,8 @@ def perform(table: RefereedTable, seat: int, move: Move) -> None:
     settle(table)
 
 
-def _is_answered(table: RefereedTable, seat: int, move: Move, card: Card | None) -> bool:
-    """When both players act "at any time", the active one goes first (4.3)."""
+def _let_opponent_act(table: RefereedTable, seat: int, move: Move, card: Card | None) -> bool:
+    """Return whether the opponent chose to act first. The active player's own quick move goes before (4.3)."""
     is_quick = card is not None and _timing(table, card, move.kind) not in ("main", "turn")
     if (seat == table.state.active and is_quick) or not _quick_moves(table, 1 - seat):
         return False

@@ -58,7 +58,7 @@ _ABSENT = Text("{who} has no {card} there.", "{who} n’a pas de {card} à cet e
 
 
 def read_card(table: RefereedTable, card: Card, entry: Json) -> None:
-    """An X is the Mana under the card. So is the health of a Permanent that prints none but has some."""
+    """Set up a card in play. The Mana under it gives its X, and its health if that is printed as X."""
     if not board.is_controlled(table, card):
         return
     printed = board.script(card)
@@ -91,7 +91,7 @@ def write_card(table: RefereedTable, card: Card) -> Json:
 
 
 def arrange(table: RefereedTable, position: Json, find: Find) -> None:
-    """Unless the position says, a player is at Zenith if their spells are balanced as they stand."""
+    """Set up the players and the Ether. Unless the position says, a player is at Zenith if their spells balance."""
     table.state.phase, table.state.order = "main", [0, 1]
     for seat, player in enumerate(position["players"]):
         held = board.in_play(table, seat)

@@ -94,7 +94,7 @@ def _discardable(table: RefereedTable, card: Card, element: str) -> list[Card]:
 
 
 def _plans(table: RefereedTable, card: Card) -> Iterator[Plan]:
-    """Of plans that differ only by components to which it makes no difference, one is given (2.2.2)."""
+    """Yield the ways to meet the card's need for components (2.2.2), one for each distinct outcome."""
     extra, seen = table.value("extra_time", card.owner, 0), set()
     if not extra and not board.script(card)["needs"]:
         yield Plan(())
@@ -106,8 +106,8 @@ def _plans(table: RefereedTable, card: Card) -> Iterator[Plan]:
             spare = [c for c in held if extra and "time" in board.words(table, c) and ("time", c) not in parts]
             for added in (more for n in range(extra + 1) for more in combinations(spare, n)):
                 plan = Plan((*parts, *(("time", other) for other in added)), discarding)
-                telling = sorted(board.likeness(table, other) for other in plan.cards if _matters(table, other, card))
-                if (key := (discarding, *telling)) not in seen:
+                relevant = sorted(board.likeness(table, other) for other in plan.cards if _matters(table, other, card))
+                if (key := (discarding, *relevant)) not in seen:
                     seen.add(key)
                     yield plan
 
@@ -123,6 +123,7 @@ def _fillings(table: RefereedTable, held: Sequence[Card], word: str, count: int)
 
 
 def _matters(table: RefereedTable, component: Card, card: Card) -> bool:
+    """Whether using this component, rather than another with the same word, changes anything."""
     reacts = any(node["event"] == "used" for node in board.text_of(table, component, "on"))
     if reacts or gifts(table, component, card) or _is_forged(table, component, card):
         return True
@@ -213,7 +214,7 @@ def prepare(table: RefereedTable, card: Card) -> None:
 
 
 def _arrive(table: RefereedTable, card: Card, components: list[Card], forged: list[Card]) -> None:
-    """The card's own effects come first, then its components', then what it replaces."""
+    """Trigger an arrival. The card's own effects come first, then its components', then what it replaces."""
     heard_by = table.abilities()
     for lasting in table.state.lasting:
         awaited = lasting.bound.get("next_spell")

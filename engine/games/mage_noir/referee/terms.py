@@ -36,7 +36,7 @@ def players(run: Run, whose: str) -> list[int]:
 
 @op
 def bound(run: Run, key: str) -> list[Target]:
-    """`it` is what a trigger, a lasting effect or `each` is about. `cause` is the card behind an event."""
+    """Look up `it`, the subject of a trigger, a lasting effect or `each`, or `cause`, the card behind an event."""
     found: Target = run.bound[key]
     return [found if isinstance(found, int) else run.table.current(found) or found]
 
@@ -121,13 +121,13 @@ def top_of_discard(run: Run) -> list[Card]:
 
 @op
 def pick(run: Run, n: Number, among: Node, *, up_to: bool = False) -> list[Target]:
-    """Chosen as the effect resolves."""
+    """Choose cards or players as the effect resolves."""
     return choose(run, run(among), run.count(n), up_to=up_to)
 
 
 @op
 def target(run: Run, n: Number, among: Node, *, up_to: bool = False) -> list[Target]:
-    """Chosen when the spell is announced (4.2.2)."""
+    """Choose cards or players when the spell is announced (4.2.2)."""
     announced = _announced(run, "target", among)
     return choose(run, run(among), run.count(n), up_to=up_to) if announced is None else announced
 
@@ -156,7 +156,7 @@ def _announced(run: Run, name: str, among: Node) -> list[Target] | None:
 
 
 def choose(run: Run, among: Sequence[Target], count: int, *, up_to: bool = False, ordered: bool = False) -> list[Any]:
-    """Of copies that are alike, no more are offered than can be chosen."""
+    """Ask the player to choose. Of copies that are alike, no more are offered than can be chosen."""
     offered: list[Target] = []
     seen: list[object] = []
     for each in among:
@@ -219,7 +219,7 @@ def unless(run: Run, usual: Number, condition: Node, then: Number) -> int:
 
 @op
 def count(run: Run, among: Node) -> int:
-    """A component may count as several."""
+    """Count what a selector finds. A component may count as several."""
     found = run(among)
     if among.get("state") != "component":
         return len(found)
@@ -258,13 +258,13 @@ def health_of(run: Run, of: Node) -> int:
 
 @op
 def amount(run: Run) -> int:
-    """Of the event that triggered the effect."""
+    """The amount of the event that triggered the effect."""
     return int(run.bound["amount"])
 
 
 @op
 def x_paid(run: Run) -> int:
-    """An X that was never set is 0 (10.5)."""
+    """The X that was paid, or 0 if it was never set (10.5)."""
     return int(memory(run.table, run.card).get("x", 0))
 
 

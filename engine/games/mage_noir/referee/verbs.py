@@ -30,7 +30,7 @@ def if_done(run: Run, action: Node, *effects: Node, otherwise: Sequence[Node] = 
 
 @op
 def together(run: Run, *effects: Node) -> None:
-    """One indivisible action."""
+    """Run the effects as one indivisible action."""
     for effect in effects:
         run(effect)
 
@@ -50,7 +50,8 @@ def repeat(run: Run, n: Number, *effects: Node) -> None:
 @op
 def choose_options(run: Run, who: Node, n: Number, options: Sequence[Node]) -> None:
     labels = [Text.from_json(each["label"]).format(n=run.number(each["n"])) for each in options]
-    for at in run.table.choose(run.player(who), _AN_OPTION, [Option(label) for label in labels], *[run.count(n)] * 2):
+    seat, count = run.player(who), run.count(n)
+    for at in run.table.choose(seat, _AN_OPTION, [Option(label) for label in labels], count, count):
         run.play(options[at]["effects"])
 
 
@@ -75,7 +76,7 @@ def _until(run: Run, until: str) -> str:
 
 @asking("Choose what takes the damage.", "Choisissez ce qui subit les dégâts.")
 def damage(run: Run, n: Number, to: Node, *, pierces: bool = False, void_at_zero: bool = False) -> bool:
-    """True if the targets themselves took some. Damage to a fixed group of Permanents cannot be redirected (5.1)."""
+    """Deal damage, and return whether the targets took some. Damage to a fixed group cannot be redirected (5.1)."""
     dealt, targets = run.number(n), run(to)
     if void_at_zero and not dealt:
         return False
@@ -132,7 +133,7 @@ def bounce(run: Run, what: Node) -> None:
 
 @asking("Choose what goes back into its owner’s deck.", "Choisissez ce qui retourne dans le deck de son propriétaire.")
 def tuck(run: Run, what: Node, depth: int = 2) -> None:
-    """Into the deck, under that many cards."""
+    """Put cards from play into their owner's deck, under `depth` cards."""
     _send_back(run, what, "deck", depth)
 
 

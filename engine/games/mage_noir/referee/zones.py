@@ -105,19 +105,19 @@ def discard(
 
 
 def _next_to_go(table: RefereedTable, cards: list[Card]) -> Card:
-    """The active player orders them. It is asked only where something can tell the difference."""
+    """Choose the next card to discard. The active player is asked only when the order can change something."""
     if len(cards) == 1:
         return cards[0]
     chooser = table.state.active
     if not board.knows_of(table, chooser, "from_discard", "top_of_discard", "recall"):
         listens = table.abilities().replacements(Discarding(cards[0]))
-        telling = [card for card in cards if _has_last_word(table, card)]
-        if not (telling or listens):
+        reacting = [card for card in cards if _reacts_to_leaving(table, card)]
+        if not (reacting or listens):
             return cards[0]
     return table.choose_cards(chooser, _NEXT_TO_GO, board.distinct(table, cards), 1, 1)[0]
 
 
-def _has_last_word(table: RefereedTable, card: Card) -> bool:
+def _reacts_to_leaving(table: RefereedTable, card: Card) -> bool:
     events = [node["event"] for node in board.text_of(table, card, "on")]
     return board.has(table, card, "autumn") or "left" in events or "discarded" in events
 

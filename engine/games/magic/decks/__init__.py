@@ -37,7 +37,7 @@ from engine.games.magic.decks.formats import (
 from engine.games.magic.decks.legality import check_legality, legality_filter, list_bans
 from engine.text import Text
 
-_RULE = tournament("3.16")
+_SIDEBOARDING = tournament("3.16")
 
 _ARENA_DOMINARIA = "DAR:"
 _NO_POOL = Text(
@@ -107,8 +107,8 @@ class MagicDecks(DeckRules):
             card.names,
             cost=card.cost,
             sets=tuple(map(intern, card.sets)),
-            legalities=_shared(tuple(card.legalities.items())),
-            facts=_shared(tuple((key, card.facts[key]) for key in ("as_of", "preview") if key in card.facts)),
+            legalities=_interned(tuple(card.legalities.items())),
+            facts=_interned(tuple((key, card.facts[key]) for key in ("as_of", "preview") if key in card.facts)),
         )
 
     def bans(self, rules: RulesInForce, banned_in: Callable[[str], Iterable[Card]]) -> list[Ruling]:
@@ -131,14 +131,14 @@ def _check_between_games(registered: Deck, presented: Presentation, rules: Rules
     """Swaps need not be even. `presented.uses` names the companion that the player reveals, if any."""
     deck = presented.deck
     if presented.is_first_played:
-        problems = checks.check_unchanged(deck.of(COMMANDER, MAIN), registered.of(COMMANDER, MAIN), _RULE)
+        problems = checks.check_unchanged(deck.of(COMMANDER, MAIN), registered.of(COMMANDER, MAIN), _SIDEBOARDING)
     else:
         brought = [line for line in deck.of(*PLAYED) if not (is_limited(rules) and is_free_land(line))]
-        problems = checks.check_registered(brought, registered.of(*PLAYED), _RULE)
+        problems = checks.check_registered(brought, registered.of(*PLAYED), _SIDEBOARDING)
         problems += check_sizes(Deck((*deck.of(COMMANDER, MAIN), *_left_out(registered, deck))), rules)
         problems += check_card_kinds(deck.of(MAIN), rules)
     if has_commander(rules) and presented.game > 1:
-        problems += checks.check_unchanged(deck.of(COMMANDER), registered.of(COMMANDER), _RULE)
+        problems += checks.check_unchanged(deck.of(COMMANDER), registered.of(COMMANDER), _SIDEBOARDING)
         problems += check_commanders(deck, rules)
     return list(dict.fromkeys(problems + _check_companion(registered, presented, rules)))
 
@@ -163,7 +163,7 @@ def _check_companion(registered: Deck, presented: Presentation, rules: RulesInFo
     absent = [DeckLine(SIDEBOARD, 1, name) for name in presented.uses if name not in {line.name for line in revealed}]
     if presented.uses:
         faults = [fault for line in revealed for fault in check_condition(line, deck, rules)]
-        return faults + checks.check_registered(absent, (), _RULE)
+        return faults + checks.check_registered(absent, (), _SIDEBOARDING)
     declared = {line.name for line in declared_companions(registered)}
     return [
         fault
@@ -174,7 +174,8 @@ def _check_companion(registered: Deck, presented: Presentation, rules: RulesInFo
 
 
 @lru_cache(maxsize=4096)
-def _shared(items: tuple[tuple[str, Any], ...]) -> Mapping[str, Any]:
+def _interned(items: tuple[tuple[str, Any], ...]) -> Mapping[str, Any]:
+    """Return the same dictionary for equal items, to save memory."""
     return dict(items)
 
 

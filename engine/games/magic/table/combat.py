@@ -7,15 +7,13 @@ from engine.table import combat, turns
 from engine.table.actions.cards import set_mark
 from engine.table.actions.request import Request
 from engine.table.aids import aid_action, offer, pass_offer
-from engine.table.combat import blockers_of, current, marked, note
+from engine.table.combat import Fault, blockers_of, current, marked, note
 from engine.table.faces import Json
 from engine.table.forms import Answer
 from engine.table.state import Card, State
 from engine.table.table import Table
 from engine.text import Text
 
-Fault = tuple[Text, str]
-"""Why a creature cannot attack or block, and the rule's number."""
 _NOT_A_CREATURE = Text("{card} is not a creature.", "{card} n’est pas une créature.")
 
 

@@ -104,7 +104,7 @@ def _is_first_strike(state: State) -> bool:
 
 
 def _strikers(state: State) -> list[int]:
-    """510.4."""
+    """List the creatures that deal damage in the next combat damage step (510.4)."""
     if _is_first_strike(state):
         return [card.id for card in _fighters(state) if permanents.keywords(state, card) & _STRIKES_FIRST]
     first = current(state).get("first", [])
@@ -174,7 +174,7 @@ def _deal(table: Table, amounts: Mapping[str, int]) -> None:
 
 
 def _apply(table: Table, hit: Hit) -> None:
-    """120.3."""
+    """Apply the results of damage: life, poison, loyalty or counters (120.3)."""
     source, target, amount = hit
     keywords = permanents.keywords(table.state, source)
     if "lifelink" in keywords:

@@ -57,7 +57,7 @@ def may_fight(card: Card) -> bool:
 
 
 def is_summoning_sick(state: State, card: Card) -> bool:
-    """302.6."""
+    """Whether it is a creature without haste that its player has not controlled since their turn began (302.6)."""
     is_new = card.id not in state.notes.get(f"held.{card.controller}", ()) and "spared" not in card.marks
     return is_new and is_creature(card) and "haste" not in keywords(state, card)
 
@@ -70,14 +70,14 @@ def note_held(state: State, seat: int) -> None:
 def keywords(state: State, card: Card) -> set[str]:
     """Printed, marked, held as a counter, given until end of turn, or granted by an Aura or Equipment."""
     given = {*card.marks, *card.counters, *(key.removeprefix(THIS_TURN) for key in card.values)}
-    granted = {keyword for worn in _attached(state, card) for keyword in oracle_of(worn).grants}
+    granted = {keyword for worn in state.attached_to(card) for keyword in oracle_of(worn).grants}
     return set(oracle_of(card).keywords) | granted | (given & KEYWORDS.keys())
 
 
 def size(state: State, card: Card) -> tuple[int | None, int | None]:
     """Power and toughness. One that is printed as * is unknown until a player enters it."""
     printed = face_of(card).stats.partition("/")[::2] if "/" in face_of(card).stats else ("", "")
-    changes = [oracle_of(worn).bonus for worn in _attached(state, card)]
+    changes = [oracle_of(worn).bonus for worn in state.attached_to(card)]
     for name, count in card.counters.items():
         if found := _COUNTER.fullmatch(name):
             changes.append((int(found[1]) * count, int(found[2]) * count))
@@ -98,7 +98,7 @@ def colours(card: Card) -> set[str]:
 
 
 def is_protected(state: State, card: Card, source: Card) -> bool:
-    """702.16."""
+    """Whether the card has protection from this source (702.16)."""
     qualities = {*colours(source), "creatures", "everything"}
     return any(f"protection from {quality}" in keywords(state, card) for quality in qualities)
 
@@ -165,10 +165,6 @@ def answer_legend(table: Table, seat: int, given: Answer) -> None:
     text = Text("Legend rule (704.5j): {cards} leaves play.", "Règle de légende (704.5j) : {cards} quitte le jeu.")
     gone = [card for card in twins if card.id != given.cards[0].id]
     table.send(gone, f"discard.{seat}", text, seat, kind="damage")
-
-
-def _attached(state: State, card: Card) -> list[Card]:
-    return [other for other in state.within(card.zone) if other.host == card.id]
 
 
 def _why_it_goes(state: State, card: Card) -> Text | None:

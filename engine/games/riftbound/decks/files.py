@@ -29,7 +29,7 @@ _SEPARATORS = re.compile(r"[\s$,;\"]+")
 _TTS_PARTS = (1, 2, 41, 44, 56)
 """Where the champion, main deck, battlefields, runes and sideboard start."""
 _MOST_REMARKS = 3
-_OTHERS = 39
+_MAIN_WITHOUT_CHAMPION = 39
 
 _HEADINGS = {
     LEGEND: "Legend:",
@@ -106,7 +106,7 @@ def take_champion_out(lines: Sequence[DeckLine], listing: WholeListing) -> list[
     left = list(lines)
     if (
         listing.may_be_apart
-        and size(one for one in lines if one.section == MAIN and home(one) in (MAIN, "")) == _OTHERS
+        and size(one for one in lines if one.section == MAIN and home(one) in (MAIN, "")) == _MAIN_WITHOUT_CHAMPION
     ):
         return left
     for champion in (line for line in lines if line.section == CHAMPION):

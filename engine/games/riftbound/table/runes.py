@@ -59,7 +59,7 @@ def answer_burn_out(table: Table, seat: int, given: Answer) -> None:
 
 
 def burn_out(table: Table, seat: int, rival: int, missing: int) -> None:
-    """431.2, again and again while the deck stays empty (431.3)."""
+    """Recycle the trash and give a rival a point (431.2), again and again while the deck stays empty (431.3)."""
     state = table.state
     table.shuffle_into_deck(seat, "discard")
     gain = 1
@@ -110,7 +110,7 @@ def pay_by_hand(table: Table, request: Request) -> None:
 
 
 def equip(table: Table, request: Request) -> None:
-    """818."""
+    """Attach an Equipment to a unit, and pay its Equip cost (818)."""
     gear = request.own_in_play()
     cost = _equip_cost(gear)
     if cost is None:

@@ -37,7 +37,7 @@ def printed_keywords(text: str) -> Counter[str]:
 
 def keywords(state: State, card: Card) -> Counter[str]:
     """Its own, and those of its Equipment (718.3)."""
-    shown = [each for each in (card, *_equipment(state, card)) if not each.face_down]
+    shown = [each for each in (card, *state.attached_to(card)) if not each.face_down]
     return sum((printed_keywords(each.showing.text.en) for each in shown), Counter())
 
 
@@ -48,7 +48,7 @@ def might(state: State, card: Card) -> int | None:
         return None
     total = int(card.showing.stats) if base is None else base
     total += card.counters.get("buff", 0) + card.counters.get("might", 0) - card.counters.get("weakened", 0)
-    total += sum(gear.value("bonus") or 0 for gear in _equipment(state, card))
+    total += sum(gear.value("bonus") or 0 for gear in state.attached_to(card))
     if _combat_zone(state) == card.zone:
         total += keywords(state, card)["Assault" if card.controller in _attacking_team(state) else "Shield"]
     return total
@@ -81,7 +81,7 @@ def check_move(table: Table, before: Card, after: Card) -> None:
 
 
 def ask_about_temporary(table: Table, seat: int) -> None:
-    """816.1.b: they die before battlefields are scored."""
+    """Offer to kill the Temporary cards, which die before battlefields are scored (816.1.b)."""
     state = table.state
     if (cards := _temporary(state, seat)) and not state.notes["turn"].get("temporary"):
         state.notes["turn"]["temporary"] = True
@@ -122,7 +122,7 @@ def assign(table: Table, request: Request) -> None:
     attacks, given = seat in _attacking_team(state), request.part("values")
     amounts = {key: given.number(key, 0, LIMIT, n) for key, n in _propose(state, attacks=attacks).items()}
     _warn_of_assignment(table, amounts, attacks=attacks)
-    table.log(Text("{who} assigns: {said}.", "{who} attribue : {said}."), seat, said=_say(state, amounts))
+    table.log(Text("{who} assigns: {said}.", "{who} attribue : {said}."), seat, said=_describe_damage(state, amounts))
     # Against a single unit the defender has nothing to choose.
     is_forced = len(_side(state, attacks=True)) == 1 and _is_known(state)
     if attacks and not is_forced:
@@ -146,10 +146,6 @@ def offers(state: State, seat: int) -> Iterator[Json]:
         yield from _ending_offers(state)
 
 
-def _equipment(state: State, card: Card) -> list[Card]:
-    return [other for other in state.within(card.zone) if other.host == card.id]
-
-
 def _is_on_board(state: State, card: Card) -> bool:
     return card.zone.startswith("base.") or card.zone in fields(state.setup)
 
@@ -161,7 +157,7 @@ def _temporary(state: State, seat: int) -> list[Card]:
     ]
 
 
-def _why_no_move(state: State, actor: int | None, card: Card, to: str) -> tuple[Text, str] | None:
+def _why_no_move(state: State, actor: int | None, card: Card, to: str) -> combat.Fault | None:
     showdown = state.notes.get("showdown", {})
     # Units may be sent one by one, as long as nobody has passed or played since the first.
     joins = state.phase == "showdown" and showdown["zone"] == to and not (state.passed or state.halted)
@@ -240,7 +236,7 @@ def _propose(state: State, *, attacks: bool) -> dict[str, int]:
     return {str(unit.id): share for unit, share in zip(enemies, shares, strict=True)}
 
 
-def _say(state: State, amounts: Mapping[str, int]) -> Text:
+def _describe_damage(state: State, amounts: Mapping[str, int]) -> Text:
     return join(
         Text.same("{name} {n}").format(name=state.cards[int(key)].public_name, n=n) for key, n in amounts.items()
     )
@@ -270,7 +266,7 @@ def _deal(table: Table, amounts: Mapping[str, int]) -> None:
     state = table.state
     units = [unit for attacks in (True, False) for unit in _side(state, attacks=attacks) if amounts.get(str(unit.id))]
     dying = [u for u in units if might(state, u) is not None and amounts[str(u.id)] >= _lethal(state, u)]
-    said = _say(state, {str(unit.id): amounts[str(unit.id)] for unit in units})
+    said = _describe_damage(state, {str(unit.id): amounts[str(unit.id)] for unit in units})
     table.log(Text("Combat damage: {said}.", "Dégâts de combat : {said}."), kind="damage", said=said if units else "0")
     with aids.undoable(table, combat.COMBAT_DAMAGE, *state.alive()):
         for unit in units:
@@ -284,7 +280,7 @@ def _kill(table: Table, cards: list[Card]) -> None:
     state = table.state
     for card in [state.cards[card.id] for card in cards]:
         with aids.undoable(table, aids.LOSS.format(card=card.public_name), *state.alive()):
-            worn = _equipment(state, card) if card.zone in fields(state.setup) else []
+            worn = state.attached_to(card) if card.zone in fields(state.setup) else []
             table.send([card], f"discard.{card.owner}", _KILLED, card.controller, kind="damage")
             for gear in worn:  # 149.3
                 table.send([gear], f"base.{gear.controller}", battlefields.RECALLED, gear.controller, kind="minor")
@@ -294,7 +290,9 @@ def _assignment_offers(state: State, *, attacks: bool) -> Iterator[Json]:
     amounts = _propose(state, attacks=attacks)
     entries = [number(key, state.cards[int(key)].public_name, amount) for key, amount in amounts.items()]
     label, asked = Text("Assign the damage", "Attribuer les dégâts"), [] if _is_known(state) else entries
-    yield offer(label, aid_action("assign"), primary=True, fields=asked, detail=_say(state, amounts).to_json())
+    yield offer(
+        label, aid_action("assign"), primary=True, fields=asked, detail=_describe_damage(state, amounts).to_json()
+    )
     yield offer(combat.CHANGE, aid_action("assign"), fields=entries)
 
 

@@ -8,14 +8,13 @@ from engine.games.wakfu.table.fighters import force, has_keyword
 from engine.table import aids, combat
 from engine.table.actions.request import Request
 from engine.table.aids import aid_action, offer, pass_offer
-from engine.table.combat import Hit, blockers_of, current, marked, note
+from engine.table.combat import Fault, Hit, blockers_of, current, marked, note
 from engine.table.faces import Json
 from engine.table.forms import Answer
 from engine.table.state import Card, State
 from engine.table.table import Table
 from engine.text import Text
 
-Fault = tuple[Text, str]
 _NO_FIGHTER = Text("Only Heroes and Allies in the Monde fight.", "Seuls les Héros et Alliés du Monde combattent.")
 
 
@@ -107,7 +106,7 @@ def offers(state: State, seat: int) -> Iterator[Json]:
 
 
 def _legal_targets(state: State, seat: int) -> list[Card]:
-    """702.2, the Havre Sac first."""
+    """List what may be attacked, the Havre Sac first (702.2)."""
     cards = [card for rival in state.rivals(seat) for card in state.within("world", rival)]
     return sorted((c for c in cards if c.role == "bag" or fighters.is_fighter(c)), key=lambda card: card.role != "bag")
 
@@ -205,7 +204,7 @@ def _after_resistance(state: State, hits: list[Hit]) -> list[Hit]:
 
 
 def _apply(table: Table, hit: Hit) -> None:
-    """410.2, 410.5, 410.8."""
+    """Take the damage from a Hero's PV or a Havre Sac's Resistance, or mark it on an Ally (410.2, 410.5, 410.8)."""
     assert isinstance(hit.target, Card)
     if counter := {"hero": "pv", "bag": "resistance"}.get(hit.target.role):
         table.add_count(hit.target.owner, counter, -hit.amount)

@@ -19,7 +19,7 @@ def is_fighter(card: Card) -> bool:
 
 
 def can_fight(card: Card) -> bool:
-    """703.1, 704.1. The draft's elemental Allies never do (303.6)."""
+    """Whether it may attack or block (703.1, 704.1). The draft's elemental Allies never do (303.6)."""
     is_elemental = not card.face_down and "Élémentaire" in card.showing.type_line.fr
     return is_fighter(card) and card.zone.startswith("world.") and not is_elemental
 
@@ -35,14 +35,14 @@ def force(state: State, card: Card) -> int | None:
         base = int(card.face.stats)
     if base is None or not is_fighter(card):
         return None
-    worn = sum(other.value("force") or 0 for other in _worn(state, card))
+    worn = sum(other.value("force") or 0 for other in state.attached_to(card))
     return max(0, base + worn + card.counters.get("force", 0))
 
 
 def resistance(state: State, card: Card, source: Card) -> int:
     """What it prevents of this source's damage. Several Resistances add up (806.12)."""
     tone = "" if source.face_down else source.showing.tone
-    texts = [each.showing.text.fr for each in (card, *_worn(state, card)) if not each.face_down]
+    texts = [each.showing.text.fr for each in (card, *state.attached_to(card)) if not each.face_down]
     return sum(
         int(n) for text in texts for element, n in _RESISTANCE.findall(text) if ELEMENTS.get(element, "") == tone
     )
@@ -64,7 +64,7 @@ def destroy(table: Table, request: Request) -> None:
 
 
 def reward(table: Table, seat: int, destroyed: list[Card]) -> None:
-    """415.1, 415.2."""
+    """Give the Experience of the opposing Allies that a player destroyed (415.1, 415.2)."""
     state = table.state
     gain = sum(card.value("xp") or 0 for card in destroyed if card.controller in state.rivals(seat))
     gain_xp(table, seat, gain)
@@ -87,7 +87,3 @@ def _why_it_goes(state: State, card: Card) -> Text | None:
     # A printed Force of 0 is raised by the card's own text, which the player has yet to apply.
     is_unread = card.showing.stats == "0" and "force" not in card.values
     return None if now or is_unread else Text("no Force (204.6)", "Force nulle (204.6)")
-
-
-def _worn(state: State, card: Card) -> list[Card]:
-    return [other for other in state.within(card.zone) if other.host == card.id]
