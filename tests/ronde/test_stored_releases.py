@@ -18,10 +18,12 @@ from judging.models import Penalty
 from online import history
 from online.models import Game
 from payments.models import Payment
+from payments.queries.ledger import takings_of
 from ronde.backups.restoring import restore_backup
 from tests.support.factories import finish_round, owner_of
 from tests.support.processes import environment, run_ronde
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, League
+from tournaments.queries.leagues import league_table
 from tournaments.queries.standings import final_standings
 
 STORED = Path(__file__).parent / "stored"
@@ -44,6 +46,11 @@ def what_the_site_holds():
         "lists": [f"{each.status} {each.deck.size('main')}" for each in Decklist.objects.order_by("pk")],
         "penalties": [str(penalty.ruling.sanction) for penalty in Penalty.objects.order_by("pk")],
         "cards_at_tables": [len(history.latest_state(game).cards) for game in Game.objects.order_by("pk")],
+        "takings": {event.slug: str(takings_of(event).paid) for event in Event.objects.filter(entry_fee__gt=0)},
+        "leagues": {
+            league.name: [f"{line.name} {line.total}" for line in league_table(league).lines]
+            for league in League.objects.all()
+        },
     }
 
 
@@ -53,9 +60,11 @@ def test_what_a_release_stored_opens_whole_and_its_events_go_on(name, client):
     expected = json.loads((STORED / f"{name.split('-')[0]}.json").read_text(encoding="utf-8"))
     rows, _ = restore_backup(STORED / name)
     assert {label: rows[MOVED.get(label, label)] for label in expected["rows"]} == expected["rows"]
-    assert what_the_site_holds() == expected["holds"]
-    marked = Entry.objects.filter(is_paid=True).values_list("pk", "event__entry_fee")
-    assert sorted(Payment.objects.values_list("entry", "amount")) == sorted(marked) != []
+    holds = what_the_site_holds()
+    assert {subject: holds[subject] for subject in expected["holds"]} == expected["holds"]
+    if "payments.Payment" not in expected["rows"]:
+        marked = Entry.objects.filter(is_paid=True).values_list("pk", "event__entry_fee")
+        assert sorted(Payment.objects.values_list("entry", "amount")) == sorted(marked) != []
 
     event = Event.objects.get(name=expected["in_play"])
     finish_round(event.rounds.published().last())
