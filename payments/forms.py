@@ -17,7 +17,8 @@ from web.text import whole_number
 
 class AmountField(CommaDecimalField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(decimal_places=2, **({"label": _("Amount"), "max_digits": 8} | options))
+        options = {"label": _("Amount"), "max_digits": 8, **options}
+        super().__init__(decimal_places=2, **options)
 
 
 class SeenLinesForm(forms.Form):

@@ -419,6 +419,8 @@ def test_a_lost_account_can_be_given_up_and_what_was_under_way_is_settled_by_han
         assert "Basile" in client.post(page, {"abandon": ""}, follow=True).text
     assert sorted(event.log.filter(change="payment.abandoned").values_list("subject", flat=True)) == ["Ada", "Basile"]
     assert client.get(f"{event.get_absolute_url()}money/").text.count("Check in Stripe’s dashboard") == 2
+    receipt = client.get(f"{event.get_absolute_url()}money/{ada.number}/receipt/").text
+    assert ("To be checked" in receipt, "dashboard" in receipt, "on its way" in receipt) == (True, False, False)
     assert (StripeAccount.objects.exists(), [line.amount for line in event.payments.all()]) == (False, [FEE, -2])
 
     online.connect_stripe(owner, event.organisation, KEY)
