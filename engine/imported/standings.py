@@ -9,7 +9,7 @@ from hashlib import sha256
 from engine.errors import InputError
 from engine.folding import GARBLED, fold
 from engine.roster import MAX_NAME_LENGTH, MAX_PLAYERS, Note
-from engine.standings.points import plain_number
+from engine.standings.scoring import plain_number
 from engine.text import Text
 
 _NOBODY = Text("These standings list no player.", "Ce classement ne contient aucun joueur.")

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from itertools import groupby
 
-from engine.standings.points import HUNDREDTH
+from engine.standings.scoring import HUNDREDTH
 
 Points = Decimal | int
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
+from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,8 @@ from engine.text import Text
 MAX_POINTS = 100
 MAX_POD_SIZE = 8
 HEAD_TO_HEAD = "h2h"
+HUNDREDTH = Decimal("0.01")
+"""The precision of points that need not be whole: those of imported standings and of weighted events."""
 
 _FLOOR = re.compile(r"[0-9]{1,9}/[0-9]{1,9}|[0-9]{1,9}(\.[0-9]{1,12})?|\.[0-9]{1,12}")
 _BAD_FLOOR = Text(
@@ -173,3 +176,8 @@ def _read(name: str, value: Any) -> Any:
         case _ if name in _RANGES:
             return value
     raise InputError(_BAD_SETTING.format(name=name))
+
+
+def plain_number(points: Decimal | int) -> float:
+    """Return points for JSON or a page: an `int` when they are whole, so that 9.00 reads 9."""
+    return int(points) if points == int(points) else float(points)

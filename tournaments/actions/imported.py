@@ -12,7 +12,7 @@ from accounts.models import Organisation, User
 from accounts.permissions import Permission, require
 from accounts.queries import organisation_locked
 from engine.imported import ImportedStandings, Placed
-from engine.standings.points import HUNDREDTH
+from engine.standings.scoring import HUNDREDTH
 from tournaments.actions.events import create_event
 from tournaments.actions.profiles import discard_empty_profiles, new_profile
 from tournaments.actions.registration import NewEntry, Person, create_entries

@@ -6,8 +6,8 @@ from django.http import Http404
 from rest_framework import serializers
 
 from engine.folding import fold
-from engine.standings.points import plain_number
 from engine.standings.ranking import Explanation, explain_tiebreakers
+from engine.standings.scoring import plain_number
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import EntryName
 from tournaments.models import Entry, Event

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Organisation
 from engine.imported import ImportedStandings, Placed
-from engine.standings.points import plain_number
+from engine.standings.scoring import plain_number
 from tournaments.models import Entry, Event, Profile
 from tournaments.queries.profiles import propose_profiles
 

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 
 from engine.folding import fold
 from engine.standings.leagues import Finish, LeagueRow, Qualification, total_league
-from engine.standings.points import plain_number
+from engine.standings.scoring import plain_number
 from tournaments.models import Entry, Event, League, Player
 from tournaments.queries.profiles import directory_version
 from web.page_cache import VersionedCache

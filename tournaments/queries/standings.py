@@ -12,7 +12,7 @@ from engine.pairing import Bracket
 from engine.results import Played
 from engine.standings import Scoring, Standing
 from engine.standings.chances import Chances, estimate_cut_chances
-from engine.standings.points import plain_number
+from engine.standings.scoring import plain_number
 from tournaments.models import Entry, Event, Match, Qualifier, Round, Stage
 from tournaments.queries.cuts import changed_cuts
 from tournaments.queries.stages import (
