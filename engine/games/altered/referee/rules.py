@@ -17,7 +17,7 @@ from engine.games.altered.referee.faces import ORB, token_face, type_line
 from engine.games.altered.referee.scope import Scope
 from engine.games.altered.referee.uniques import UNIQUES
 from engine.games.altered.reference import Reference
-from engine.games.altered.table.rules import read_face
+from engine.games.altered.table.rules import AlteredTable, read_face
 from engine.games.altered.tokens import TOKENS
 from engine.referee.abilities import Ability, Trigger
 from engine.referee.refusals import Refusal
@@ -25,7 +25,7 @@ from engine.referee.rules import Find, Referee
 from engine.referee.state import Lasting, Move, Reaction, RefereeState
 from engine.referee.table import RefereedTable
 from engine.table.faces import Face, Json
-from engine.table.parts import DECK, DISCARD, HAND, Counter, Phase, Place, Zone
+from engine.table.parts import DECK, DISCARD, HAND, Counter, Place, Zone
 from engine.table.setup import Setup
 from engine.table.state import Card, State
 from engine.table.table import Table
@@ -65,13 +65,7 @@ _NOTHING = Text("It has no effect.", "Elle reste sans effet.")
 
 
 class AlteredReferee(Referee):
-    phases = (
-        Phase("morning", Text("Morning", "Matin"), everyone=True),
-        Phase("noon", Text("Noon", "Midi"), everyone=True),
-        Phase("afternoon", Text("Afternoon", "Après-midi"), everyone=True, waits=True),
-        Phase("dusk", Text("Dusk", "Crépuscule"), everyone=True),
-        Phase("night", Text("Night", "Nuit"), everyone=True),
-    )
+    phases = tuple(phase for phase in AlteredTable.phases if phase.key != "victory")
     sections = {"main": "deck", "hero": "hero"}
     roles = {"hero": "hero"}
     plays_from = ("reserve",)
