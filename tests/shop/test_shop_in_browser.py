@@ -38,8 +38,8 @@ def test_an_owner_repeats_a_draft_and_their_own_website_frames_its_calendar(visi
     website = visit(own_website)
     calendar = website.frame_locator("iframe")
     calendar.get_by_role("link", name="mars 2100").click()
-    expect(calendar.get_by_role("link", name="19:00 Friday Night")).to_have_count(3)
+    expect(calendar.get_by_role("link", name="19 h Friday Night")).to_have_count(3)
     with website.expect_popup() as opened:
-        calendar.get_by_role("link", name="19:00 Friday Night").first.click()
+        calendar.get_by_role("link", name="19 h Friday Night").first.click()
     expect(opened.value.get_by_role("heading", name="Friday Night")).to_be_visible()
     assert website.evaluate("url => fetch(url).then(reply => reply.json())", f"{site_url}/api/v1/events/")["count"] == 3
