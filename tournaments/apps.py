@@ -7,6 +7,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         # They connect their receivers.
+        import tournaments.actions.entries  # noqa: F401
         import web.database  # noqa: F401
         from tournaments.placings import store_missing_placings
 

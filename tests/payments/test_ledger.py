@@ -17,10 +17,11 @@ from tests.support.event_file import bring_in, repack, rows_in
 from tests.support.factories import make_event, make_user, owner_of, start_round
 from tests.support.floor import entry
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import mark_paid, remove_absent
 from tournaments.actions.events import cancel_event, copy_event, update_event
 from tournaments.actions.files import export_event, import_event
 from tournaments.actions.latecomers import undrop_entry
-from tournaments.actions.registration import add_walk_ins, import_roster, mark_paid, register, remove_absent
+from tournaments.actions.registration import add_walk_ins, import_roster, register
 from web.errors import ActionRefusedError
 
 pytestmark = pytest.mark.django_db

@@ -30,9 +30,10 @@ from tests.support.processes import environment
 from tests.support.stripe import KEY, WEBHOOK_SECRET
 from tournaments.actions.directory import bar_profile
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import mark_paid
 from tournaments.actions.events import cancel_event
 from tournaments.actions.files import export_event
-from tournaments.actions.registration import mark_paid, register
+from tournaments.actions.registration import register
 from tournaments.models import Event
 from web.errors import ActionRefusedError
 

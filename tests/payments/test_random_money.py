@@ -15,9 +15,10 @@ from tests.support.directory import confirm_everybody
 from tests.support.factories import make_event, owner_of, play_round
 from tournaments.actions.directory import merge_profiles, undo_merge
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import mark_paid
 from tournaments.actions.events import copy_event, finish_event
 from tournaments.actions.latecomers import undrop_entry
-from tournaments.actions.registration import add_walk_ins, mark_paid
+from tournaments.actions.registration import add_walk_ins
 from web.errors import ActionRefusedError
 
 STEPS = 150

@@ -1,8 +1,9 @@
 import pytest
 
 from tests.support.factories import make_event
+from tournaments.actions.entries import update_entry
 from tournaments.actions.events import update_event
-from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins, update_entry
+from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins
 from tournaments.names import last_name_first
 
 

@@ -14,11 +14,12 @@ from tests.support.browser import form_on
 from tests.support.event_file import bring_in, repack, rows_in
 from tests.support.factories import make_event, make_user, owner_of, start_round
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import update_own_details
 from tournaments.actions.events import copy_event
 from tournaments.actions.files import export_event
 from tournaments.actions.guests import relink_player
 from tournaments.actions.questions import add_question, update_question
-from tournaments.actions.registration import add_walk_ins, register, update_own_details
+from tournaments.actions.registration import add_walk_ins, register
 from tournaments.links import link_path
 from tournaments.models import Answer, Player
 from tournaments.queries.registration import find_entries

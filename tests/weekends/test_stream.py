@@ -9,8 +9,8 @@ from tests.support.api import Api
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tests.support.floor import at, refused, round_of, win
 from tests.support.weekend import add_event, make_weekend
+from tournaments.actions.entries import update_entry
 from tournaments.actions.guests import open_private_link, relink_player, revoke_private_link
-from tournaments.actions.registration import update_entry
 from tournaments.actions.repairs import swap_entries
 from tournaments.links import link_path
 from weekends.actions.stream import feature_match, score_feature, set_stream_agreement

@@ -10,7 +10,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.permissions import Permission, may
-from tournaments.actions import questions, registration
+from tournaments.actions import entries, questions
 from tournaments.api.requests import EventRequest
 from tournaments.locking import lock
 from tournaments.models import Answer, Player, Question
@@ -137,5 +137,5 @@ def get_my_details(request: EventRequest) -> Player:
 
 @seat.patch("me/details/", Audience.PLAYER, OwnDetails, body=OwnDetailChanges)
 def update_my_details(request: EventRequest) -> Player:
-    registration.update_own_details(request.actor, player := request.own_player, **request.data)
+    entries.update_own_details(request.actor, player := request.own_player, **request.data)
     return player

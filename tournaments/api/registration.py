@@ -10,7 +10,7 @@ from rest_framework import serializers
 from accounts.api.requests import ApiRequest
 from accounts.permissions import Permission, may
 from engine.folding import fold
-from tournaments.actions import drops, latecomers, registration, repairs
+from tournaments.actions import drops, entries, latecomers, registration, repairs
 from tournaments.actions.registration import NewEntry, Person
 from tournaments.api.questions import AnswerSerializer, AnswersField
 from tournaments.api.requests import EventRequest
@@ -192,10 +192,10 @@ def update_entry(request: EventRequest, entry: int) -> Entry:
     if "fixed_table" in details:
         repairs.fix_table(request.actor, found, details.pop("fixed_table"))
     if "is_present" in details:
-        registration.check_in(request.actor, found, details.pop("is_present"))
+        entries.check_in(request.actor, found, details.pop("is_present"))
     if "is_paid" in details:
-        registration.mark_paid(request.actor, found, details.pop("is_paid"))
-    registration.update_entry(request.actor, found, **details)
+        entries.mark_paid(request.actor, found, details.pop("is_paid"))
+    entries.update_entry(request.actor, found, **details)
     return request.entry(entry)
 
 
@@ -221,7 +221,7 @@ def admit_entry(request: EventRequest, entry: int) -> Entry:
 
 @api.post("desk/remove-absent/", DESK, Count, body=AbsentCount)
 def remove_absent(request: EventRequest) -> dict[str, int]:
-    return {"count": len(registration.remove_absent(request.actor, request.event, **request.data))}
+    return {"count": len(entries.remove_absent(request.actor, request.event, **request.data))}
 
 
 @api.patch("players/<int:player>/", DESK, DeskPlayer, body=PlayerChanges)
@@ -229,7 +229,7 @@ def remove_absent(request: EventRequest) -> dict[str, int]:
 def update_player(request: EventRequest, player: int) -> Player:
     lock(request.event)
     request.refuse_if_stale(player_details(request.player(player)))
-    registration.update_player(request.actor, request.player(player), **request.data)
+    entries.update_player(request.actor, request.player(player), **request.data)
     return request.player(player)
 
 

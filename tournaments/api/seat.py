@@ -13,7 +13,7 @@ from accounts.actions import tokens
 from accounts.api.requests import ApiRequest
 from notifications import actions as subscriptions
 from notifications.push import site_public_key
-from tournaments.actions import announcements, drops, registration, reports
+from tournaments.actions import announcements, drops, entries, registration, reports
 from tournaments.api.questions import AnswersField
 from tournaments.api.requests import EventRequest
 from tournaments.api.serializers import (
@@ -123,7 +123,7 @@ def get_my_seat(request: EventRequest) -> dict[str, Any]:
 @transaction.atomic
 def update_my_seat(request: EventRequest) -> dict[str, Any]:
     if "is_present" in request.data:
-        registration.check_in(request.actor, request.own_player.entry, request.data["is_present"])
+        entries.check_in(request.actor, request.own_player.entry, request.data["is_present"])
     if "wants_mail" in request.data:
         announcements.set_own_mail(request.actor, request.own_player, wanted=request.data["wants_mail"])
     return _seat(request)

@@ -9,8 +9,8 @@ from django.views.decorators.cache import never_cache
 
 from accounts.permissions import Permission
 from accounts.views.access import signed_in
+from tournaments.actions.entries import update_own_details
 from tournaments.actions.questions import add_question, remove_question, update_question
-from tournaments.actions.registration import update_own_details
 from tournaments.forms.questions import OwnDetailsForm, QuestionForm
 from tournaments.models import Event
 from tournaments.views.access import EventHttpRequest, event_page, locks_event, seen

@@ -13,17 +13,9 @@ from django.views.decorators.cache import never_cache
 from accounts.permissions import Permission, may
 from accounts.views.access import signed_in
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import check_in, remove_absent, update_entry, update_player
 from tournaments.actions.latecomers import undrop_entry
-from tournaments.actions.registration import (
-    add_entries,
-    admit_entry,
-    check_in,
-    import_roster,
-    register,
-    remove_absent,
-    update_entry,
-    update_player,
-)
+from tournaments.actions.registration import add_entries, admit_entry, import_roster, register
 from tournaments.actions.repairs import fix_table
 from tournaments.forms.registration import EntryForm, RegistrationForm, RosterForm, WalkInForm
 from tournaments.guest_sessions import keep_to_this_device

@@ -29,6 +29,8 @@ WITHOUT_ENDPOINT = {
     "tournaments.actions.results.refuse_unless_may_correct": "It writes nothing.",
     "tournaments.actions.reports.accept_in_turns": A_STEP,
     "tournaments.actions.registration.folded": "It writes nothing.",
+    "tournaments.actions.registration.names_to_register": "It writes nothing.",
+    "tournaments.actions.registration.rename_own_player": A_STEP,
     "online.actions.uniques.find_unique": "It writes nothing.",
     "payments.actions.online.try_to_reconcile": "It only records what Stripe says, as the periodic task does.",
     "scheduling.actions.rounds.set_round_days": A_STEP,

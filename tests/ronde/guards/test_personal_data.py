@@ -18,8 +18,9 @@ from tests.support.factories import PASSWORD, make_event, make_user, owner_of, p
 from tests.support.leaks import Secrets
 from tests.support.online import act, begin, make_remote_event, next_game, users_of
 from tournaments.actions.announcements import announce
+from tournaments.actions.entries import update_entry
 from tournaments.actions.events import cancel_event
-from tournaments.actions.registration import register, update_entry
+from tournaments.actions.registration import register
 from tournaments.models import League
 from tournaments.queries.leagues import league_table
 from tournaments.queries.standings import standings_of

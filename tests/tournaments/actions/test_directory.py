@@ -14,10 +14,11 @@ from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_staff, make_user, owner_of, start_round
 from tournaments.actions import directory
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import mark_paid
 from tournaments.actions.guests import open_private_link
 from tournaments.actions.latecomers import add_late_entry, undrop_entry
 from tournaments.actions.profiles import new_profile
-from tournaments.actions.registration import NewEntry, Person, import_roster, join_as_guest, mark_paid, register
+from tournaments.actions.registration import NewEntry, Person, import_roster, join_as_guest, register
 from tournaments.links import link_path
 from tournaments.models import Bar, Player, Profile
 from tournaments.queries.bars import bar_on

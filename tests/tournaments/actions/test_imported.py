@@ -11,10 +11,11 @@ from tests.support.event_file import bring_in
 from tests.support.factories import make_event, make_user, owner_of
 from tests.support.routes import page_routes
 from tournaments.actions.directory import identify_player, merge_profiles, undo_merge
+from tournaments.actions.entries import update_entry
 from tournaments.actions.events import delete_event, reopen_event
 from tournaments.actions.files import export_event
 from tournaments.actions.imported import correct_standings, import_standings
-from tournaments.actions.registration import add_walk_ins, update_entry
+from tournaments.actions.registration import add_walk_ins
 from tournaments.models import Event
 from tournaments.queries.history import history_of_player
 from web.errors import ActionRefusedError

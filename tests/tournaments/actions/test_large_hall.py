@@ -11,8 +11,9 @@ from notifications.models import OutboxMessage
 from tests.support.factories import finish_round, make_event, make_user
 from tests.support.floor import at, entry, round_of
 from tournaments.actions import reports
+from tournaments.actions.entries import update_entry
 from tournaments.actions.latecomers import Missed, add_late_entry
-from tournaments.actions.registration import NewEntry, Person, update_entry
+from tournaments.actions.registration import NewEntry, Person
 from tournaments.actions.results import enter_result
 from tournaments.actions.rounds import pair_again, pair_round
 from tournaments.models import Stage

@@ -12,11 +12,12 @@ from tests.support.directory import next_event, walk_in
 from tests.support.factories import make_event, make_user, owner_of
 from tournaments.actions.directory import add_note
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import update_entry
 from tournaments.actions.events import delete_event
 from tournaments.actions.files import export_event, import_event
 from tournaments.actions.guests import adopt_guest, claim_entry, relink_player
 from tournaments.actions.latecomers import undrop_entry
-from tournaments.actions.registration import add_walk_ins, join_as_guest, register, update_entry
+from tournaments.actions.registration import add_walk_ins, join_as_guest, register
 from tournaments.models import Event, League, Player, Profile
 from tournaments.queries.profiles import propose_profiles
 from web.errors import ActionRefusedError

@@ -15,17 +15,9 @@ from online.actions.settings import configure_remote_play
 from tests.support.factories import make_event, make_staff, make_user, owner_of, play_round, start_round
 from tests.support.forms import Person
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import check_in, mark_paid, remove_absent, update_entry
 from tournaments.actions.events import copy_event, update_event
-from tournaments.actions.registration import (
-    add_walk_ins,
-    admit_entry,
-    check_in,
-    import_roster,
-    mark_paid,
-    register,
-    remove_absent,
-    update_entry,
-)
+from tournaments.actions.registration import add_walk_ins, admit_entry, import_roster, register
 from tournaments.queries.events import search_events
 from tournaments.queries.registration import place_in_line
 from web.errors import ActionRefusedError

@@ -7,9 +7,10 @@ from django.urls import reverse
 from accounts.models import User
 from notifications.models import OutboxMessage
 from tests.support.factories import PASSWORD, make_event, make_user, owner_of, play_round
+from tournaments.actions.entries import update_player
 from tournaments.actions.events import renew_join_code, update_event
 from tournaments.actions.guests import mail_private_links, relink_player, revoke_private_link
-from tournaments.actions.registration import add_walk_ins, register, update_player
+from tournaments.actions.registration import add_walk_ins, register
 from tournaments.links import link_path
 from web import throttle
 

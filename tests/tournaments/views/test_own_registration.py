@@ -9,9 +9,10 @@ from accounts.actions.personal_data import delete_account
 from tests.support.api import Api, failure
 from tests.support.factories import make_event, make_user, owner_of, play_round, start_round
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import update_entry
 from tournaments.actions.events import finish_event
 from tournaments.actions.leagues import save_league
-from tournaments.actions.registration import join_as_guest, register, update_entry
+from tournaments.actions.registration import join_as_guest, register
 from tournaments.queries.leagues import league_table
 
 pytestmark = pytest.mark.django_db

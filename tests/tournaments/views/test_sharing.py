@@ -18,9 +18,10 @@ from ronde.administration.actions import hide_event
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tournaments.actions.announcements import announce, set_event_mail, set_own_mail, stop_mail
 from tournaments.actions.drops import drop_entry
+from tournaments.actions.entries import update_entry, update_player
 from tournaments.actions.events import copy_event, finish_event, update_event
 from tournaments.actions.leagues import save_league
-from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins, update_entry, update_player
+from tournaments.actions.registration import NewEntry, Person, add_entries, add_walk_ins
 from tournaments.actions.repairs import swap_entries
 from tournaments.actions.reports import report_result
 from tournaments.actions.results import clear_result, enter_result, store_result
