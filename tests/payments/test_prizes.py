@@ -1,4 +1,5 @@
 import random
+import re
 from decimal import Decimal
 
 import pytest
@@ -169,3 +170,15 @@ def test_the_takings_say_what_cash_is_left_once_prizes_are_handed_over(client):
     assert f"{format_money(Decimal('16.40'), 'EUR')}</strong>Cash after prizes" in client.get(page).text
     take_back_prize(owner, entry(event, 1))
     assert "Cash after prizes" not in client.get(page).text
+
+
+def test_control_shows_the_leaders_then_leads_to_the_prizes(client):
+    event, owner = played()
+    add_prize(owner, event, first_rank=1, share=50)
+    client.force_login(owner)
+    control = reverse("tournaments:control", args=[event.slug])
+    before = client.get(control).text
+    finish_event(owner, event)
+    after = client.get(control).text
+    assert re.search(r'Standings after round 2</h2>.*?<th scope="row">(.*?)<', before, re.DOTALL)[1] == "Ada"
+    assert ("Hand over the prizes" in before, "Hand over the prizes" in after) == (False, True)

@@ -1,3 +1,4 @@
+import re
 from importlib import import_module
 
 import pytest
@@ -141,3 +142,12 @@ def test_a_password_link_is_shown_once_and_works_once(client, administrator):
 def test_a_token_alone_gets_no_password_link(administrator):
     reply = Api(administrator)("POST", f"administration/accounts/{make_user().pk}/password-link/")
     assert failure(reply) == (403, "wrong_password")
+
+
+def test_each_page_of_administration_is_marked_in_its_menu(administrator):
+    desk = browser_of(administrator)
+    paths = set(re.findall(r'href="(/administration/[^"]*)"', desk.get("/administration/").text))
+    assert len(paths) == 9
+    for path in paths:
+        menu = desk.get(path).text.partition('id="staff-menu"')[2].partition("</nav>")[0]
+        assert re.findall(r'href="([^"]*)" aria-current', menu) == [path]
