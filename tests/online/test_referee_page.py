@@ -16,6 +16,7 @@ from tests.support.refereed import ALTERED, TRAIL, add_altered_cards, make_refer
 from tests.support.table_page import choose, press
 
 MOST_DECISIONS = 400
+DOUBLE_TAP_MS = 400
 YOUR_GO = "#question [data-question], #controls [data-move], .outcome"
 CUT_CAPTIONS = """[...document.querySelectorAll('.captioned .zone-name')]
     .filter((name) => name.scrollHeight > name.clientHeight + 1).map((name) => name.textContent)"""
@@ -32,6 +33,9 @@ def decide(page, chance, touch=False):
     def hit(locator):
         target = locator.nth(chance.randrange(locator.count()))
         spot = {"position": {"x": 8, "y": 14}} if "piece" in (target.get_attribute("class") or "") else {}
+        if touch and not spot:
+            # Sooner after another tap, it would be half of a double tap, which the table's buttons ignore.
+            page.wait_for_timeout(DOUBLE_TAP_MS)
         (target.tap if touch else target.click)(**spot)
 
     lit, confirm = page.locator('.piece.lit:not([aria-pressed="true"])'), page.locator("#confirm")

@@ -165,7 +165,7 @@ export function zoomOn(element) {
   fill(
     zoom,
     !isPointing &&
-      make("p.hint", {}, say("Last play by {name}", "Dernier coup : {name}", { name: nameOf(card.controller) })),
+      make("p.hint", {}, say("Last play by {name}", "Dernier coup : {name}", { name: nameOf(card.controller) })),
     drawFace(face, card ? statsOf(card) : face.stats),
     facts.length > 0 && make("p", {}, facts.join(" · ")),
     isPointing &&
