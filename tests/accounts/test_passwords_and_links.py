@@ -141,7 +141,7 @@ def test_a_guest_who_opens_an_invitation_takes_an_account_and_comes_back_to_it(c
     client.force_login(join_as_guest(event, "Sam"))
     assert "Staff need an account" in client.get(path).text
     sign_up = client.post(
-        re.search(r'class="row" method="post" action="(.+?)"', client.post(path).text)[1], {"next": path}
+        re.search(r'class="row fill" method="post" action="(.+?)"', client.post(path).text)[1], {"next": path}
     )
     assert client.post(sign_up.url, {"name": "Sam", "email": "sam@example.org", "password1": PASSWORD}).url == path
     client.post(path)
