@@ -1,9 +1,7 @@
 """Correcting a refereed game by hand: a judge does it alone, a player with the opponent's consent."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from engine.referee import flow
+from engine.referee.rules import Correction
 from engine.referee.state import Task
 from engine.referee.table import RefereedTable
 from engine.table.actions.request import Request, malformed
@@ -20,12 +18,6 @@ _RESTARTS = Text(
     "The game goes back to the start of what was being resolved.",
     "La partie revient au début de ce qui était en cours de résolution.",
 )
-
-
-class _Correction(NamedTuple):
-    text: Text
-    """Names only public cards, since it is logged before the opponent agrees."""
-    carry_out: Callable[[], object]
 
 
 def correct(table: RefereedTable, request: Request) -> None:
@@ -72,7 +64,7 @@ def _apply(table: RefereedTable, author: Person, change: Json, line: Text) -> No
     flow.run(table)
 
 
-def _read(table: RefereedTable, author: Person, change: Json) -> _Correction:
+def _read(table: RefereedTable, author: Person, change: Json) -> Correction:
     reader = RefereedTable(table.state, author)
     request = Request(reader, change)
     return _KINDS[request.one_of("kind", _KINDS)](table, request)
@@ -85,7 +77,7 @@ def _card(request: Request) -> Card:
     return request.card()
 
 
-def _move(table: RefereedTable, request: Request) -> _Correction:
+def _move(table: RefereedTable, request: Request) -> Correction:
     """A card, or else the top card of the pile `from`."""
     zone, bottom = request.zone("to"), request.flag("bottom")
     cards = table.top(request.zone("from").id, 1) if request.has("from") else [_card(request)]
@@ -97,75 +89,83 @@ def _move(table: RefereedTable, request: Request) -> _Correction:
         zone=table.zone_name(zone.id),
         where=Text(" (bottom)", " (dessous)") if bottom else "",
     )
-    return _Correction(text, lambda: table.move(cards[0], zone.id, depth=LIMIT if bottom else 0))
+    return Correction(text, lambda: table.move(cards[0], zone.id, depth=LIMIT if bottom else 0))
 
 
-def _tap(table: RefereedTable, request: Request) -> _Correction:
+def _tap(table: RefereedTable, request: Request) -> Correction:
     (card,), tapped = request.on_table([_card(request)]), request.flag("tapped", True)
     text = Text.same("{card} ({word})").format(card=table.name_of(card), word=table.rules.tap_words[not tapped])
-    return _Correction(text, lambda: table.change(card, tapped=tapped))
+    return Correction(text, lambda: table.change(card, tapped=tapped))
 
 
-def _mark(table: RefereedTable, request: Request) -> _Correction:
+def _mark(table: RefereedTable, request: Request) -> Correction:
     (card,), on = request.on_table([_card(request)]), request.flag("on", True)
     key = request.one_of("mark", table.rules.marks)
     text = Text("{card} gains “{mark}”", "{card} gagne « {mark} »")
     text = text if on else Text("{card} loses “{mark}”", "{card} perd « {mark} »")
     text = text.format(card=table.name_of(card), mark=table.rules.marks[key])
-    return _Correction(text, lambda: table.set_mark(card, key, on))
+    return Correction(text, lambda: table.set_mark(card, key, on))
 
 
-def _count_on_card(table: RefereedTable, request: Request) -> _Correction:
+def _count_on_card(table: RefereedTable, request: Request) -> Correction:
     (card,), change = request.on_table([_card(request)]), request.number("change", -99, 99)
     key = request.one_of("name", table.rules.card_counters)
     text = Text("{name} {change:+} on {card}", "{name} {change:+} sur {card}")
     text = text.format(name=table.rules.card_counters[key], change=change, card=table.name_of(card))
-    return _Correction(text, lambda: table.add_counter(card, key, change))
+    return Correction(text, lambda: table.add_counter(card, key, change))
 
 
-def _count(table: RefereedTable, request: Request) -> _Correction:
+def _count(table: RefereedTable, request: Request) -> Correction:
     seat, change = request.player("seat"), request.number("change", -99, 99)
     counters = {counter.key: counter.name for counter in table.rules.counters(table.state, seat)}
     key = request.one_of("counter", counters)
     text = Text("{counter} {change:+} for {name}", "{counter} {change:+} pour {name}")
     text = text.format(counter=counters[key], change=change, name=table.state.name(seat))
-    return _Correction(text, lambda: table.add_count(seat, key, change))
+    return Correction(text, lambda: table.add_count(seat, key, change))
 
 
-def _create_token(table: RefereedTable, request: Request) -> _Correction:
+def _create_token(table: RefereedTable, request: Request) -> Correction:
     faces, zone = {face.key: face for face in table.rules.tokens}, request.zone("to")
     face, owner = faces[request.one_of("preset", faces)], zone.seat
     if zone.place is not Place.BOARD or zone.face_down or owner is None:
         raise malformed("to")
     text = Text("a {token} token in {zone}", "un jeton {token} : {zone}")
     text = text.format(token=face.name, zone=table.zone_name(zone.id))
-    return _Correction(text, lambda: table.put(face, owner, zone.id))
+    return Correction(text, lambda: table.put(face, owner, zone.id))
 
 
-def _shuffle(table: RefereedTable, request: Request) -> _Correction:
+def _shuffle(table: RefereedTable, request: Request) -> Correction:
     zone = request.zone("zone")
     if zone.sight is not Sight.HIDDEN:
         raise malformed("zone")
     text = Text("{zone} is shuffled", "mélange : {zone}").format(zone=table.zone_name(zone.id))
-    return _Correction(text, lambda: table.shuffle(zone.id))
+    return Correction(text, lambda: table.shuffle(zone.id))
 
 
-def _end_lasting(table: RefereedTable, request: Request) -> _Correction:
+def _end_lasting(table: RefereedTable, request: Request) -> Correction:
     number = request.number("effect", 0, table.state.next_id)
     lasting = next((each for each in table.state.lasting if each.id == number), None)
     if lasting is None:
         raise malformed("effect")
     text = Text("the lasting effect of {card} ends", "l’effet durable de {card} prend fin")
-    return _Correction(text.format(card=table.name_of(lasting.source)), lambda: table.end_lasting(lasting))
+    return Correction(text.format(card=table.name_of(lasting.source)), lambda: table.end_lasting(lasting))
 
 
-def _skip(table: RefereedTable, request: Request) -> _Correction:
+def _skip(table: RefereedTable, request: Request) -> Correction:
     """Give up the reaction or the move that is being resolved."""
     state = table.state
     if not state.resolving and not (state.agenda and state.agenda[0].name == flow.MOVE):
         raise IllegalMoveError(Text("No effect can be cancelled now.", "Aucun effet ne peut être annulé maintenant."))
     text = Text("what was being resolved is cancelled", "ce qui était en cours de résolution est annulé")
-    return _Correction(text, lambda: setattr(state, "resolving", None))
+    return Correction(text, lambda: setattr(state, "resolving", None))
+
+
+def _special(table: RefereedTable, request: Request) -> Correction:
+    correction = table.rules.corrections(table).get(request.words("key", 60, required=True))
+    if correction is None:
+        text = Text("That correction is not possible now.", "Cette correction n’est pas possible maintenant.")
+        raise IllegalMoveError(text)
+    return correction
 
 
 _KINDS = {
@@ -178,5 +178,6 @@ _KINDS = {
     "shuffle": _shuffle,
     "end_lasting": _end_lasting,
     "skip": _skip,
+    "special": _special,
 }
-_KEYS = "kind card from to bottom tapped mark on name change seat counter preset zone effect".split()  # noqa: SIM905
+_KEYS = "kind card from to bottom tapped mark on name change seat counter preset zone effect key".split()  # noqa: SIM905

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from engine.cards.card import Card as Printed
 from engine.cards.card import name_key, reference_key
@@ -29,6 +30,12 @@ Find = Callable[[str], Face]
 _UNKNOWN = Text("The catalogue has no card “{card}”.", "Le catalogue ne contient pas de carte « {card} ».")
 _UNPLAYED = Text("The referee cannot play “{card}”. {why}", "L’arbitrage automatique ne joue pas « {card} ». {why}")
 _AMBIGUOUS = Text("“{card}” could be any of: {names}.", "« {card} » peut désigner : {names}.")
+
+
+class Correction(NamedTuple):
+    text: Text
+    """Names only public cards, since it is logged before the opponent agrees."""
+    carry_out: Callable[[], object]
 
 
 class Referee(TableRules):
@@ -111,6 +118,10 @@ class Referee(TableRules):
     def shown_stats(self, table: RefereedTable, card: Card) -> str:
         """The numbers of a face-up card in play, as they are now."""
         return card.showing.stats
+
+    def corrections(self, table: RefereedTable) -> Mapping[str, Correction]:
+        """By key, the corrections by hand that only this game has and that are possible now. Everybody sees them."""
+        return {}
 
     # Bots
 

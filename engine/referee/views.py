@@ -27,6 +27,8 @@ def view(state: RefereeState, viewer: Person) -> Json:
         "lasting": [{"id": each.id, "source": table.name_of(each.source).to_json()} for each in state.lasting],
         "correction": state.correction and {key: state.correction[key] for key in ("seat", "text")},
     }
+    if corrections := table.rules.corrections(table):
+        referee["corrections"] = [{"key": key, "text": each.text.to_json()} for key, each in corrections.items()]
     shown = views.view(state, viewer)
     _add_stats(table, shown["zones"])
     if question:

@@ -10,7 +10,17 @@ from engine.cards.card import reference_key
 from engine.cards.catalogue import Catalogue
 from engine.games.altered import vocabulary as v
 from engine.games.altered.cards.compiling import script_of
-from engine.games.altered.referee import actions, choices, day, effects, evaluation, passives, playing, positions
+from engine.games.altered.referee import (
+    actions,
+    choices,
+    corrections,
+    day,
+    effects,
+    evaluation,
+    passives,
+    playing,
+    positions,
+)
 from engine.games.altered.referee import board as b
 from engine.games.altered.referee import wording as w
 from engine.games.altered.referee.faces import ORB, token_face, type_line
@@ -21,7 +31,7 @@ from engine.games.altered.table.rules import AlteredTable, read_face
 from engine.games.altered.tokens import TOKENS
 from engine.referee.abilities import Ability, Trigger
 from engine.referee.refusals import Refusal
-from engine.referee.rules import Find, Referee
+from engine.referee.rules import Correction, Find, Referee
 from engine.referee.state import Lasting, Move, Reaction, RefereeState
 from engine.referee.table import RefereedTable
 from engine.table.faces import Face, Json
@@ -240,6 +250,9 @@ class AlteredReferee(Referee):
 
     def initiative(self, state: RefereeState) -> int:
         return state.priority if state.phase == "afternoon" else state.active
+
+    def corrections(self, table: RefereedTable) -> dict[str, Correction]:
+        return dict(corrections.offered(table))
 
     # Bots
 

@@ -108,6 +108,10 @@ function correctionMenu() {
     label: read(source),
     run: () => correct({ kind: "end_lasting", effect: id }),
   }));
+  const special = (view.referee.corrections ?? []).map((/** @type {{key: string, text: object}} */ { key, text }) => ({
+    label: read(text).replace(/^./, (/** @type {string} */ first) => first.toUpperCase()),
+    run: () => correct({ kind: "special", key }),
+  }));
   return {
     label: say("Correct by hand", "Corriger à la main"),
     items: [
@@ -123,6 +127,7 @@ function correctionMenu() {
       },
       { label: say("Create a token", "Créer un jeton"), items: tokens },
       { label: say("End the lasting effect of", "Mettre fin à l’effet durable de"), items: lasting },
+      special.length > 0 && { label: say("Other corrections", "Autres corrections"), items: special },
       view.waiting_for.length > 0 && {
         label: say("Cancel what is being resolved", "Annuler ce qui est en cours de résolution"),
         run: () => correct({ kind: "skip" }),
