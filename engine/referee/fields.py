@@ -33,10 +33,29 @@ class Field(NamedTuple):
     kind: str = "number"
     """A key of `KINDS`, or `json` for a value that only the game can check."""
     choices: Mapping[str, Text] = {}
+    control: str = ""
+    """How the judges' form asks for the value, where its kind does not say.
+
+    `seat` is a player. `index` and `indexes` are choices whose keys are numbers. `line` is a short text, and `words`
+    a list of words. `group` is an object of the `parts`, `series` a list with one item for each part, and `rows` a list
+    of any length, whose items are objects of the parts or, if the one part has no key, its values.
+    """
+    parts: Sequence["Field"] = ()
+    default: object = None
+    """What the form shows of a `series` that is left out, or of a new row."""
+    required: bool = False
+    """Whether the form insists on this part of a row."""
 
     def to_json(self) -> Json:
-        choices = {key: name.to_json() for key, name in self.choices.items()}
-        return {"key": self.key, "name": self.name.to_json(), "kind": self.kind, "choices": choices}
+        return {
+            "key": self.key,
+            "name": self.name.to_json(),
+            "kind": self.control or self.kind,
+            "choices": {key: name.to_json() for key, name in self.choices.items()},
+            "parts": [part.to_json() for part in self.parts],
+            "default": self.default,
+            "required": self.required,
+        }
 
 
 class MoveForm(NamedTuple):

@@ -12,7 +12,7 @@ from online.actions.practice import open_practice
 from tests.support.factories import make_user, owner_of
 from tests.support.online import begin, make_remote_event, state_of, users_of
 from tests.support.processes import serving
-from tests.support.refereed import ALTERED, TRAIL, add_altered_cards, make_refereed_event, reach_first_move
+from tests.support.refereed import ALTERED, TRAIL, UNIQUE, add_altered_cards, make_refereed_event, reach_first_move
 from tests.support.table_page import choose, press
 
 MOST_DECISIONS = 400
@@ -112,6 +112,8 @@ def test_players_agree_on_a_correction_and_a_judge_asks_what_happens_if(visit):
     seat, path = decider(state_of(room)), f"/rooms/{room.key}/table/"
     mover, other = (visit(path, users_of(room)[each]) for each in (seat, 1 - seat))
     press(mover, "Game")
+    expect(mover.get_by_role("menu")).to_have_css("position", "fixed")
+    assert mover.get_by_role("menu").bounding_box()["height"] < 400
     choose(mover, "Correct by hand", "A card…")
     mover.locator(f'[data-zone="hand.{seat}"] .piece').first.click()
     choose(mover, "Move to", f"Reserve ({users_of(room)[seat].name})")
@@ -130,3 +132,22 @@ def test_players_agree_on_a_correction_and_a_judge_asks_what_happens_if(visit):
     judge.keyboard.type("Demo Heron")
     press(judge, "Show what can happen")
     expect(judge.locator(".outcome").first).to_contain_text("Demo Heron (1 Boost)")
+
+    expect(judge.locator("#position-editor")).not_to_contain_text("JSON")
+    judge.get_by_role("group", name="Terrain Markers").get_by_role("button", name="Add").click()
+    judge.get_by_role("combobox", name="Region").select_option(label="Region 1")
+    judge.get_by_role("combobox", name="Terrain").select_option(label="Water")
+    judge.get_by_text("Terrains, from the Hero’s end").click()
+    judge.get_by_role("group", name="Region 8").get_by_label("Water").uncheck()
+    uniques = judge.get_by_role("group", name="Uniques")
+    uniques.get_by_role("button", name="Add").click()
+    judge.keyboard.type(UNIQUE)
+    uniques.get_by_label("Name").fill("Lone Lynx")
+    uniques.get_by_label("Text, in English").fill("{J} I gain 3 boosts.")
+    hand.get_by_role("button", name="Add a card").click()
+    judge.keyboard.type(UNIQUE)
+    judge.get_by_role("combobox", name="Play", exact=True).fill(UNIQUE)
+    press(judge, "Show what can happen")
+    expect(judge.locator(".outcome").first).to_contain_text("Lone Lynx (3 Boost")
+    expect(judge.locator(".outcome").first.locator("dt").last).to_have_text("Forest and Mountain")
+    expect(judge.locator(".outcome").first.get_by_text("Water", exact=True)).to_be_visible()

@@ -9,7 +9,7 @@ from engine.games.altered.referee import board as b
 from engine.games.altered.referee import day, passives, playing
 from engine.games.altered.referee import wording as w
 from engine.games.altered.referee.faces import ORB
-from engine.games.altered.referee.uniques import UNIQUES, write_elements
+from engine.games.altered.referee.uniques import ENTRY_FIELDS, UNIQUES, write_elements
 from engine.referee.fields import Field, MoveForm, check_object, expected
 from engine.referee.rules import Find
 from engine.referee.state import Move
@@ -30,11 +30,24 @@ CARD_FIELDS = (
     Field("statuses", Text("Statuses", "Statuts"), "choices", STATUSES),
     Field("exhausted", Text("Exhausted", "Épuisée"), "flag"),
 )
+_TERRAINS = {terrain: w.NAMES[terrain] for terrain in v.TERRAINS}
+_DISTANCES = {str(n): Text.same(str(n)) for n in range(b.LAST_REGION + 1)}
+_REGION_NAMES = {str(at): Text("Region {n}", "Région {n}").format(n=at + 1) for at in range(b.LAST_REGION + 1)}
+_TUMULTS = {
+    str(at): Text("Regions {a} and {b}", "Régions {a} et {b}").format(a=2 * at + 2, b=2 * at + 3) for at in range(3)
+}
 PLAYER_FIELDS = (
     Field("hero", Text("Hero", "Héros"), "card"),
     Field("mana", Text("Ready Mana Orbs", "Orbes de Mana redressés")),
     Field("orbs", Text("All Mana Orbs", "Tous les Orbes de Mana")),
-    Field("advance", Text("Regions moved: Hero, Companion", "Régions parcourues : Héros, Compagnon"), "numbers"),
+    Field(
+        "advance",
+        Text("Regions moved", "Régions parcourues"),
+        "numbers",
+        control="series",
+        parts=tuple(Field("", name, choices=_DISTANCES, control="index") for name in SIDE_NAMES.values()),
+        default=[0, 0],
+    ),
     Field("ascended", Text("Ascended", "Élevée"), "choices", SIDE_NAMES),
     Field("passed", Text("Has passed", "A passé"), "flag"),
 )
@@ -46,13 +59,37 @@ SHARED_FIELDS = (
         {"afternoon": Text("Afternoon", "Après-midi"), "noon": Text("Noon", "Midi")},
     ),
     Field("day", Text("Day (2 if left out)", "Jour (2 par défaut)")),
-    Field("first", Text("First player (0 or 1)", "Premier Joueur (0 ou 1)")),
-    Field("turn", Text("Player to move (0 or 1)", "Joueur qui a la main (0 ou 1)")),
+    Field("first", Text("First player", "Premier Joueur"), control="seat"),
+    Field("turn", Text("Player to move", "Joueur qui a la main"), control="seat"),
     Field("arena", Text("In the Arena", "Dans l’Arène"), "flag"),
-    Field("regions", Text("Terrains of the eight regions", "Terrains des huit régions"), "json"),
-    Field("face_down", Text("Tumults face down (0 to 2)", "Tumultes face cachée (0 à 2)"), "numbers"),
-    Field("markers", Text("Terrain Markers", "Marqueurs de Terrain"), "json"),
-    Field("cards", Text.same("Uniques"), "json"),
+    Field("face_down", Text("Tumults face down", "Tumultes face cachée"), "numbers", _TUMULTS, "indexes"),
+    Field(
+        "regions",
+        Text("Terrains, from the Hero’s end", "Terrains, en partant du côté Héros"),
+        "json",
+        control="series",
+        parts=tuple(Field("", name, "choices", _TERRAINS) for name in _REGION_NAMES.values()),
+        default=[list(v.TERRAINS)] * 8,
+    ),
+    Field(
+        "markers",
+        Text("Terrain Markers", "Marqueurs de Terrain"),
+        "json",
+        control="rows",
+        parts=(
+            Field("region", Text("Region", "Région"), choices=_REGION_NAMES, control="index", required=True),
+            Field("terrain", Text.same("Terrain"), "choice", _TERRAINS, required=True),
+        ),
+        default={},
+    ),
+    Field(
+        "cards",
+        Text("Uniques (named elsewhere by their reference)", "Uniques (désignées ailleurs par leur référence)"),
+        "json",
+        control="rows",
+        parts=ENTRY_FIELDS,
+        default={"elements": {}},
+    ),
 )
 _ORIGINS = {"hand": Text("Hand", "Main"), "reserve": Text("Reserve", "Réserve")}
 MOVE_FORMS = (

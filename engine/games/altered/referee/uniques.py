@@ -113,3 +113,18 @@ def _word(holder: Any, key: str) -> str:
 
 
 UNIQUES = AlteredUniques()
+_ELEMENTS = {key: name for key, (name, _) in _NUMBERS.items()} | {"text": "MAIN_EFFECT", "support": "ECHO_EFFECT"}
+ENTRY_FIELDS = (
+    Field("reference", Text("Reference", "Référence"), "text", control="line", required=True),
+    Field("name", Text("Name", "Nom"), "text", control="line"),
+    Field("faction", Text.same("Faction"), "choice", {code: Text.same(name) for code, name in FACTIONS.items()}),
+    Field("subtypes", Text("Subtypes, in English", "Sous-types, en anglais"), "json", control="words"),
+    Field(
+        "elements",
+        Text("Numbers and text", "Valeurs et texte"),
+        "json",
+        control="group",
+        parts=tuple(field._replace(key=_ELEMENTS[field.key]) for field in UNIQUES.fields),
+    ),
+)
+"""The keys of an entry in a position's `cards`."""

@@ -32,9 +32,21 @@ CARD_FIELDS = (
     Field("prepared_this_turn", board.MARKS["fresh"], "flag"),
     Field("used_this_turn", board.MARKS["used"], "flag"),
     Field("gained", Text("Has gained", "A gagné"), "choices", _STATUSES),
-    Field("components", Text("Prepared with", "Préparé avec"), "json"),
+    Field(
+        "components",
+        Text("Prepared with", "Préparé avec"),
+        "json",
+        control="rows",
+        parts=(Field("", Text("Component", "Composant"), "card", required=True),),
+        default="",
+    ),
 )
-SHARED_FIELDS = (Field("ether", Text("Available Ether", "Éther Disponible"), "json"),)
+_PILES = tuple(Field("", Text.same("Pile {n}").format(n=n), "amounts", ELEMENTS) for n in (1, 2))
+SHARED_FIELDS = (
+    Field(
+        "ether", Text("Available Ether", "Éther Disponible"), "json", control="series", parts=_PILES, default=[{}, {}]
+    ),
+)
 MOVE_FORMS = (
     *(MoveForm(kind, moves.LABELS[kind]) for kind in ("prepare", "channel", "activate")),
     MoveForm("use", Text("Use the ability of", "Utiliser la capacité de")),
