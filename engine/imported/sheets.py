@@ -1,11 +1,12 @@
 """Standings from rows of cells. A row that may be a player's is read or refused, never skipped."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
+from statistics import median
 
 from engine.errors import InputError
 from engine.files.tables import Row
@@ -35,6 +36,12 @@ _SUMMARY = re.compile(
     r"(average|avg|mean|moyenne|sum|total)( ?:| (points?|pts|score|du|des?|of|par|per)\b.*)?"
     r"|(nb\.? (de )?)?(joueurs|players|participants) ?:?"
 )
+_STATISTICS: dict[str, Callable[[list[Decimal]], Decimal]] = {
+    **dict.fromkeys(("max", "maxi", "maximum"), max),
+    **dict.fromkeys(("min", "mini", "minimum"), min),
+    **dict.fromkeys(("median", "mediane"), median),
+}
+_STATISTICS_WITHIN = 6
 _DRAWS_SECOND = re.compile(r"\b(w\W*[dt]\W*l|v\W*n\W*d)\b", re.IGNORECASE)
 _PLAYED = ("mp", "pl")
 """Matches played, in some tables. In others they are match points and place."""
@@ -89,6 +96,11 @@ _TOO_WIDE = Text(
 _NOT_A_PLAYER = Text(
     "“{words}” was left out: it is no player’s row.", "« {words} » est ignoré : ce n’est pas la ligne d’un joueur."
 )
+_MAYBE_STATISTIC = Text(
+    "“{name}” is read as a player, but may sum up the points above. If so, remove this row and import again.",
+    "« {name} » est lu comme un joueur, mais résume peut-être les points qui précèdent. Dans ce cas, supprimez cette "
+    "ligne et réimportez le classement.",
+)
 _LEFT_OUT_DQ = Text("{name} was disqualified, and is left out.", "{name} est sous disqualification, et est ignoré.")
 _DUPLICATE = Text(
     "This row repeats line {first}, and counts once.", "Cette ligne répète la ligne {first} et compte une fois."
@@ -135,6 +147,7 @@ def read_sheet(
     if _ends_with_total(placed):
         total = placed.pop()
         notes.append(Note(total.line, _NOT_A_PLAYER.format(words=total.player)))
+    notes += [Note(row.line, _MAYBE_STATISTIC.format(name=row.player)) for row in _closing_statistics(placed)]
     if layout.rank is None:
         notes.append(Note(0, _BY_POINTS))
         return _ranked_by_points(placed)
@@ -154,6 +167,14 @@ def _ends_with_total(placed: Sequence[Placed]) -> bool:
     if len(placed) < 3 or not _is_total(placed[-1].player):
         return False
     return placed[-1].points == sum(row.points or 0 for row in placed[:-1])
+
+
+def _closing_statistics(placed: Sequence[Placed]) -> Iterator[Placed]:
+    """Find the last rows that name a statistic of the points above, and equal it. “Max” may still be a player."""
+    for at in range(max(len(placed) - _STATISTICS_WITHIN, 2), len(placed)):
+        statistic = _STATISTICS.get(fold(placed[at].player).rstrip(" .:"))
+        if statistic and placed[at].points == statistic([row.points or Decimal(0) for row in placed[:at]]):
+            yield placed[at]
 
 
 def _is_total(words: str) -> bool:

@@ -178,6 +178,21 @@ def test_a_name_is_never_taken_for_a_total():
     assert read("Name,Points\nMax Roy,3\nMin Li,6\nAverage,4.5") == [(1, "Min Li", 6), (2, "Max Roy", 3)]
 
 
+@pytest.mark.parametrize(
+    ("rows", "doubted"),
+    [
+        ("Max;9\nMin.;3\nMédiane;6\nMoyenne;6\nAverage;6", ["Max", "Min.", "Médiane"]),
+        ("Max;6\nMin;0", []),
+        ("Max;9\n" + "\n".join(f"Player {at};0" for at in range(6)), []),
+    ],
+)
+def test_a_last_row_that_may_be_a_statistic_is_kept_and_pointed_out(rows, doubted):
+    found = read_standings(f"Nom;Points\nAna;9\nBo;6\nCy;3\n{rows}")
+    names = {row.line: row.player for row in found.rows}
+    assert [names[note.line] for note in found.notes if "may sum up" in note.text.en] == doubted
+    assert {"Max", "Moyenne", "Average"} & set(names.values()) == {"Max"}
+
+
 def test_rare_chinese_characters_stay_utf_8():
     name, padding = "剪缔款档剪缔款档剪缔", "\n".join(f"{at},Player {at},0,{'Round 1 ' * 40}" for at in range(2, 6))
     assert read(f"Rank,Name,Points,Notes\n1,{name},3\n{padding}".encode())[0] == (1, name, 3)
