@@ -22,6 +22,8 @@ GARBLED = re.compile(
     | [¡-©¬-³µ¶¸¹¼-¿×÷ƒˆ˜‘‹›†‡•√∞≈‚„…™€‰][^\W\d] | [^\W\d][¡-©¬¯±³µ¶¸¹¼-¿×÷ƒˆ˜√∞≈‚„‰†‡‘•]  # a sign beside a letter
     | [^\W\d][“”–—][a-z] | [a-z]{2}’(?![hs]\b)[a-z]  # punctuation inside a word
     | [B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][šžŸ][b-df-hj-np-tv-z] | œ[^iu] | \b[çîëïæéè][a-z]  # an unlikely letter
+    | [aeiouáéí]ø | ø[áéí] | [øØ]e[jz] | [èÈ][aeouáíý] | [áí]è | èk | ì[b-mp-z] | ù[jkrsšzž] | [ˇ˘-˝]  # Czech ř č ě ů
+    | ñ[sk] | ê(dr?z|[bkp]|c[ikz]|s[a-z]) | [aeiou][æœ]\b | Æw | Œ[lmnw] | oü[dn]  # Polish ń ę ć ś ź
     """,
     re.VERBOSE,
 )

@@ -388,3 +388,25 @@ def test_any_text_gives_clean_names_or_a_cause(pieces):
         return
     assert names
     assert all(name == " ".join(name.split()) and 0 < len(name) <= 100 for name in names)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Łukasz Paweł Kamiński Woźniak Grażyna Stępień Jędrzej Kęsy Kmieć Kuś Śliwa Ćwik Dąbrowski", "cp1250"),
+        ("Jiří Dvořák Černý Kučera Ondřej Zdeněk Kateřina Růžičková Šťastný Sedláček Kovář Kůrka", "cp1250"),
+        ("佐藤太郎 鈴木一郎 田中花子 山田太郎 山口陽子 さくら タナカユウキ", "shift_jis"),
+    ],
+)
+def test_names_in_an_encoding_that_is_not_read_are_pointed_out_or_refused(names, encoding):
+    for name in names.split():
+        try:
+            said = notes(f"Name\nJan {name}".encode(encoding))
+        except InputError as error:
+            said = [error.text.en]
+        assert "UTF-8" in " ".join(said), name
+
+
+def test_names_that_are_spelt_right_raise_no_doubt():
+    names = "Søren Bjørn Bøe Høie Øystein Sæther Hélène Bruyère Ève Lê Inês Lévêque Muñoz Iñaki Bình Hùng Bùi Jiří Kuś"
+    assert notes("\n".join(["Name", *names.split()])) == []
