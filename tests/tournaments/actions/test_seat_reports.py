@@ -36,9 +36,12 @@ def test_each_player_reports_their_own_duel_and_the_team_s_result_follows():
     one, other = Client(), Client()
     one.force_login(seats[1][0])
     other.force_login(seats[1][1])
+    seat, unfolded = reverse("tournaments:seat", args=[slug]), f'id="duel-report-{match.pk}-new" open>'
+    assert unfolded in one.get(seat).text
     words = f"{seats[1][0].name} wins 2–0"
     assert f"You reported “{words}”" in one.post(report, {"choice": "2-0"}, follow=True).text
-    assert f"Reported by {seats[1][0].name}" in other.get(reverse("tournaments:seat", args=[slug])).text
+    assert f"Reported by {seats[1][0].name}" in other.get(seat).text
+    assert unfolded not in other.get(seat).text
     assert not is_open(match)
     assert "The result is recorded." in other.post(report, {"choice": "2-0"}, follow=True).text
     assert (scores(match), match.result) == ([None, WIN, None], None)
