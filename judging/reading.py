@@ -10,6 +10,7 @@ from django.urls import reverse
 from engine.rulebooks.rulebook import split_references
 from judging.models import Article, Edition
 from judging.queries.rulebooks import cited_keys, errata_of, stem_of, words_of
+from web.text import with_french_spaces
 
 DEEPEST_INDENT = 3
 
@@ -46,7 +47,9 @@ def show(edition: Edition, articles: Sequence[Article], query: str = "") -> list
                 piece
                 for span in split_references(paragraph, keys, errata)
                 for piece in (
-                    [Piece(span.words, rule_url(edition, span.target))] if span.target else _mark(span.words, stems)
+                    [Piece(span.words, rule_url(edition, span.target))]
+                    if span.target
+                    else _mark(with_french_spaces(span.words), stems)
                 )
             ]
             for paragraph in article.body.splitlines()

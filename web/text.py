@@ -15,6 +15,11 @@ _SIGNS = {"EUR": "€", "GBP": "£"}
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
+def with_french_spaces(words: str) -> str:
+    """Keep French punctuation on the line of the word that it belongs to."""
+    return re.sub(r"(?<=«) | (?=[;:?!»])", "\N{NO-BREAK SPACE}", words)
+
+
 def localise(text: Text) -> str:
     """The engine's wording, in the active language."""
     return text.render(get_language())

@@ -20,7 +20,7 @@ from ronde.health import PROBLEMS, event_problems
 from web.dates import format_date
 from web.markup import markdown_as_line, render_markdown
 from web.page_cache import render_once
-from web.text import absolute_url, elide, localise
+from web.text import absolute_url, elide, localise, with_french_spaces
 
 _STATIC = Path(__file__).parent.parent / "static" / "ronde"
 _GAME_MARKS = {file.stem: file for file in (_STATIC / "games").glob("*.svg")}
@@ -46,7 +46,7 @@ def local(text: Text | dict[str, str] | None) -> str:
         return ""
     words = text if isinstance(text, Text) else Text.from_json(text)
     # French spaces its punctuation, which a narrow screen must not send alone to the next line.
-    return localise(Text(words.en, re.sub(r"(?<=«) | (?=[;:?!»])", "\N{NO-BREAK SPACE}", words.fr)))
+    return localise(Text(words.en, with_french_spaces(words.fr)))
 
 
 @register.simple_tag(takes_context=True)

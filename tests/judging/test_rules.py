@@ -71,6 +71,11 @@ def test_importing_again_replaces_the_edition_and_its_index():
     assert (Edition.objects.count(), search_words(edition, "attache"), len(search_words(edition, "pose"))) == (1, [], 1)
 
 
+def test_french_punctuation_never_opens_a_line(client):
+    store()
+    assert "ont un cœur\N{NO-BREAK SPACE}:" in client.get("/rules/magic/101.1/").text
+
+
 def test_a_rule_page_links_references_and_escapes_markup(client):
     store()
     page = client.get("/rules/magic/100.1/").text
