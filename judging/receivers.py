@@ -5,12 +5,15 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.actions.organisations import role_removed
+from accounts.actions.people import account_renamed
 from accounts.models import User
 from decklists.signals import match_start_asked
 from engine.penalties.effects import find_contradiction
 from judging.actions.effects import follow_restored_round, impose_waiting_losses, share_draw
 from judging.actions.floor import count_extension, move_calls, move_checks, release_from_floor
+from judging.models import Call
 from judging.queries.penalties import effects_of, has_losses
+from tournaments import live
 from tournaments.models import Match, Result
 from tournaments.scores import Score, ScoreKind
 from tournaments.signals import (
@@ -80,6 +83,12 @@ def note_extension_on_call(match: Match, minutes: int, **_: Any) -> None:
 def release_former_judge(user: User | None, **_: Any) -> None:
     if user:
         release_from_floor(user)
+
+
+@receiver(account_renamed)
+def show_new_judge_name(user: User, **_: Any) -> None:
+    """A seat names the judge who is coming to its table."""
+    live.outdate_seats(Call.objects.open().filter(judge=user).values_list("match__seats__entry", flat=True))
 
 
 @receiver(match_start_asked)

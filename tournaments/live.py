@@ -12,6 +12,7 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 from django.db.models import F
 
+from accounts.models import Organisation
 from tournaments.models import Entry, Event
 from tournaments.models.event import SCORE_VERSIONS, new_revision
 
@@ -76,6 +77,11 @@ def refresh(event: Event, *, entries: Iterable[Entry] = (), everyone: bool = Fal
 def outdate_seats(entry_ids: Iterable[int]) -> None:
     """Have these entries' seat pages rendered anew."""
     Entry.objects.filter(pk__in=entry_ids).update(version=new_revision())
+
+
+def outdate_events(organisation: Organisation) -> None:
+    """Have its events' pages rendered anew, since they show its name, address, colour and ways to pay."""
+    organisation.events.update(version=new_revision(), revision=new_revision())
 
 
 def send(groups: list[str], message: dict[str, Any]) -> None:

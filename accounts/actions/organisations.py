@@ -20,6 +20,8 @@ from web.text import absolute_url, one_line
 
 Grant = TypeVar("Grant", bound=RoleGrant)
 
+organisation_edited = Signal()
+"""`organisation`: its name or time zone was saved."""
 role_removed = Signal()
 """`user` (None for an invitation): they lost a role, in an organisation or in an event."""
 
@@ -48,6 +50,7 @@ def update_organisation(actor: User, organisation: Organisation, name: str, time
     organisation.name = one_line(name)
     organisation.time_zone = time_zone or organisation.time_zone
     organisation.save(update_fields=["name", "time_zone"])
+    organisation_edited.send(Organisation, organisation=organisation)
 
 
 @transaction.atomic

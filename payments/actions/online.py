@@ -79,6 +79,7 @@ def connect_stripe(actor: User, organisation: Organisation, secret_key: str = ""
             restart_holds(organisation)
             watched = Checkout.objects.filter(entry__event__organisation=organisation).exclude(check_at=None)
             watched.update(check_at=timezone.now())
+    live.outdate_events(organisation)
 
 
 def disconnect_stripe(actor: User, organisation: Organisation) -> None:
@@ -121,6 +122,7 @@ def forget_stripe(organisation: Organisation) -> None:
     """Delete its keys, and stop reading its payments. The caller has checked who may."""
     StripeAccount.objects.filter(organisation=organisation).delete()
     Checkout.objects.filter(entry__event__organisation=organisation).update(check_at=None)
+    live.outdate_events(organisation)
 
 
 def start_checkout(actor: User, player: Player) -> Checkout:

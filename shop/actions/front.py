@@ -8,7 +8,7 @@ from accounts.queries import organisation_locked
 from shop.colours import normalise
 from shop.models import SiteTexts
 from shop.queries.front import storefront_of
-from tournaments.models.event import new_revision
+from tournaments import live
 from web.pictures import picture_digest, prepare_picture
 from web.text import one_line
 
@@ -23,15 +23,14 @@ def update_storefront(actor: User, organisation: Organisation, **values: str) ->
         raise TypeError(f"Not part of a storefront: {', '.join(sorted(unknown))}")
     with organisation_locked(organisation):
         storefront = storefront_of(organisation)
-        former_colour = storefront.colour
+        shown = (storefront.colour, storefront.address)
         for name, value in values.items():
             setattr(storefront, name, value)
         storefront.colour, storefront.phone = normalise(storefront.colour), one_line(storefront.phone)
         storefront.full_clean(exclude=["logo"])
         storefront.save()
-        if storefront.colour != former_colour:
-            # The cached frames of its events name the colour's style sheet.
-            organisation.events.update(version=new_revision())
+        if (storefront.colour, storefront.address) != shown:
+            live.outdate_events(organisation)
 
 
 def set_logo(actor: User, organisation: Organisation, content: bytes | None) -> None:

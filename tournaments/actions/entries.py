@@ -6,8 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.actions.organisations import organisation_edited
 from accounts.actions.people import account_renamed
-from accounts.models import User
+from accounts.models import Organisation, User
 from accounts.permissions import Permission, may
 from tournaments import live
 from tournaments.actions.drops import fill_places
@@ -193,6 +194,12 @@ def _store_details(
     }
     if after := {what: True for what, is_changed in changed.items() if is_changed}:
         record(player.event, actor, PLAYER_EDITED, player, after=after, entries=[player.entry])
+
+
+@receiver(organisation_edited)
+def follow_organisation_name(organisation: Organisation, **_sent: object) -> None:
+    """An entry's confirmation gives it as the place of an event without a venue."""
+    live.outdate_events(organisation)
 
 
 @receiver(account_renamed)

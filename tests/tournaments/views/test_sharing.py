@@ -10,11 +10,14 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts.actions.people import create_guest
+from accounts.actions.organisations import update_organisation
+from accounts.actions.people import create_guest, update_profile
 from accounts.models import Role
-from judging.actions.floor import call_judge
+from judging.actions.floor import call_judge, claim_call
 from judging.actions.penalties import Decision, issue_penalty
+from payments.actions.online import connect_stripe, disconnect_stripe
 from ronde.administration.actions import hide_event
+from shop.actions.front import update_storefront
 from tests.support.factories import finish_round, make_event, make_user, owner_of, start_round
 from tournaments.actions.announcements import announce, set_event_mail, set_own_mail, stop_mail
 from tournaments.actions.drops import drop_entry
@@ -125,6 +128,31 @@ def test_the_seat_follows_every_choice_about_mail(settings):
         change()
         page = hall.clients[-1].get(hall.address + "seat/", headers={"Accept-Language": "en"}).text
         assert re.findall("Stop the emails|Email me my table", page) == ([button] if button else [])
+
+
+def test_the_seat_follows_what_changes_outside_its_event(client):
+    player = make_user()
+    event = make_event(players=[player], walk_ins=1, entry_fee=10)
+    owner, shop = owner_of(event), event.organisation
+    client.force_login(player)
+
+    def shows(words):
+        return words in client.get(event.get_absolute_url() + "seat/").text
+
+    assert not shows("Pay online")
+    with patch("payments.actions.online.Stripe.check_key"):
+        connect_stripe(owner, shop, "sk_test_12345678")
+    assert shows("Pay online")
+    disconnect_stripe(owner, shop)
+    assert not shows("Pay online")
+    update_organisation(owner, shop, "The Den")
+    assert shows("<dd>The Den</dd>")
+    update_storefront(owner, shop, address="1 High St")
+    assert shows("1 High St")
+    claim_call(owner, call_judge(player, start_round(event).matches.get(), ""))
+    assert shows("Owner is coming")
+    update_profile(owner, name="Judy")
+    assert shows("Judy is coming")
 
 
 def test_a_teammates_new_name_shows_on_both_teams_seats(client):
