@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from engine.errors import InputError
 from engine.files.opening import too_large, unpack
-from engine.files.tables import OPEN_QUOTE, SEPARATORS, Row, find_separator, split_rows, split_whole, table_text
+from engine.files.tables import OPEN_QUOTE, SEPARATORS, Row, find_separator, split_rows, split_whole, table_text, tidy
 from engine.files.workbooks import is_workbook, read_sheets
 from engine.folding import GARBLED, fold
 from engine.text import Text
@@ -69,7 +69,6 @@ _PAID = _YES | {"ok", "paid", "paye", "payee", "regle"}
 _UNPAID = {"", "no", "n", "non", "0", "false", "faux", "unpaid", "not paid", "impaye", "non paye", "pas paye"}
 _BULLET = re.compile(r"([-*–—>] |[•·▪◦✅✔☑✓]\ufe0f? ?)(\[[ xX]\] )?|#?\d{1,5}( ?[.)/:–-] ?| )(?!\d)")
 _PHONE = re.compile(r"[ (-]*\+?\d([ .-]?\d){8,12}\)?")  # Names are public, and telephone numbers are not.
-_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)"|['“]([^'”]+)['”]|[nN]/[aA]|#N/A|NULL|[-?]""")
 
 _AT_LINE = Text("Line {line}: {text}", "Ligne {line} : {text}")
 _EMPTY = Text("The file is empty: it lists no player.", "Le fichier est vide : il ne contient aucun joueur.")
@@ -343,15 +342,6 @@ def _split(text: str) -> list[Row]:
     if separator == "," and weights[","] < 2 and len(lines) > 1 and is_in_names and "@" not in "".join(cut):
         separator = "\t"
     return split_whole(text, separator, max_rows=_MAX_ROWS)
-
-
-def tidy(cell: str) -> str:
-    """Put a cell on one line, without invisible characters or the quotes that keep a formula as text."""
-    cell = " ".join(cell.split())
-    if not cell.isprintable():
-        cell = "".join(char for char in cell if char.isprintable() or char in "\u200c\u200d")
-    wrapped = _AS_TEXT.fullmatch(cell)
-    return ("".join(wrapped.groups("")) if wrapped else cell).strip(" ,")
 
 
 def _is_title(row: Row, below: Row) -> bool:

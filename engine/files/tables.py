@@ -21,6 +21,7 @@ SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*")
 _MARKUP = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]]|<(\?xml|!doctype|html|table)|BEGIN:VCARD)', re.IGNORECASE)
+_AS_TEXT = re.compile(r"""'([=+@-].*)|="(.*)"|['“]([^'”]+)['”]|[nN]/[aA]|#N/A|NULL|[-?]""")
 _SAMPLE_ROWS = 200
 _LAST_LINE = "end of the file"
 OPEN_QUOTE = Text(
@@ -79,6 +80,15 @@ def split_rows(text: str, separator: str | None = None, *, max_rows: int = MAX_R
 def find_separator(text: str) -> str:
     """Return the separator that cuts the most rows to one width. A tab, which names never hold, wins a tie."""
     return max(SEPARATORS, key=lambda separator: _regularity(text, separator))
+
+
+def tidy(cell: str) -> str:
+    """Put a cell on one line, without invisible characters or the quotes that keep a formula as text."""
+    cell = " ".join(cell.split())
+    if not cell.isprintable():
+        cell = "".join(char for char in cell if char.isprintable() or char in "\u200c\u200d")
+    wrapped = _AS_TEXT.fullmatch(cell)
+    return ("".join(wrapped.groups("")) if wrapped else cell).strip(" ,")
 
 
 def _regularity(text: str, separator: str) -> int:

@@ -6,11 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from engine.errors import InputError
-from engine.files.tables import Row
+from engine.files.tables import Row, tidy
 from engine.imported.cells import parse_rank, role_of
 from engine.imported.sheets import MAX_COLUMNS, read_sheet
 from engine.imported.standings import ImportedStandings, Placed, Source, checked
-from engine.roster import MAX_PLAYERS, Note, tidy
+from engine.roster import MAX_PLAYERS, Note
 from engine.text import Text
 
 _WRAPPERS = ("tournament", "participant", "match", "attributes")

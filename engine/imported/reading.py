@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.files.decoding import decode
 from engine.files.opening import refuse_documents, unpack
 from engine.files.public_file import parse_json
-from engine.files.tables import SEPARATORS, Row, split_rows, split_whole, table_text
+from engine.files.tables import SEPARATORS, Row, split_rows, split_whole, table_text, tidy
 from engine.files.workbooks import is_workbook, read_sheets
 from engine.folding import fold
 from engine.imported.cells import RANK, parse_rank
@@ -16,7 +16,7 @@ from engine.imported.platforms import read_document
 from engine.imported.printed import printed_rows
 from engine.imported.sheets import find_header, follows_points, read_sheet
 from engine.imported.standings import TOO_MANY, ImportedStandings, Source, checked, refusal
-from engine.roster import MAX_BYTES, MAX_PLAYERS, Note, tidy
+from engine.roster import MAX_BYTES, MAX_PLAYERS, Note
 from engine.text import Text
 
 _MAX_ROWS = MAX_PLAYERS + 1000

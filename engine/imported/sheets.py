@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median
 
 from engine.errors import InputError
-from engine.files.tables import Row
+from engine.files.tables import Row, tidy
 from engine.folding import fold
 from engine.imported.cells import (
     NUMBERING,
@@ -22,7 +22,7 @@ from engine.imported.cells import (
     with_words_apart,
 )
 from engine.imported.standings import Placed, refusal
-from engine.roster import NAMING, TOTAL, Column, Note, read_columns, read_heading, tidy
+from engine.roster import NAMING, TOTAL, Column, Note, read_columns, read_heading
 from engine.text import Text
 
 HEADER_WITHIN = 60
