@@ -34,15 +34,14 @@ _HEADINGS: dict[Role, str] = {
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _PLAYER = re.compile(r"(player|joueur|joueuse|participante?|attendee|entrant|inscrite?|member|membre)s?")
+_MEMBERSHIP = re.compile(r"inscrite?|member|membre|participante?", re.IGNORECASE)
 _FILLER = re.compile(r"de|du|des|d|la?|les?|votre|your|the|of|quel|est|what|is|[es]|et|and|ou|or|add?resse?|\d+")
 # The word breaks of “firstName” and of Melee's “TeamPlayers1Name”.
 _WORD_BREAK = re.compile(r"^TeamPlayers(?=\d)|(?<=[a-z\d])(?=[A-Z])")
 _LETTER = r"\w!#$%&*+/=?^`{}~-"
 _ADDRESS = re.compile(rf"(?<![^\s<(\[,;:\"|])'?([{_LETTER}][.'{_LETTER}]{{0,63}}@(?:[^\W_][\w-]*\.)+\w\w+)")
 _NOT_A_NAME = re.compile(r"[\d\W]*([AP]M|T[\d:.]+Z?)?|\w-?\d\d+|yes|no|oui|non|true|false|vrai|faux|x", re.IGNORECASE)
-MAX_BYTES = 8 * 2**20
-MAX_PLAYERS = 20_000
-MAX_NAME_LENGTH = 100
+MAX_BYTES, MAX_PLAYERS, MAX_NAME_LENGTH = 8 * 2**20, 20_000, 100
 _MAX_ROWS, _MAX_CELLS, _MAX_COLUMNS = 25_000, 600_000, 500
 _TITLE = re.compile(
     r"\b(tournois?|tournaments?|inscriptions?|inscrite?s|registrations?|liste|list of|roster|players|joueurs|export"
@@ -51,20 +50,25 @@ _TITLE = re.compile(
     r"|\d[./-]\d\d?[./-]\d|\s20\d\d\b|^\w+ ?:"
 )
 TOTAL = re.compile(
-    r"(grand |sous-|sub-?)?(tota(l|ux)|somme|count)\s*($|[:=\d(]|general|des? |players|joueurs|inscrits|participants)"
-    r"|\(?\d+ (joueurs|players|inscrits|participants|rows|lignes|entries)\b|nombre (de|d')|number of |page \d|# |//"
+    r"(grand |sous-|sub-?)?(tota(ls?|ux)|somme|count)\s*($|[:=\d(€$£]|general|des? |players|joueurs|inscrits"
+    r"|participants|entries|paid|paye|encaisse|a payer)|nombre (de|d')|number of |page \d|# |//"
+    r"|\(?\d+ (joueurs|players|inscrits|participants|personnes|people|rows|lignes|entries)\b"
     r"|(exporte|generate|genere|printe|imprime)d? (on|le|by|par)\b|(notes?|source|remarques?) ?:"
 )
-_WAITING = r"(en |sur )?liste d'attente|en attente|(on )?(the )?wait(ing)?([ -]?list(ed)?)?\b"
+_LEFT = r"annulee?s?|desistee?s?|withdrawn|withdrew|cancell?ed"
+_WAITING = r"(en |sur )?(liste|file) d'attente|en attente|(on )?(the )?wait(ing)?([ -]?list(ed)?)?\b"
+_BARE_STATUS = re.compile(rf"\W*({_WAITING}|{_LEFT}|desistements|annulations)[\W\d]*(\(.*\))?")
 _ABSENT = re.compile(
     r"\b(?<!non )(?<!non-)(?<!not )(?<!partially )(?<!partiellement )(?:not going|ne (vient|participe) pas|^attente$|"
-    rf"({_WAITING})(?! (de|du|for) )|annul|desist|rembours|retire|abandon|absent|forfait|refus|desinscri|cancel|refund"
-    r"|withdr[ae]w|drop|declin|reject|removed|disqualifi|not attending|no[ -]?show)"
+    rf"({_WAITING})(?! (de|du|for) (?!(a )?(place|spot|seat)))|liste d'attente|wait(ing)?[ -]?list|stand-?by|annul"
+    r"|desist|rembours|retire|abandon|absent|forfait|refus|desinscri|unregist|cancel|refund|withdr[ae]w|drop(?![ -]?in)"
+    r"|declin|reject|removed|disqualifi|not (attending|coming)|no[ -]?show)"
 )
-_GONE = re.compile(r"(remar|comment|note|observ).*: \W*(annulee?|desistee?|withdrawn|withdrew|cancell?ed)\W*")
+_GONE = re.compile(rf"(remar|comment|note|observ).*: \W*({_LEFT})\W*")
 _SEVERAL = re.compile(r"(nombre|nb|.*\b(quantit|qty|qte|(place|billet|ticket|seat)s\b).*): x?([2-9]|[1-9]\d)")
 _TWO_NAMES = re.compile(r"\w\.? \S+ ?(,|;| [&+/]| et | and | vs\.? ) ?\w\S* \w")
 _YES = {"yes", "y", "oui", "o", "x", "1", "true", "vrai", "✓", "✔", "✅"}
+_TICK = re.compile(rf"^({'|'.join(_YES)})$|[1-9]", re.IGNORECASE)
 _PAID = _YES | {"ok", "paid", "paye", "payee", "regle"}
 _UNPAID = {"", "no", "n", "non", "0", "false", "faux", "unpaid", "not paid", "impaye", "non paye", "pas paye"}
 _BULLET = re.compile(r"([-*–—>] |[•·▪◦✅✔☑✓]\ufe0f? ?)(\[[ xX]\] )?|#?\d{1,5}( ?[.)/:–-] ?| )(?!\d)")
@@ -149,10 +153,6 @@ def people_in(cell: str) -> list[tuple[str, str]]:
     return [(names[0] or rest, people[0][1])] if len(people) == 1 else people + [(rest, "")] * bool(rest)
 
 
-def address_in(cell: str) -> str:
-    return people_in(cell)[0][1]
-
-
 def read_heading(cell: str) -> Column:
     """Recognise an English or French heading, also as a form's question or as “Nom / Name”."""
     spaced = _WORD_BREAK.sub(" ", cell[:120]).lower().replace("mél", "mail")
@@ -177,6 +177,8 @@ def find_header(rows: Sequence[Row]) -> tuple[int, int]:
         near = [one.cells for one in rows[max(0, index - 1) : index + 2] if one.cells != row.cells and one.cells[1:]]
         cells = (cell for at, cell in enumerate(row.cells[:500]) if all(cell not in one[at : at + 1] for one in near))
         known = [column for column in map(read_heading, cells) if column.role]
+        if len(known) == 1 and row.cells[0][2:] and known[0].label in filter(_MEMBERSHIP.fullmatch, row.cells[1:]):
+            continue  # “Zoé Martin;Inscrite” is a player and her status.
         # “Player 1” alone is somebody's name, and the title “Players” gives way to a heading right under it.
         weight = len(known) if len(known) > 1 else sum(not column.seat and index < _TITLES for column in known)
         is_under_title = (weight, index) == (1, best[1] + best[0]) and sum(map(bool, rows[best[1]].cells)) == 1
@@ -208,8 +210,14 @@ def read_columns(header: Row | None, rows: Sequence[Row]) -> list[Column]:
     if any(column.role in NAMING and headings.count(column.label) > 1 for column in columns):
         # Lists side by side repeat their headings.
         columns = [one._replace(seat=headings[: at + 1].count(one.label)) for at, one in enumerate(columns)]
+    if {column.seat for column in columns if column.role in ("name", "last")} & {1, 2} == {2}:
+        # Beside “Player 2”, “Name” or “Captain” is player 1.
+        columns = [one._replace(role="name") if re.fullmatch("(?i)capi?taine?", one.label) else one for one in columns]
+        columns = [one._replace(seat=one.seat or 1) if one.role in _PERSONAL else one for one in columns]
     names = [[people_in(cell)[0][0] for cell in column] for column in cells]
     worded = [at for at in range(width) if not _mostly(names[at], _NOT_A_NAME.fullmatch)]
+    stated = [at for at in worded[1:] if not header and any(map(_BARE_STATUS.fullmatch, map(fold, cells[at])))]
+    columns = [Column("", "status") if at in stated else one for at, one in enumerate(columns)]
     if any(columns[at].role in NAMING for at in worded):
         # A web shop's “Name” is its order's number, and “Member” may hold yes or no.
         other = [at for at in range(width) if columns[at].role in NAMING and cells[at] and at not in worded]
@@ -223,7 +231,7 @@ def read_columns(header: Row | None, rows: Sequence[Row]) -> list[Column]:
         found = dict.fromkeys(halves, "last" if "first" in parts else "first")
     free = [at for at, column in enumerate(columns) if not column.role and cells[at]]
     if "email" not in roles:
-        found |= {at: "email" for at in free if _mostly(cells[at], address_in)}
+        found |= {at: "email" for at in free if _mostly(cells[at], _ADDRESS.search)}
     if not roles & NAMING and (worded := [at for at in worded if at in free]):
         at = worded[0]
         is_pair = at + 1 in worded and at not in found and not _mostly(cells[at], lambda cell: " " in cell)
@@ -360,6 +368,7 @@ def _player_rows(rows: list[Row], header: Row | None, notes: list[Note]) -> Iter
     """Drop a list's bullets or numbers, a repeated header, totals, and who stands under a heading like “Cancelled:”."""
     headings = [cell.lower() for cell in header.cells if cell] if header else []
     has_bullets = sum(bool(_BULLET.match(row.cells[0])) for row in rows) * 2 > max(2, len(rows))
+    stated = [at for at, cell in enumerate(header.cells if header else ()) if read_heading(cell).role == "status"]
     section = ""
     for row in rows:
         first, *others = cells = [cell for cell in row.cells if cell]
@@ -367,7 +376,8 @@ def _player_rows(rows: list[Row], header: Row | None, notes: list[Note]) -> Iter
             continue
         if len(set(headings).intersection(lowered)) > 1:
             raise InputError(Note(row.line, _OTHER_HEADER).message)
-        if not others and (first.endswith(":") or re.fullmatch(rf"\W*({_WAITING})[\W\d]*(\(.*\))?", fold(first))):
+        is_alone = not others and row.cells.index(first) not in stated
+        if is_alone and (first.endswith(":") or _BARE_STATUS.fullmatch(fold(first))):
             section = first if _ABSENT.search(fold(first)) else ""
             notes += [] if section else [_left_out(row, _A_TITLE)]
         elif section:
@@ -385,11 +395,12 @@ def _players(row: Row, columns: Sequence[Column], notes: list[Note]) -> Iterator
         notes.append(_left_out(row, _NO_NAME))
     for name, email, own in people:
         cells = {column.role: cell for column, cell in reversed(own)}
-        # A tick under “Cancelled” means its heading.
-        statuses = [one.label if cell.lower() in _YES else cell for one, cell in own if one.role == "status"]
+        # A tick, a date or a rank under “Cancelled” or “Waiting list” means its heading.
+        stated = [(one.label, cell) for one, cell in own if one.role == "status"]
+        statuses = [cell for _, cell in stated] + [label for label, cell in stated if _TICK.search(cell)]
         hints = [(one.label[:60], cell) for one, cell in own if not one.role and _ABSENT.search(fold(cell))]
         statuses += [cell for label, cell in hints if _GONE.fullmatch(fold(f"{label}: {cell[:60]}"))]
-        statuses += re.split(r"\(| [-–—:] ", name)[1:]
+        statuses += re.split(r"\(| [-–—:] ", name)[1:] + name.split(":")[:-1]
         if len(name) > MAX_NAME_LENGTH:
             notes.append(_left_out(row, _LONG_NAME.format(limit=MAX_NAME_LENGTH)))
         elif status := next((one for one in statuses if _ABSENT.search(fold(one))), ""):
@@ -416,7 +427,7 @@ def _people(row: Row, columns: Sequence[Column]) -> Iterator[tuple[str, str, lis
         first, last, email = cells.get("first", ""), cells.get("last", ""), cells.get("email", "")
         whole = f"{first} {last}" if first and last else cells.get("name") or first or last or cells.get("nickname")
         people = people_in(whole or (email if "@" in email else ""))
-        yield from ((name, address or address_in(email), own) for name, address in people if name)
+        yield from ((name, address or people_in(email)[0][1], own) for name, address in people if name)
 
 
 def _distinct(players: Iterable[Listed], notes: list[Note]) -> list[Listed]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -84,7 +85,7 @@ def find_separator(text: str) -> str:
 
 def tidy(cell: str) -> str:
     """Put a cell on one line, without invisible characters or the quotes that keep a formula as text."""
-    cell = " ".join(cell.split())
+    cell = " ".join(unicodedata.normalize("NFC", cell).split())
     if not cell.isprintable():
         cell = "".join(char for char in cell if char.isprintable() or char in "\u200c\u200d")
     wrapped = _AS_TEXT.fullmatch(cell)

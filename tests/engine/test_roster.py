@@ -59,6 +59,8 @@ def workbook(**sheets):
         "Chez Gaston\n\nZoé Martin\t{z}\nLéo Petit\t{l}",
         "Nom;Open de Lyon\nEmail;shop@example.org\n\nJoueur;Email\nZoé Martin;{z}\nLéo Petit;{l}\nSomme;2",
         "Nom;Email;;Nom;Email\nZoé Martin;{z};;Léo Petit;{l}",
+        "Nom;Email;Joueur 2;Email 2\nZoé Martin;{z};Léo Petit;{l}",
+        "Prénom;Nom;Email;Prénom 2;Nom 2;Email 2\nZoé;Martin;{z};Léo;Petit;{l}",
         "Nombre;Nom;Email\n1;Zoé Martin;{z}\n1;Léo Petit;{l}",
         "Nom Prénom Email\nZoé Martin {z}\nLéo Petit {l}",
         "'Name','Email'\n'Zoé Martin','{z}'\n“Léo Petit”,'{l}'",
@@ -101,6 +103,12 @@ def test_names_and_addresses(text):
         "Membre;Nom\noui;Zoé Martin\nnon;Léo Petit",
         "Nom;Type\nZoé Martin;Membre\nLéo Petit;Joueur",
         "Zoé Martin;Inscrit\nLéo Petit;Inscrit",
+        "Zoé Martin;Membre\nLéo Petit;Invité",
+        "Nom;Statut\nZoé Martin;Payé\n;En attente\n;Annulé\nLéo Petit;Payé",
+        "N°;Membre\n1;Zoé Martin\n2;Léo Petit",
+        "Zoé Martin\nLéo Petit\nWaiting list: Ana, Bob",
+        "Nom;Montant\nZoé Martin;12\nLéo Petit;12\nTotal encaissé;24\nTOTAL €;24\nTotals;24\n2 personnes;",
+        "Team,Captain,Player 2\nLoups,Zoé Martin,Léo Petit",
         "Pseudo;Nom\nzz;Zoé Martin\nLéo Petit;",
     ],
 )
@@ -203,6 +211,10 @@ def test_no_line_hides_the_players_below_it(words):
     assert read(f"Zoé Martin\n{words}\nLéo Petit") == [NAMES[0], (words, ""), NAMES[1]]
 
 
+def test_a_workbooks_separate_accents_join_their_letters():
+    assert read(workbook(Inscrits=[["Nom"], ["Zoe\u0301 Martin"]])) == NAMES[:1]
+
+
 def test_slovene_letters_saved_by_windows():
     assert read("Nom\r\nŽiga Šmid\r\n".encode("cp1252")) == [("Žiga Šmid", "")]
     assert notes("Žiga Šmid") == []
@@ -233,6 +245,13 @@ def test_withdrawn_and_waiting_people_get_no_place(status):
         "Name,Comments\nZoé Martin,\nAna,Withdrawn.\nLéo Petit,not cancelled",
         "Name,Cancelled\nZoé Martin,no\nAna,yes\nLéo Petit,",
         "Nom;Liste d’attente\nZoé Martin;\nAna;x\nLéo Petit;non",
+        "Nom;Liste d’attente\nZoé Martin;0\nAna;2\nLéo Petit;",
+        "Nom;Annulé le\nZoé Martin;\nAna;01/03/2026\nLéo Petit;",
+        "Name,Status\nZoé Martin,Drop-in\nAna,Waiting for a spot\nBob,Standby\nCy,Not coming\nLéo Petit,Paid 12",
+        "Nom;Statut\nZoé Martin;\nAna;En attente de place\nBob;Liste d'attente du samedi\nLéo Petit;",
+        "Zoé;Martin;inscrite\nAna;Roy;annulé\nBob;Roy;liste d'attente\nLéo;Petit;inscrit",
+        "Ana,Withdrawn\nZoé Martin,Paid 12\nLéo Petit,Confirmed",
+        "Zoé Martin\nLéo Petit\nDésistements\nAna",
         "Zoé Martin\nAna (annulé)\nBob - liste d'attente\nLéo Petit",
         "Zoé Martin\nLéo Petit\nListe d'attente (2 joueurs)\nAna\nBob",
         "Zoé Martin\nDésistements :\nAna\nBob\nSur place :\nLéo Petit",
