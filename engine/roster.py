@@ -62,7 +62,7 @@ _ABSENT = re.compile(
     r"\b(?<!non )(?<!non-)(?<!not )(?<!partially )(?<!partiellement )(?:not going|ne (vient|participe) pas|^attente$|"
     rf"({_WAITING})(?! (de|du|for) (?!(a )?(place|spot|seat)))|liste d'attente|wait(ing)?[ -]?list|stand-?by|annul"
     r"|desist|rembours|retire|abandon|absent|forfait|refus|desinscri|unregist|cancel|refund|withdr[ae]w|drop(?![ -]?in)"
-    r"|declin|reject|removed|disqualifi|not (attending|coming)|no[ -]?show)"
+    r"|declin|reject|removed|disqualifi|not (attending|coming)|no[ -]?show|^wl$|remplacant|suppleant)"
 )
 _GONE = re.compile(rf"(remar|comment|note|observ).*: \W*({_LEFT})\W*")
 _SEVERAL = re.compile(r"(nombre|nb|.*\b(quantit|qty|qte|(place|billet|ticket|seat)s\b).*): x?([2-9]|[1-9]\d)")

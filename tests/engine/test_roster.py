@@ -249,6 +249,7 @@ def test_withdrawn_and_waiting_people_get_no_place(status):
         "Nom;Annulé le\nZoé Martin;\nAna;01/03/2026\nLéo Petit;",
         "Name,Status\nZoé Martin,Drop-in\nAna,Waiting for a spot\nBob,Standby\nCy,Not coming\nLéo Petit,Paid 12",
         "Nom;Statut\nZoé Martin;\nAna;En attente de place\nBob;Liste d'attente du samedi\nLéo Petit;",
+        "Nom;Statut\nZoé Martin;\nAna;Remplaçante\nBob;WL\nLéo Petit;",
         "Zoé;Martin;inscrite\nAna;Roy;annulé\nBob;Roy;liste d'attente\nLéo;Petit;inscrit",
         "Ana,Withdrawn\nZoé Martin,Paid 12\nLéo Petit,Confirmed",
         "Zoé Martin\nLéo Petit\nDésistements\nAna",
