@@ -242,10 +242,13 @@ def test_a_picture_is_shown_whole_with_its_credit_line_uncovered(sit_at, duel):
     page.reload()
     piece = page.locator(f'[data-card="{pictured}"]')
     expect(piece.locator("img")).to_have_css("object-fit", "contain")
-    image = piece.locator("img").bounding_box()
-    for cover in (piece.locator(".figures"), page.locator(f'.quick[data-for="{pictured}"]')):
-        box = cover.bounding_box()
-        assert box["y"] + box["height"] <= image["y"] + image["height"] * 0.9
+    # In one call, because the board is drawn anew at each message.
+    image, *covers = page.evaluate(
+        "parts => parts.map(part => document.querySelector(part).getBoundingClientRect().toJSON())",
+        [f'[data-card="{pictured}"] img', f'[data-card="{pictured}"] .figures', f'.quick[data-for="{pictured}"]'],
+    )
+    for cover in covers:
+        assert image["top"] < cover["bottom"] <= image["top"] + image["height"] * 0.9
 
 
 def test_the_key_a_recycles_nothing(sit_at, dealt):
