@@ -2,7 +2,9 @@
 
 import re
 from decimal import Decimal
-from typing import Any
+from ipaddress import ip_address
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils.formats import number_format
@@ -58,6 +60,20 @@ def whole_number(typed: str, digits: int = 8) -> int | None:
 def absolute_url(path: str) -> str:
     """For a link that leaves the site: in mail, on paper or in a QR code."""
     return f"{settings.PUBLIC_URL}{path}"
+
+
+def site_reach() -> Literal["computer", "network", "internet"]:
+    """Say from where the site's public address opens."""
+    host = urlsplit(settings.PUBLIC_URL).hostname or "localhost"
+    try:
+        address = ip_address(host)
+    except ValueError:
+        is_own, is_local = host == "localhost", host.endswith(".local")
+    else:
+        is_own, is_local = address.is_loopback, not address.is_global
+    if is_own:
+        return "computer"
+    return "network" if is_local else "internet"
 
 
 def format_money(amount: Decimal, currency: str) -> str:

@@ -1,7 +1,6 @@
 """What a new site has and lacks, for the Get ready page."""
 
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,6 +11,7 @@ from decklists.queries.catalogues import catalogue_of
 from engine.games import Game, all_games
 from judging.models import Edition
 from ronde.health import site_status
+from web.text import site_reach
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,12 @@ def readiness() -> dict[str, Any]:
         "sender": settings.DEFAULT_FROM_EMAIL,
         "mail_error": next(row["last_error"] for row in status["undelivered"] if row["channel"] == "mail"),
         "address": settings.PUBLIC_URL,
-        "reach": reach_of(settings.PUBLIC_URL),
+        "reach": "computer" if site_reach() == "computer" else urlsplit(settings.PUBLIC_URL).scheme,
         "backup_folder": settings.DATA_DIR / "backups",
         "backup_failed": any(problem["code"] == "backup_failed" for problem in status["problems"]),
         "last_backup": status["last_backup"],
         "problems": status["problems"],
     }
-
-
-def reach_of(address: str) -> str:
-    """`computer` if only this machine can open the address, else `https` or `http`."""
-    parts = urlsplit(address)
-    try:
-        is_local = ip_address(parts.hostname or "").is_loopback
-    except ValueError:
-        is_local = parts.hostname == "localhost"
-    return "computer" if is_local else parts.scheme
 
 
 def _game_states() -> list[GameState]:

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache
-from ipaddress import ip_address
-from typing import Any, Literal
-from urllib.parse import urlsplit
+from typing import Any
 
 from django import template
 from django.conf import settings
@@ -34,10 +32,11 @@ from tournaments.queries.teams import SeatDuel, reported_duels
 from tournaments.scores import Score
 from web.page_cache import VersionedCache, hole, render_once
 from web.pages import paged
-from web.text import format_money
+from web.text import format_money, site_reach
 
 register = template.Library()
 _ranks: VersionedCache[dict[int, int]] = VersionedCache(32)
+register.simple_tag(site_reach)
 register.filter(as_form_data)
 register.filter(choice_of)
 register.filter(tell)
@@ -193,21 +192,6 @@ def time_called(event: Event, stage: Stage) -> SafeString:
 @register.simple_tag
 def site_sends_mail() -> bool:
     return bool(settings.MAIL_SERVER)
-
-
-@register.simple_tag
-def site_reach() -> Literal["computer", "network", "internet"]:
-    """Say from where the address in a QR code opens."""
-    host = urlsplit(settings.PUBLIC_URL).hostname or "localhost"
-    try:
-        address = ip_address(host)
-    except ValueError:
-        is_own, is_local = host == "localhost", host.endswith(".local")
-    else:
-        is_own, is_local = address.is_loopback, not address.is_global
-    if is_own:
-        return "computer"
-    return "network" if is_local else "internet"
 
 
 @register.filter
